@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.25)
+project(Nacre VERSION 0.1.0 DESCRIPTION "A physically based path tracer" LANGUAGES CXX)
+
+option(NACRE_NATIVE "Tune for the processor of this machine" ON)
+option(NACRE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(NACRE_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+
+nacre_layer(core LIBRARIES embree TBB::tbb xxhash)
+nacre_layer(bsdf ABOVE core LIBRARIES TBB::tbb)
+nacre_layer(lights ABOVE bsdf)
+nacre_layer(integrators ABOVE lights LIBRARIES TBB::tbb)
+nacre_layer(io ABOVE core
+  LIBRARIES OpenImageIO::OpenImageIO pugixml::pugixml tinyobjloader::tinyobjloader ZLIB::ZLIB xxhash
+            nlohmann_json::nlohmann_json)
+nacre_layer(app ABOVE integrators io EXCLUDE "/app/cli/" LIBRARIES TBB::tbb nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+set_source_files_properties(app/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS "NACRE_VERSION=\"${PROJECT_VERSION}\";NACRE_NATIVE=$<BOOL:${NACRE_NATIVE}>"
+  SKIP_PRECOMPILE_HEADERS ON)
+if(OpenImageDenoise_FOUND)
+  target_link_libraries(nacre_app PRIVATE OpenImageDenoise)
+  target_compile_definitions(nacre_app PRIVATE NACRE_DENOISER)
+endif()
+
+# One shared library: a linker drops self-registering plugins from a static one.
+add_library(nacre SHARED)
+target_link_libraries(nacre PRIVATE nacre_core nacre_bsdf nacre_lights nacre_integrators nacre_io nacre_app)
+target_include_directories(nacre INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_link_options(nacre PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+# conda's linker looks for a library's own libraries only under its sysroot, unless it is told where they are.
+cmake_path(GET XXHASH_LIBRARY PARENT_PATH library_folder)
+target_link_options(nacre INTERFACE LINKER:-rpath-link,${library_folder})
+
+file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.cpp)
+add_executable(nacre_cli ${cli_sources})
+target_link_libraries(nacre_cli PRIVATE nacre CLI11::CLI11 fmt::fmt)
+set_target_properties(nacre_cli PROPERTIES OUTPUT_NAME nacre)
+# Parsing arguments takes no time; optimising the parser does.
+target_compile_options(nacre_cli PRIVATE -O0)
+target_precompile_headers(nacre_cli PRIVATE <CLI/CLI.hpp>)
+
+enable_testing()
+add_subdirectory(tests)
+add_subdirectory(benchmarks)

@@ -1,0 +1,26 @@
+# What ./dev installs when micromamba, mamba or conda is on PATH. Otherwise it installs tools/debian-packages.txt.
+name: nacre
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx_linux-64=15
+  - cmake>=3.25
+  - ninja
+  - ccache
+  - clang-format-19  # the version that Debian has too, since versions format differently
+  - clang-tools=22
+  - clang-22  # the headers that clang-tidy needs
+  - embree=4.4
+  - tbb-devel
+  - openimageio=2.5
+  - libtinyobjloader=2.0.0rc13
+  - pugixml
+  - doctest
+  - cli11
+  - fmt
+  - nlohmann_json
+  - xxhash
+  - zlib
+  - cpp-httplib
+  - openimagedenoise

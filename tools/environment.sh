@@ -1,0 +1,49 @@
+# Sourced by ./dev. Installs the compiler and libraries where they are missing, and puts them on the search paths.
+
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/nacre
+
+use_conda() {
+    local manager=$1
+    # Named after the file's content, so that checkouts share an environment and an edit makes a new one.
+    local prefix
+    prefix=$cache/env-$(sha256sum <"$root/environment.yml" | cut -c1-12)
+    (
+        flock 9
+        if [ ! -e "$prefix/.complete" ]; then
+            echo "dev: installing the compiler and libraries into $prefix" >&2
+            rm -rf "$prefix"
+            "$manager" env create --yes --quiet --prefix "$prefix" --file "$root/environment.yml" >&2
+            touch "$prefix/.complete"
+        fi
+    ) 9>"$cache/install.lock"
+    local compilers=("$prefix"/bin/*-conda-linux-gnu-g++)
+    export PATH=$prefix/bin:$PATH CXX=${compilers[0]} CMAKE_PREFIX_PATH=$prefix
+    toolchain=$prefix
+}
+
+use_debian() {
+    if ! command -v apt-get >/dev/null; then
+        echo "dev: this needs micromamba, mamba or conda on PATH, or Debian's apt-get" >&2
+        exit 2
+    fi
+    local missing=() package as_root=()
+    while read -r package; do
+        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+    done <"$root/tools/debian-packages.txt"
+    if [ ${#missing[@]} -gt 0 ]; then
+        echo "dev: installing ${missing[*]}" >&2
+        [ "$(id -u)" = 0 ] || as_root=(sudo)
+        "${as_root[@]}" apt-get update -qq >&2
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+            "${missing[@]}" >&2
+    fi
+    toolchain=debian
+}
+
+mkdir -p "$cache"
+manager=$(type -P micromamba || type -P mamba || type -P conda || true)
+if [ -n "$manager" ] && [ "${NACRE_PACKAGES:-}" != debian ]; then use_conda "$manager"; else use_debian; fi
+
+# These let ccache share objects between checkouts, with precompiled headers too.
+export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
+export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
