@@ -1,0 +1,27 @@
+#include "core/camera/camera.h"
+
+#include "core/scene/builder.h"
+
+namespace nacre {
+
+void Camera::Settings::declare(Parameters& parameters) {
+    parameters.add(to_world, "to_world", "places the camera");
+    parameters.add(near_clip, "near_clip", "camera rays start at this plane", at_least(0));
+    parameters.add(far_clip, "far_clip", "and see the environment from this one on", positive);
+    parameters.nested(film, FilmFormat::kind, "an hdrfilm if left out", {0, 1});
+    parameters.nested(sampler, Sampler::kind, "sobol if left out", {0, 1});
+    parameters.nested(medium, "medium", "what the camera is in", {0, 1});
+}
+
+Camera::Camera(const Settings& settings, Builder& builder)
+    : to_world_(settings.to_world),
+      to_local_(settings.to_world.inverse()),
+      near_clip_(settings.near_clip),
+      far_clip_(settings.far_clip),
+      film_(builder.build<FilmFormat>(settings.film.empty() ? *make_node("film", "hdrfilm") : *settings.film[0])),
+      sampler_(builder.build<Sampler>(settings.sampler.empty() ? *make_node("sampler", "sobol") : *settings.sampler[0])) {
+    if (!is_invertible(settings.to_world)) throw InputError("its to_world flattens space");
+    if (near_clip_ >= far_clip_) throw InputError("near_clip must be less than far_clip");
+}
+
+}  // namespace nacre

@@ -1,0 +1,115 @@
+// The thin lens, and the pinhole as a lens of radius 0.
+#include <array>
+
+#include "core/camera/camera.h"
+#include "core/sampling/warp.h"
+#include "core/scene/registration.h"
+#include "core/text/words.h"
+
+namespace nacre {
+namespace {
+
+enum class FovAxis { x, y, diagonal, smaller, larger };
+
+struct PinholeSettings : Camera::Settings {
+    float fov = 0;
+    bool has_fov = false;
+    FovAxis fov_axis = FovAxis::x;
+    std::string_view focal_length;
+    Vec2 principal_point_offset;
+    float aperture_radius = 0;
+    float focus_distance = 0;
+
+    void declare_view(Parameters& parameters) {
+        parameters.add(fov, "fov", "the field of view in degrees", {1e-6, 179.99}).given(has_fov);
+        parameters.choice(fov_axis, "fov_axis", "along which it is measured", {"x", "y", "diagonal", "smaller", "larger"});
+        parameters.add(focal_length, "focal_length", "on 36 x 24 mm film, instead of fov; 50mm if both are left out");
+        parameters.add(principal_point_offset.x, "principal_point_offset_x", "shifts the view, in picture widths");
+        parameters.add(principal_point_offset.y, "principal_point_offset_y", "shifts the view, in picture heights");
+        Camera::Settings::declare(parameters);
+    }
+
+    void declare(Parameters& parameters) {
+        declare_view(parameters);
+        parameters.ignore("focus_distance");
+    }
+};
+
+struct ThinLensSettings : PinholeSettings {
+    void declare(Parameters& parameters) {
+        parameters.add(aperture_radius, "aperture_radius", "of the lens, in world units", at_least(0)).required();
+        parameters.add(focus_distance, "focus_distance", "of the sharp plane; far_clip if left out", positive).otherwise("far_clip");
+        declare_view(parameters);
+    }
+};
+
+/// Half of the picture's width at a distance of 1.
+double half_width(const PinholeSettings& settings, double aspect) {
+    const double diagonal = std::hypot(1, aspect);
+    if (!settings.has_fov) {
+        std::string_view text = settings.focal_length.empty() ? "50" : trim(settings.focal_length);
+        if (lower_case(text).ends_with("mm")) text.remove_suffix(2);
+        const double millimetres = parse_number(text);
+        if (millimetres <= 0) throw InputError("focal_length must be above 0");
+        return std::hypot(36, 24) / (2 * millimetres) / diagonal;
+    }
+    if (!settings.focal_length.empty()) throw InputError("give either fov or focal_length, not both");
+    const std::array lengths{1.0, aspect, diagonal, std::min(1.0, aspect), std::max(1.0, aspect)};
+    return std::tan(radians(settings.fov) / 2) / lengths[static_cast<size_t>(settings.fov_axis)];
+}
+
+class Perspective final : public Camera {
+public:
+    Perspective(const PinholeSettings& settings, Builder& builder)
+        : Camera(settings, builder),
+          centre_(Vec2{0.5f, 0.5f} - settings.principal_point_offset),
+          aperture_radius_(settings.aperture_radius),
+          focus_distance_(settings.focus_distance > 0 ? settings.focus_distance : far_clip_) {
+        if (!is_similarity(settings.to_world, 2e-3) || std::abs(length(settings.to_world.x) - 1) > 1e-3) {
+            throw InputError("its to_world may move, turn and mirror, but not scale");
+        }
+        const auto width = static_cast<float>(2 * half_width(settings, aspect()));
+        size_ = {width, width * aspect()};
+    }
+
+    Ray ray(Vec2 film, Vec2 lens_sample) const override {
+        const Vec3 lens = lens_point(lens_sample);
+        // Advances by 1 in z, so that multiples of it reach the clipping planes.
+        const Vec3 slope = Vec3{(centre_.x - film.x) * size_.x, (centre_.y - film.y) * size_.y, 1} - lens / focus_distance_;
+        const Vec3 step = to_world_.vector(slope);
+        const float step_length = length(step);
+        return {to_world_.point(lens + slope * near_clip_), step / step_length, (far_clip_ - near_clip_) * step_length, 0,
+                RayKind::camera};
+    }
+
+    std::optional<Connection> connect(const Vec3& point, Vec2 lens_sample) const override {
+        const Vec3 lens = lens_point(lens_sample);
+        const Vec3 span = to_local_.vector(point - to_world_.origin) - lens;
+        if (span.z <= near_clip_ || span.z > far_clip_) return std::nullopt;
+        const Vec3 slope = span / span.z;
+        const Vec3 image = slope + lens / focus_distance_;
+        return Connection{to_world_.point(lens + slope * near_clip_),
+                          centre_ - Vec2{image.x / size_.x, image.y / size_.y},
+                          length(slope) / (size_.x * size_.y * sqr(span.z))};
+    }
+
+private:
+    Vec3 lens_point(Vec2 u) const {
+        if (aperture_radius_ == 0) return {};
+        const auto [x, y] = sample_disk(u) * aperture_radius_;
+        return {x, y, 0};
+    }
+
+    /// The film position that looks straight ahead.
+    Vec2 centre_;
+    /// Of the picture at a distance of 1.
+    Vec2 size_;
+    float aperture_radius_;
+    float focus_distance_;
+};
+
+const Registration<Perspective, PinholeSettings> pinhole("perspective", "a pinhole camera");
+const Registration<Perspective, ThinLensSettings> thin_lens("thinlens", "a camera with depth of field");
+
+}  // namespace
+}  // namespace nacre

@@ -1,0 +1,41 @@
+#include "core/colour/spectral_curve.h"
+
+#include "core/colour/cie.h"
+
+namespace nacre {
+namespace {
+
+double value_at(const std::vector<SpectralCurve::Point>& points, double nanometres) {
+    if (nanometres < points.front().nanometres || nanometres > points.back().nanometres) return 0;
+    const auto after = std::ranges::lower_bound(points, nanometres, {}, &SpectralCurve::Point::nanometres);
+    if (after == points.begin()) return after->value;
+    const auto before = std::prev(after);
+    return mix(before->value, after->value, (nanometres - before->nanometres) / (after->nanometres - before->nanometres));
+}
+
+/// Mitsuba's quadrature, so that its scenes keep their colours.
+template <class Function>
+Spectrum integrate(Function power) {
+    constexpr int steps = 1000;
+    constexpr double span = cie::longest_wavelength - cie::shortest_wavelength;
+    Vec3d xyz;
+    for (int step = 0; step < steps; ++step) {
+        const double nanometres = cie::shortest_wavelength + span * step / (steps - 1);
+        xyz += cie::matching(nanometres) * power(nanometres);
+    }
+    return max(cie::xyz_to_rgb(xyz * (span / steps / cie::luminance_integral)), 0);
+}
+
+}  // namespace
+
+Spectrum SpectralCurve::as_reflectance() const {
+    if (points.empty()) return static_cast<float>(uniform);
+    return integrate([&](double nanometres) { return value_at(points, nanometres) * cie::daylight(nanometres); });
+}
+
+Spectrum SpectralCurve::as_emission() const {
+    if (points.empty()) return cie::xyz_to_rgb({uniform, uniform, uniform});
+    return integrate([&](double nanometres) { return value_at(points, nanometres); });
+}
+
+}  // namespace nacre

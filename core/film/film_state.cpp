@@ -1,0 +1,69 @@
+#include "core/film/film_state.h"
+
+namespace nacre {
+namespace {
+
+template <class Function>
+Picture map_pixels(const FilmState& film, Function function) {
+    Picture result{film.layout.crop.width, film.layout.crop.height, {}};
+    result.pixels.reserve(film.pixels.size());
+    for (size_t i = 0; i < film.pixels.size(); ++i) result.pixels.push_back(function(film.pixels[i], i));
+    return result;
+}
+
+Spectrum mean_of(const FilmState::Pixel& pixel) {
+    return Spectrum::generate([&](int channel) { return static_cast<float>(pixel.mean(channel)); });
+}
+
+}  // namespace
+
+uint64_t FilmState::total_samples() const {
+    uint64_t total = 0;
+    for (size_t tile = 0; tile < tiles.size(); ++tile) total += tiles[tile].samples * layout.tile(tile).pixels();
+    return total;
+}
+
+uint64_t FilmState::invalid_samples() const {
+    uint64_t invalid = total_samples();
+    for (const Pixel& pixel : pixels) invalid -= pixel.count;
+    return invalid;
+}
+
+Picture FilmState::picture() const {
+    if (splats.empty()) return map_pixels(*this, [](const Pixel& pixel, size_t) { return mean_of(pixel); });
+    // Every camera sample, wherever it is, has the same chance to splat on a given pixel.
+    const double whole_picture = static_cast<double>(layout.width) * layout.height;
+    const double scale = std::ldexp(whole_picture, -splat_fraction_bits) / static_cast<double>(total_samples());
+    return map_pixels(*this, [&](const Pixel& pixel, size_t i) {
+        return Spectrum::generate([&](int channel) {
+            return static_cast<float>(pixel.mean(channel) + static_cast<double>(splats[i][channel]) * scale);
+        });
+    });
+}
+
+Picture FilmState::variances() const {
+    return map_pixels(*this, [](const Pixel& pixel, size_t) {
+        if (pixel.count < 2) return 0.f;
+        const double spread = pixel.squares / pixel.count - sqr<double>(mean_of(pixel).luminance());
+        return static_cast<float>(std::max(spread, 0.0) / (pixel.count - 1));
+    });
+}
+
+Picture FilmState::sample_counts() const {
+    return map_pixels(*this, [](const Pixel& pixel, size_t) { return static_cast<float>(pixel.count); });
+}
+
+void FilmState::merge(const FilmState& other) {
+    if (!other.splats.empty()) splats.resize(pixels.size());
+    for (size_t i = 0; i < pixels.size(); ++i) {
+        for (int channel = 0; channel < Spectrum::channels; ++channel) {
+            pixels[i].sum[channel] += other.pixels[i].sum[channel];
+            if (!other.splats.empty()) splats[i][channel] += other.splats[i][channel];
+        }
+        pixels[i].squares += other.pixels[i].squares;
+        pixels[i].count += other.pixels[i].count;
+    }
+    for (size_t tile = 0; tile < tiles.size(); ++tile) tiles[tile].samples += other.tiles[tile].samples;
+}
+
+}  // namespace nacre

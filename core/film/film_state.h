@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/film/film_layout.h"
+#include "core/texture/image.h"
+
+namespace nacre {
+
+/// Everything that a render has gathered. It is plain data, and a checkpoint stores it to the bit.
+struct FilmState {
+    struct Pixel {
+        std::array<double, 3> sum{};
+        /// The sum of the samples' squared luminances.
+        double squares = 0;
+        /// The mean when the tile's sample count was last a power of two.
+        std::array<float, 3> earlier_mean{};
+        /// Of the valid samples.
+        uint32_t count = 0;
+
+        double mean(int channel) const { return count > 0 ? sum[channel] / count : 0; }
+        friend bool operator==(const Pixel&, const Pixel&) = default;
+    };
+
+    struct Tile {
+        /// In each of its pixels.
+        uint32_t samples = 0;
+        /// The mean relative variance of its pixels, when the count was last a power of two: see noise.h.
+        float variance = 0;
+        /// What the comparison of halves gave at that count.
+        float disagreement = 0;
+
+        friend bool operator==(const Tile&, const Tile&) = default;
+    };
+
+    /// Fixed point with `splat_fraction_bits`, so that the order in which threads add makes no difference.
+    using SplatSum = std::array<__int128_t, 3>;
+    static constexpr int splat_fraction_bits = 72;
+
+    FilmLayout layout;
+    /// The rows of the crop.
+    std::vector<Pixel> pixels;
+    /// As `pixels`, or empty until the first splat.
+    std::vector<SplatSum> splats;
+    std::vector<Tile> tiles;
+
+    FilmState() = default;
+    explicit FilmState(const FilmLayout& film_layout)
+        : layout(film_layout), pixels(layout.crop.pixels()), tiles(layout.tile_count()) {}
+
+    uint64_t total_samples() const;
+    double mean_samples() const { return static_cast<double>(total_samples()) / static_cast<double>(pixels.size()); }
+    uint64_t invalid_samples() const;
+
+    Picture picture() const;
+    /// Of each pixel's mean luminance, were its samples independent.
+    Picture variances() const;
+    Picture sample_counts() const;
+
+    /// Adds a film of the same layout that took other samples.
+    void merge(const FilmState& other);
+
+    friend bool operator==(const FilmState&, const FilmState&) = default;
+};
+
+}  // namespace nacre

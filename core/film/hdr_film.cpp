@@ -1,0 +1,52 @@
+#include <fmt/format.h>
+
+#include "core/film/film_format.h"
+#include "core/scene/registration.h"
+
+namespace nacre {
+namespace {
+
+class HdrFilm final : public FilmFormat {
+public:
+    struct Settings {
+        int width = 768;
+        int height = 576;
+        Window crop;
+        Nodes filter;
+
+        void declare(Parameters& parameters) {
+            // A pixel's key packs each coordinate into 16 bits.
+            constexpr double largest = 65536;
+            parameters.add(width, "width", "in pixels", {1, largest});
+            parameters.add(height, "height", "in pixels", {1, largest});
+            parameters.add(crop.x, "crop_offset_x", "the first column rendered", {0, largest});
+            parameters.add(crop.y, "crop_offset_y", "the first row rendered", {0, largest});
+            parameters.add(crop.width, "crop_width", "columns rendered; 0 is all the rest", {0, largest});
+            parameters.add(crop.height, "crop_height", "rows rendered; 0 is all the rest", {0, largest});
+            parameters.nested(filter, Filter::kind, "gaussian if left out", {0, 1});
+            // The output's name decides its format, and filters always reach past the border.
+            for (const auto* name : {"file_format", "component_format", "sample_border"}) parameters.ignore(name);
+        }
+    };
+
+    HdrFilm(const Settings& settings, Builder& builder)
+        : FilmFormat(layout_of(settings),
+                     builder.build<Filter>(settings.filter.empty() ? *make_node("rfilter", "gaussian") : *settings.filter[0])) {}
+
+private:
+    static FilmLayout layout_of(const Settings& settings) {
+        Window crop = settings.crop;
+        if (crop.width == 0) crop.width = settings.width - crop.x;
+        if (crop.height == 0) crop.height = settings.height - crop.y;
+        if (crop.width <= 0 || crop.height <= 0 || crop.x + crop.width > settings.width || crop.y + crop.height > settings.height) {
+            throw InputError(fmt::format("the crop {},{},{},{} does not fit in {}x{} pixels", crop.x, crop.y, crop.width,
+                                         crop.height, settings.width, settings.height));
+        }
+        return {settings.width, settings.height, crop};
+    }
+};
+
+const Registration<HdrFilm> registration("hdrfilm", "linear RGB");
+
+}  // namespace
+}  // namespace nacre

@@ -1,0 +1,142 @@
+#include "core/geometry/accelerator.h"
+
+#include <array>
+#include <stdexcept>
+
+#include "core/geometry/embree_geometry.h"
+
+namespace nacre {
+namespace {
+
+template <class Handle, auto Release>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, decltype([](Handle handle) { Release(handle); })>;
+
+void throw_on_error(RTCDevice device) {
+    const RTCError error = rtcGetDeviceError(device);
+    if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+    if (error != RTC_ERROR_NONE) throw std::runtime_error("Embree failed with error " + std::to_string(error));
+}
+
+RTCRay single_ray(const Ray& ray) {
+    const auto& [origin, direction, reach, time, kind] = ray;
+    return {origin.x, origin.y, origin.z, 0, direction.x, direction.y, direction.z, time, reach, ~0u, static_cast<unsigned>(kind), 0};
+}
+
+/// Fills a packet, and Embree's mask of the lanes in use. Spare lanes repeat the last ray.
+template <int Width, class Rays>
+void pack(std::span<const Ray> rays, Rays& packet, std::array<int, Width>& valid) {
+    for (size_t lane = 0; lane < Width; ++lane) {
+        const Ray& ray = rays[std::min(lane, rays.size() - 1)];
+        packet.org_x[lane] = ray.origin.x;
+        packet.org_y[lane] = ray.origin.y;
+        packet.org_z[lane] = ray.origin.z;
+        packet.dir_x[lane] = ray.direction.x;
+        packet.dir_y[lane] = ray.direction.y;
+        packet.dir_z[lane] = ray.direction.z;
+        packet.tfar[lane] = ray.reach;
+        packet.time[lane] = ray.time;
+        packet.id[lane] = static_cast<unsigned>(ray.kind);
+    }
+    for (size_t lane = 0; lane < Width; ++lane) {
+        valid[lane] = lane < rays.size() ? -1 : 0;
+        packet.tnear[lane] = 0;
+        packet.mask[lane] = ~0u;
+        packet.flags[lane] = 0;
+    }
+}
+
+template <int Width>
+void intersect_packets(RTCScene scene, std::span<const Ray> rays, std::span<Hit> hits, bool coherent) {
+    using Packet = embree::Packet<Width>;
+    alignas(64) std::array<int, Width> valid{};
+    typename Packet::RaysAndHits packet{};
+    for (size_t first = 0; first < rays.size(); first += Width) {
+        const size_t count = std::min<size_t>(Width, rays.size() - first);
+        pack<Width>(rays.subspan(first, count), packet.ray, valid);
+        std::ranges::fill(packet.hit.geomID, RTC_INVALID_GEOMETRY_ID);
+        std::ranges::fill(packet.hit.instID[0], RTC_INVALID_GEOMETRY_ID);
+        embree::intersect(Packet::intersect, scene, &packet, coherent, valid.data());
+        const auto& hit = packet.hit;
+        for (size_t lane = 0; lane < count; ++lane) {
+            hits[first + lane] = {packet.ray.tfar[lane], {hit.u[lane], hit.v[lane]}, hit.primID[lane], hit.geomID[lane], hit.instID[0][lane]};
+        }
+    }
+}
+
+template <int Width>
+void occlude_packets(RTCScene scene, std::span<const Ray> rays, std::span<uint8_t> blocked, bool coherent) {
+    using Packet = embree::Packet<Width>;
+    alignas(64) std::array<int, Width> valid{};
+    typename Packet::Rays packet{};
+    for (size_t first = 0; first < rays.size(); first += Width) {
+        const size_t count = std::min<size_t>(Width, rays.size() - first);
+        pack<Width>(rays.subspan(first, count), packet, valid);
+        embree::occluded(Packet::occluded, scene, &packet, coherent, valid.data());
+        for (size_t lane = 0; lane < count; ++lane) blocked[first + lane] = packet.tfar[lane] < 0 ? 1 : 0;
+    }
+}
+
+}  // namespace
+
+struct Accelerator::Embree {
+    // By default Embree keeps to 4-wide trees on some Intel processors, where they take 1.4 times as long.
+    Owned<RTCDevice, rtcReleaseDevice> device{rtcNewDevice("frequency_level=simd256")};
+    std::vector<embree::ShapeData> shapes;
+    std::vector<Owned<RTCScene, rtcReleaseScene>> scenes;
+    RTCScene world = nullptr;
+    bool has_wide_packets = false;
+
+    RTCScene make_scene(Group group, BvhKind bvh) {
+        RTCScene scene = scenes.emplace_back(rtcNewScene(device.get())).get();
+        rtcSetSceneFlags(scene, bvh == BvhKind::compact ? RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_COMPACT : RTC_SCENE_FLAG_ROBUST);
+        rtcSetSceneBuildQuality(scene, bvh == BvhKind::quality ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
+        for (uint32_t id = 0; id < group.count; ++id) embree::attach_shape(device.get(), scene, shapes[group.first + id], id);
+        return scene;
+    }
+};
+
+Accelerator::Accelerator(Contents contents, BvhKind bvh) : contents_(std::move(contents)), embree_(std::make_unique<Embree>()) {
+    RTCDevice device = embree_->device.get();
+    throw_on_error(device);
+    embree_->has_wide_packets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;
+    for (const Item& item : contents_.items) embree_->shapes.push_back({item.shape, item.visibility});
+
+    for (const Group& group : contents_.groups) rtcCommitScene(embree_->make_scene(group, bvh));
+    embree_->world = embree_->make_scene({0, contents_.world_items}, bvh);
+    uint32_t id = contents_.world_items;
+    for (const auto& [instance, group] : contents_.placements) {
+        embree::attach_instance(device, embree_->world, embree_->scenes[group].get(), *instance, id++);
+    }
+    rtcCommitScene(embree_->world);
+    throw_on_error(device);
+
+    RTCBounds box{};
+    rtcGetSceneBounds(embree_->world, &box);
+    bounds_ = {{box.lower_x, box.lower_y, box.lower_z}, {box.upper_x, box.upper_y, box.upper_z}};
+}
+
+Accelerator::~Accelerator() = default;
+
+Hit Accelerator::intersect(const Ray& ray) const {
+    RTCRayHit query{single_ray(ray), {}};
+    query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
+    query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
+    embree::intersect(rtcIntersect1, embree_->world, &query, false);
+    return {query.ray.tfar, {query.hit.u, query.hit.v}, query.hit.primID, query.hit.geomID, query.hit.instID[0]};
+}
+
+bool Accelerator::occluded(const Ray& ray) const {
+    RTCRay query = single_ray(ray);
+    embree::occluded(rtcOccluded1, embree_->world, &query, false);
+    return query.tfar < 0;
+}
+
+void Accelerator::intersect(std::span<const Ray> rays, std::span<Hit> hits, bool coherent) const {
+    (embree_->has_wide_packets ? intersect_packets<16> : intersect_packets<8>)(embree_->world, rays, hits, coherent);
+}
+
+void Accelerator::occluded(std::span<const Ray> rays, std::span<uint8_t> blocked, bool coherent) const {
+    (embree_->has_wide_packets ? occlude_packets<16> : occlude_packets<8>)(embree_->world, rays, blocked, coherent);
+}
+
+}  // namespace nacre

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/geometry/instance.h"
+
+namespace nacre {
+
+enum class BvhKind : uint8_t { fast, quality, compact };
+
+/// Finds what rays hit, through Embree. Traversal is watertight.
+class Accelerator {
+public:
+    struct Item {
+        const Shape* shape;
+        Visibility visibility;
+        /// What the shape's material and emitter read.
+        Detail detail;
+    };
+
+    /// A run of items.
+    struct Group {
+        uint32_t first = 0;
+        uint32_t count = 0;
+    };
+
+    struct Placement {
+        const Instance* instance;
+        uint32_t group;
+    };
+
+    struct Contents {
+        /// Those that stand in the world come first, and those of the groups after them.
+        std::vector<Item> items;
+        uint32_t world_items = 0;
+        std::vector<Group> groups;
+        std::vector<Placement> placements;
+    };
+
+    Accelerator(Contents contents, BvhKind bvh);
+    Accelerator(const Accelerator&) = delete;
+    Accelerator& operator=(const Accelerator&) = delete;
+    ~Accelerator();
+
+    Hit intersect(const Ray& ray) const;
+    bool occluded(const Ray& ray) const;
+
+    // The same in packets. `coherent` is for rays that start together and run almost in parallel: it slows others.
+    void intersect(std::span<const Ray> rays, std::span<Hit> hits, bool coherent) const;
+    void occluded(std::span<const Ray> rays, std::span<uint8_t> blocked, bool coherent) const;
+
+    void describe(const Ray& ray, const Hit& hit, Surface& surface) const {
+        if (hit.instance == Hit::none) {
+            const Item& item = contents_.items[hit.shape];
+            item.shape->describe(ray, hit, item.detail, surface);
+            surface.shape_index = hit.shape;
+        } else {
+            const Placement& placement = contents_.placements[hit.instance - contents_.world_items];
+            surface.shape_index = contents_.groups[placement.group].first + hit.shape;
+            const Item& item = contents_.items[surface.shape_index];
+            placement.instance->describe(*item.shape, ray, hit, item.detail, surface);
+        }
+    }
+
+    const Bounds& bounds() const { return bounds_; }
+
+private:
+    struct Embree;
+
+    Contents contents_;
+    std::unique_ptr<Embree> embree_;
+    Bounds bounds_;
+};
+
+}  // namespace nacre

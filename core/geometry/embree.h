@@ -1,0 +1,69 @@
+// Embree 4, or Debian's Embree 3 under the same names. Only sources in this folder include it.
+#pragma once
+
+#if __has_include(<embree4/rtcore.h>)
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+namespace nacre::embree {
+
+#if RTC_VERSION_MAJOR >= 4
+
+inline RTCRayQueryFlags flags(bool coherent) { return coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT; }
+
+template <class Function, class Rays, class... Valid>
+void intersect(Function function, RTCScene scene, Rays* rays, bool coherent, Valid... valid) {
+    RTCIntersectArguments arguments;
+    rtcInitIntersectArguments(&arguments);
+    arguments.flags = flags(coherent);
+    function(valid..., scene, rays, &arguments);
+}
+
+template <class Function, class Rays, class... Valid>
+void occluded(Function function, RTCScene scene, Rays* rays, bool coherent, Valid... valid) {
+    RTCOccludedArguments arguments;
+    rtcInitOccludedArguments(&arguments);
+    arguments.flags = flags(coherent);
+    function(valid..., scene, rays, &arguments);
+}
+
+#else
+
+template <class Function, class Rays, class... Valid>
+void intersect(Function function, RTCScene scene, Rays* rays, bool coherent, Valid... valid) {
+    RTCIntersectContext context;
+    rtcInitIntersectContext(&context);
+    context.flags = coherent ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
+    function(valid..., scene, &context, rays);
+}
+
+template <class... Arguments>
+void occluded(Arguments... arguments) {
+    intersect(arguments...);
+}
+
+#endif
+
+/// The types and calls for packets of a given width.
+template <int Width>
+struct Packet;
+
+template <>
+struct Packet<16> {
+    using Rays = RTCRay16;
+    using RaysAndHits = RTCRayHit16;
+    static constexpr auto intersect = rtcIntersect16;
+    static constexpr auto occluded = rtcOccluded16;
+};
+
+template <>
+struct Packet<8> {
+    using Rays = RTCRay8;
+    using RaysAndHits = RTCRayHit8;
+    static constexpr auto intersect = rtcIntersect8;
+    static constexpr auto occluded = rtcOccluded8;
+};
+
+}  // namespace nacre::embree

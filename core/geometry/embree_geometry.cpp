@@ -1,0 +1,105 @@
+#include "core/geometry/embree_geometry.h"
+
+#include "core/geometry/quadric.h"
+#include "core/geometry/triangle_mesh.h"
+
+namespace nacre::embree {
+namespace {
+
+/// A ray's kind travels in its id. Embree's own masks are compiled out of some distributions.
+bool sees(const ShapeData& data, RTCRayN* rays, unsigned width, unsigned lane) {
+    return data.visibility.includes(static_cast<RayKind>(RTCRayN_id(rays, width, lane)));
+}
+
+void filter_by_visibility(const RTCFilterFunctionNArguments* call) {
+    const auto& data = *static_cast<const ShapeData*>(call->geometryUserPtr);
+    for (unsigned lane = 0; lane < call->N; ++lane) {
+        if (call->valid[lane] != 0 && !sees(data, call->ray, call->N, lane)) call->valid[lane] = 0;
+    }
+}
+
+const Quadric& quadric_of(const ShapeData& data) {
+    return static_cast<const Quadric&>(*data.shape);  // NOLINT(*-static-cast-downcast)
+}
+
+/// Calls `on_hit(lane, distance)` for each active ray that meets the quadric.
+template <class Call, class OnHit>
+void for_each_hit(const Call* call, RTCRayN* rays, OnHit on_hit) {
+    const auto& data = *static_cast<const ShapeData*>(call->geometryUserPtr);
+    const unsigned width = call->N;
+    for (unsigned lane = 0; lane < width; ++lane) {
+        if (call->valid[lane] == 0 || !sees(data, rays, width, lane)) continue;
+        const Vec3 origin{RTCRayN_org_x(rays, width, lane), RTCRayN_org_y(rays, width, lane), RTCRayN_org_z(rays, width, lane)};
+        const Vec3 direction{RTCRayN_dir_x(rays, width, lane), RTCRayN_dir_y(rays, width, lane), RTCRayN_dir_z(rays, width, lane)};
+        const float distance = quadric_of(data).intersect(origin, direction, RTCRayN_tfar(rays, width, lane));
+        if (distance < infinity) on_hit(lane, distance);
+    }
+}
+
+void intersect_quadric(const RTCIntersectFunctionNArguments* call) {
+    RTCRayN* rays = RTCRayHitN_RayN(call->rayhit, call->N);
+    RTCHitN* hits = RTCRayHitN_HitN(call->rayhit, call->N);
+    for_each_hit(call, rays, [&](unsigned lane, float distance) {
+        RTCRayN_tfar(rays, call->N, lane) = distance;
+        RTCHitN_u(hits, call->N, lane) = 0;
+        RTCHitN_v(hits, call->N, lane) = 0;
+        RTCHitN_primID(hits, call->N, lane) = 0;
+        RTCHitN_geomID(hits, call->N, lane) = call->geomID;
+        RTCHitN_instID(hits, call->N, lane, 0) = call->context->instID[0];
+    });
+}
+
+void occlude_by_quadric(const RTCOccludedFunctionNArguments* call) {
+    for_each_hit(call, call->ray, [&](unsigned lane, float) { RTCRayN_tfar(call->ray, call->N, lane) = -infinity; });
+}
+
+void bound_quadric(const RTCBoundsFunctionArguments* call) {
+    const auto [lower, upper] = static_cast<const ShapeData*>(call->geometryUserPtr)->shape->bounds(0);
+    *call->bounds_o = {lower.x, lower.y, lower.z, 0, upper.x, upper.y, upper.z, 0};
+}
+
+RTCGeometry make_triangles(RTCDevice device, const MeshData& mesh, Visibility visibility) {
+    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh.positions.data(), 0,
+                               sizeof(Vec3), mesh.positions.size() - 1);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
+                               sizeof(Triangle), mesh.triangles.size());
+    if (!visibility.is_complete()) {
+        rtcSetGeometryIntersectFilterFunction(geometry, filter_by_visibility);
+        rtcSetGeometryOccludedFilterFunction(geometry, filter_by_visibility);
+    }
+    return geometry;
+}
+
+RTCGeometry make_quadric(RTCDevice device) {
+    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_USER);
+    rtcSetGeometryUserPrimitiveCount(geometry, 1);
+    rtcSetGeometryBoundsFunction(geometry, bound_quadric, nullptr);
+    rtcSetGeometryIntersectFunction(geometry, intersect_quadric);
+    rtcSetGeometryOccludedFunction(geometry, occlude_by_quadric);
+    return geometry;
+}
+
+void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometryByID(scene, geometry, id);
+    rtcReleaseGeometry(geometry);
+}
+
+}  // namespace
+
+void attach_shape(RTCDevice device, RTCScene scene, ShapeData& data, uint32_t id) {
+    const auto* mesh = dynamic_cast<const TriangleMesh*>(data.shape);
+    RTCGeometry geometry = mesh != nullptr ? make_triangles(device, mesh->data(), data.visibility) : make_quadric(device);
+    rtcSetGeometryUserData(geometry, &data);
+    attach(scene, geometry, id);
+}
+
+void attach_instance(RTCDevice device, RTCScene scene, RTCScene group, const Instance& instance, uint32_t id) {
+    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_INSTANCE);
+    rtcSetGeometryInstancedScene(geometry, group);
+    rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &instance.to_world());
+    attach(scene, geometry, id);
+}
+
+}  // namespace nacre::embree

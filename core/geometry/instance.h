@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/geometry/shape.h"
+
+namespace nacre {
+
+/// Shapes that are drawn only through instances.
+class ShapeGroup final : public SceneObject {
+public:
+    static constexpr std::string_view kind = Shape::kind;
+
+    struct Settings {
+        Nodes shapes;
+
+        void declare(Parameters& parameters) {
+            parameters.nested(shapes, Shape::kind, "no emitters, groups or instances", at_least(0));
+        }
+    };
+
+    explicit ShapeGroup(const Settings& settings) : members_(settings.shapes) {}
+
+    Nodes members() const { return members_; }
+
+private:
+    Nodes members_;
+};
+
+/// One placement of a ShapeGroup.
+class Instance final : public SceneObject {
+public:
+    static constexpr std::string_view kind = Shape::kind;
+
+    struct Settings {
+        Nodes group;
+        Transform to_world;
+
+        void declare(Parameters& parameters) {
+            parameters.nested(group, Shape::kind, "a reference to a shapegroup", {1, 1});
+            parameters.add(to_world, "to_world", "places the group");
+        }
+    };
+
+    explicit Instance(const Settings& settings);
+
+    const Node& group() const { return *group_; }
+    const Affine<float>& to_world() const { return to_world_; }
+
+    /// Fills in a hit on one of the group's shapes, for a ray in world space.
+    void describe(const Shape& shape, const Ray& ray, const Hit& hit, Detail detail, Surface& surface) const;
+
+private:
+    const Node* group_;
+    Affine<float> to_world_;
+    Affine<float> to_local_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,99 @@
+#include "core/geometry/quadric.h"
+#include "core/math/frame.h"
+#include "core/sampling/warp.h"
+#include "core/scene/registration.h"
+
+namespace nacre {
+namespace {
+
+class Sphere final : public Quadric {
+public:
+    struct Settings : Shape::Settings {
+        Vec3d center;
+        float radius = 1;
+
+        void declare(Parameters& parameters) {
+            parameters.add(center, "center", "before to_world");
+            parameters.add(radius, "radius", "before to_world", positive);
+            Shape::Settings::declare(parameters);
+        }
+    };
+
+    explicit Sphere(const Settings& sphere)
+        : Quadric(sphere.flipped_if_mirrored(), translation(sphere.center) * scaling(Vec3d{1, 1, 1} * sphere.radius),
+                  {4 * std::numbers::pi, -1, 1}),
+          radius_squared_(length_squared(to_world().x)),
+          lights_a_cone_(is_similarity(to_world(), 1e-4) && !settings().flip_normals) {
+        measure_area();
+    }
+
+    float sample_from(uint32_t part, const Vec3& from, Vec2 u, Detail detail, Surface& surface) const override {
+        const auto view = view_from(from);
+        if (!view) return Shape::sample_from(part, from, u, detail, surface);
+
+        // A direction at an angle theta from the centre meets the sphere at alpha from the nearest point. The law of
+        // sines gives alpha with no ray to intersect, so even the rim cannot be missed.
+        const float drop = u.x * view->height;
+        const float sin_squared = drop * (2 - drop);
+        const float sin_theta = std::sqrt(sin_squared);
+        const float sin_incidence = std::min(std::sqrt(sin_squared / view->sin_squared), 1.f);
+        const float cos_incidence = safe_sqrt(1 - sqr(sin_incidence));
+        const float sin_alpha = sin_incidence * (1 - drop) - cos_incidence * sin_theta;
+        const float cos_alpha = cos_incidence * (1 - drop) + sin_incidence * sin_theta;
+        const Vec3 normal = Frame::around(view->from_centre).to_world(spherical_direction(sin_alpha, cos_alpha, u.y));
+        locate(to_world().transposed(Vec3d(normal)), detail, surface);
+        return 1 / (2 * pi * view->height);
+    }
+
+    float pdf_from(const Vec3& from, const Surface& surface) const override {
+        const auto view = view_from(from);
+        return view ? 1 / (2 * pi * view->height) : Shape::pdf_from(from, surface);
+    }
+
+private:
+    /// The cone that the sphere fills.
+    struct View {
+        Vec3 from_centre;
+        float sin_squared;
+        /// 1 - cos.
+        float height;
+    };
+
+    /// Empty where the area is sampled instead.
+    std::optional<View> view_from(const Vec3& from) const {
+        const Vec3d offset = Vec3d(from) - to_world().origin;
+        const double sin_squared = radius_squared_ / length_squared(offset);
+        if (!lights_a_cone_ || sin_squared > 1 - 1e-6) return std::nullopt;
+        return View{Vec3(normalize(offset)), static_cast<float>(sin_squared),
+                    static_cast<float>(sin_squared / (1 + std::sqrt(1 - sin_squared)))};
+    }
+
+    double nearest(const Vec3d& origin, const Vec3d& direction, double reach) const override {
+        const auto [near, far] = cross_unit_radius(origin, direction);
+        const double distance = near > 0 ? near : far;
+        return distance > 0 && distance <= reach ? distance : no_hit;
+    }
+
+    LocalPoint project(const Vec3d& point) const override {
+        const Vec3d unit = normalize_or(point, {0, 0, 1});
+        return {unit, unit};
+    }
+
+    Chart chart(const Vec3d& point) const override {
+        const double ring = std::max(std::sqrt(sqr(point.x) + sqr(point.y)), 1e-20);
+        const auto [x, y, z] = Vec3(point);
+        return {{turns_of(y, x), angle_of(static_cast<float>(ring), z) * inv_pi},
+                Vec3d{-point.y, point.x, 0} * (2 * std::numbers::pi),
+                Vec3d{point.z * point.x / ring, point.z * point.y / ring, -ring} * std::numbers::pi};
+    }
+
+    Vec3d sample_point(Vec2 u) const override { return Vec3d(sample_sphere(u)); }
+
+    double radius_squared_;
+    bool lights_a_cone_;
+};
+
+const Registration<Sphere> registration("sphere", "exact, with its poles on z; to_world may stretch it");
+
+}  // namespace
+}  // namespace nacre

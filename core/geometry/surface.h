@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/geometry/ray.h"
+
+namespace nacre {
+
+class Shape;
+
+/// Which of a Surface's optional fields to work out.
+struct Detail {
+    bool uv = false;
+    bool tangents = false;
+
+    friend Detail operator|(Detail a, Detail b) { return {a.uv || b.uv, a.tangents || b.tangents}; }
+};
+
+/// A computed point, with what is needed to start or end a ray there without hitting its own surface.
+struct Anchor {
+    Vec3 position;
+    /// The geometric normal; zero for a point in free space.
+    Vec3 normal;
+    /// A step of this length along the normal clears the rounding errors in the position and in the next ray's test.
+    float clearance = 0;
+};
+
+/// A point of a shape, in world space.
+struct Surface : Anchor {
+    /// Decides which side is the front.
+    Vec3 shading_normal;
+    Vec2 uv;
+    Vec3 dp_du;
+    Vec3 dp_dv;
+
+    const Shape* shape = nullptr;
+    /// The shape's number in the scene.
+    uint32_t shape_index = 0;
+    uint32_t primitive = 0;
+    Vec2 barycentric;
+
+    /// From the flat triangle to the curved surface that its normals imply, where the mesh asks for that repair.
+    Vec3 lift;
+    bool is_lifted = false;
+
+    Vec3 origin_towards(const Vec3& direction) const {
+        if (is_lifted && dot(direction, shading_normal) * dot(lift, shading_normal) > 0) {
+            return position + lift + facing(normal, lift) * clearance;
+        }
+        return position + facing(normal, direction) * clearance;
+    }
+
+    Ray ray_towards(const Vec3& direction, float time, RayKind kind = RayKind::bounce) const {
+        return {origin_towards(direction), direction, infinity, time, kind};
+    }
+
+    /// A shadow ray that stops just short of the target's surface.
+    Ray ray_to(const Anchor& target, float time) const {
+        const Vec3 origin = origin_towards(target.position - position);
+        const Vec3 span = target.position - origin;
+        // The rounding of the direction, and of the test at the far end, grows with the distance.
+        const Vec3 size = abs(span);
+        const float margin = target.clearance + 8 * unit_roundoff * (size.x + size.y + size.z);
+        const Vec3 shortened = span - facing(target.normal, span) * margin;
+        const float distance = length(shortened);
+        return {origin, distance > 0 ? shortened / distance : normal, distance * (1 - 8 * unit_roundoff), time,
+                RayKind::shadow};
+    }
+};
+
+}  // namespace nacre

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace nacre {
+
+struct Image;
+struct MeshData;
+
+enum class MeshFormat { obj, ply, serialized };
+
+/// The only way by which plugins read files. It finds them, decodes them and records their hashes for the scene's
+/// fingerprint. Any thread may call it. A failure is an InputError that names the file.
+class Assets {
+public:
+    Assets() = default;
+    Assets(const Assets&) = delete;
+    Assets& operator=(const Assets&) = delete;
+    virtual ~Assets() = default;
+
+    virtual std::shared_ptr<const Image> image(std::string_view name) = 0;
+    /// `index` picks one mesh of a file that holds several. The caller owns the result, and may move it in place.
+    virtual MeshData mesh(std::string_view name, MeshFormat format, int index) = 0;
+    virtual std::string bytes(std::string_view name) = 0;
+};
+
+}  // namespace nacre

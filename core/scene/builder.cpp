@@ -1,0 +1,51 @@
+#include "core/scene/builder.h"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "core/scene/once_map.h"
+#include "core/scene/registry.h"
+
+namespace nacre {
+
+struct Builder::Store {
+    // The key keeps its node alive, so that no later node can take over its address.
+    OnceMap<std::shared_ptr<const Node>, std::unique_ptr<const SceneObject>> objects;
+    std::mutex mutex;
+    std::vector<std::shared_ptr<const void>> kept;
+};
+
+Builder::Builder(Assets& assets, Diagnostics& diagnostics)
+    : assets_(assets), diagnostics_(diagnostics), store_(std::make_unique<Store>()) {}
+
+Builder::~Builder() = default;
+
+const SceneObject& Builder::build_object(const Node& node) {
+    return *store_->objects.get(node.shared_from_this(), [&] {
+        const Plugin* plugin = blame(node.where, "", [&] { return &find_plugin(node.kind, node.type); });
+        // Isolated, or a thread that waits inside a plugin's parallel loop could take up a node that needs this one.
+        return tbb::this_task_arena::isolate(
+            [&] { return blame(node.where, node.label(), [&] { return plugin->create(node, *this); }); });
+    });
+}
+
+void Builder::build_all(std::span<const NodePtr> nodes) {
+    std::vector<std::exception_ptr> failures(nodes.size());
+    tbb::parallel_for(size_t{0}, nodes.size(), [&](size_t index) {
+        try {
+            build_object(*nodes[index]);
+        } catch (...) {
+            failures[index] = std::current_exception();
+        }
+    });
+    for (const std::exception_ptr& failure : failures) {
+        if (failure) std::rethrow_exception(failure);
+    }
+}
+
+void Builder::own(std::shared_ptr<const void> object) {
+    const std::scoped_lock lock(store_->mutex);
+    store_->kept.push_back(std::move(object));
+}
+
+}  // namespace nacre

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "core/scene/assets.h"
+#include "core/scene/description.h"
+#include "core/scene/diagnostics.h"
+#include "core/scene/scene_object.h"
+
+namespace nacre {
+
+/// Turns nodes into objects, each node once, and owns the objects. Any thread may call it.
+class Builder {
+public:
+    Builder(Assets& assets, Diagnostics& diagnostics);
+    Builder(const Builder&) = delete;
+    Builder& operator=(const Builder&) = delete;
+    ~Builder();
+
+    const SceneObject& build_object(const Node& node);
+
+    template <class Object>
+    const Object& build(const Node& node) {
+        const auto* object = dynamic_cast<const Object*>(&build_object(node));
+        if (object == nullptr) throw InputError(node.where, node.label() + " cannot be used in this place");
+        return *object;
+    }
+
+    /// Builds the nodes in parallel. Of several errors, that of the earliest node is thrown.
+    void build_all(std::span<const NodePtr> nodes);
+
+    /// Makes an object that lives as long as the scene.
+    template <class T, class... Arguments>
+    T& keep(Arguments&&... arguments) {
+        auto object = std::make_shared<T>(std::forward<Arguments>(arguments)...);
+        own(object);
+        return *object;
+    }
+
+    Assets& assets() const { return assets_; }
+    Diagnostics& diagnostics() const { return diagnostics_; }
+
+private:
+    struct Store;
+
+    void own(std::shared_ptr<const void> object);
+
+    Assets& assets_;
+    Diagnostics& diagnostics_;
+    std::unique_ptr<Store> store_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace nacre {
+
+/// Where something was written: a file and a line, a file alone, or a command-line option.
+struct SourcePosition {
+    std::string file;
+    int line = 0;
+
+    /// "file:line: " followed by the text.
+    std::string prefix(const std::string& text) const {
+        if (file.empty()) return text;
+        return file + (line > 0 ? ":" + std::to_string(line) : "") + ": " + text;
+    }
+};
+
+/// The user's input is at fault. Code that does not know the position throws the cause alone, and a caller adds it.
+class InputError : public std::runtime_error {
+public:
+    explicit InputError(const std::string& cause) : std::runtime_error(cause) {}
+    InputError(const SourcePosition& where, const std::string& cause)
+        : std::runtime_error(where.prefix(cause)), has_position_(true) {}
+
+    bool has_position() const { return has_position_; }
+
+private:
+    bool has_position_ = false;
+};
+
+/// Runs `action`. An error from it that has no position yet gets this one, and `subject` before its cause.
+template <class Action>
+decltype(auto) blame(const SourcePosition& where, const std::string& subject, Action action) {
+    try {
+        return action();
+    } catch (const InputError& error) {
+        if (error.has_position()) throw;
+        throw InputError(where, (subject.empty() ? "" : subject + ": ") + error.what());
+    }
+}
+
+}  // namespace nacre

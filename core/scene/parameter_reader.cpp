@@ -1,0 +1,153 @@
+#include "core/scene/parameter_reader.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "core/scene/builder.h"
+#include "core/scene/coercion.h"
+#include "core/scene/unsupported.h"
+#include "core/text/words.h"
+#include "core/texture/constant_texture.h"
+
+namespace nacre {
+namespace {
+
+class ParameterReader {
+public:
+    ParameterReader(const Parameters& parameters, const Node& node, Builder& builder, Texturing texturing)
+        : parameters_(parameters.list()), node_(node), builder_(builder), texturing_(texturing) {}
+
+    std::vector<TexturedField> read() {
+        for (const Property& property : node_.properties) require_known(property.name, property.where);
+        for (const Child& child : node_.children) require_place_for(child);
+        for (const Parameter& parameter : parameters_) {
+            if (const auto* nested = std::get_if<Parameter::Nested>(&parameter.field)) {
+                read_nested(parameter, *nested);
+                continue;
+            }
+            const bool given = read_named(parameter, parameter.name) || read_named(parameter, parameter.fallback);
+            if (parameter.was_given != nullptr) *parameter.was_given = given;
+            if (!given && parameter.is_required) fail(node_.where, fmt::format("'{}' is missing", parameter.name));
+        }
+        return std::move(textured_);
+    }
+
+private:
+    [[noreturn]] void fail(const SourcePosition& where, const std::string& cause) const {
+        throw InputError(where, node_.label() + ": " + cause);
+    }
+
+    void require_known(std::string_view name, const SourcePosition& where) const {
+        std::vector<std::string_view> known;
+        for (const Parameter& parameter : parameters_) {
+            if (std::holds_alternative<Parameter::Nested>(parameter.field)) continue;
+            if (parameter.name == name) return;
+            known.push_back(parameter.name);
+        }
+        if (is_unsupported_parameter(node_.kind, name)) {
+            fail(where, fmt::format("Mitsuba's parameter '{}' is not supported by Nacre", name));
+        }
+        fail(where, fmt::format("unknown parameter '{}'; {}", name, known.empty() ? "it takes none" : suggest(name, known)));
+    }
+
+    void require_place_for(const Child& child) const {
+        for (const Parameter& parameter : parameters_) {
+            const auto* nested = std::get_if<Parameter::Nested>(&parameter.field);
+            if (nested != nullptr && nested->kind == child.node->kind) return;
+        }
+        if (child.node->kind != Texture::kind) fail(child.where, fmt::format("it cannot hold a <{}>", child.node->kind));
+        if (child.name.empty()) fail(child.where, "a texture here needs the name of the parameter that it sets");
+        require_known(child.name, child.where);
+    }
+
+    void read_nested(const Parameter& parameter, const Parameter::Nested& nested) const {
+        std::vector<const Node*> nodes;
+        for (const NodePtr& child : node_.children_of_kind(nested.kind)) nodes.push_back(child.get());
+        if (!parameter.range.contains(static_cast<float>(nodes.size()))) {
+            fail(node_.where, fmt::format("it holds {} <{}>, but the count must be {}", nodes.size(), nested.kind,
+                                          parameter.range.describe()));
+        }
+        if (!nodes.empty()) *nested.field = builder_.keep<std::vector<const Node*>>(std::move(nodes));
+    }
+
+    /// Fills the field from the property or texture of that name, if there is one.
+    bool read_named(const Parameter& parameter, std::string_view name) {
+        if (name.empty()) return false;
+        const auto subject = [&] { return fmt::format("{}: '{}'", node_.label(), name); };
+        if (const Property* property = node_.find(name)) {
+            blame(property->where, subject(), [&] {
+                std::visit([&](const auto& field) { assign(field, property->value, parameter); }, parameter.field);
+            });
+            return true;
+        }
+        for (const Child& child : node_.children) {
+            if (child.name != name || child.node->kind != Texture::kind) continue;
+            blame(child.where, subject(), [&] { bind(parameter, builder_.build<Texture>(*child.node)); });
+            return true;
+        }
+        return false;
+    }
+
+    void bind(const Parameter& parameter, const Texture& texture) {
+        if (const auto* field = std::get_if<const Texture**>(&parameter.field)) {
+            **field = &texture;
+            return;
+        }
+        const auto* number = std::get_if<float*>(&parameter.field);
+        const auto* colour = std::get_if<Spectrum*>(&parameter.field);
+        if (texturing_ == Texturing::refused || parameter.is_constant || (number == nullptr && colour == nullptr)) {
+            throw InputError("it cannot be a texture");
+        }
+        const Range& range = parameter.range;
+        const Spectrum mean = min(max(texture.mean(), static_cast<float>(range.lowest)), static_cast<float>(range.highest));
+        if (number != nullptr) {
+            **number = std::clamp(mean.mean(), mean.smallest(), mean.largest());
+            textured_.push_back({*number, &texture, range});
+        } else {
+            **colour = mean;
+            textured_.push_back({*colour, &texture, range});
+        }
+    }
+
+    static void assign(float* field, const Value& value, const Parameter& p) { *field = as_number(value, p); }
+    static void assign(int* field, const Value& value, const Parameter& p) { *field = as_integer(value, p); }
+    static void assign(Spectrum* field, const Value& value, const Parameter& p) { *field = as_colour(value, p); }
+    static void assign(bool* field, const Value& value, const Parameter&) { *field = as_boolean(value); }
+    static void assign(Vec3d* field, const Value& value, const Parameter&) { *field = as_vector(value); }
+    static void assign(Transform* field, const Value& value, const Parameter&) { *field = as_transform(value); }
+    static void assign(const Parameter::Nested&, const Value&, const Parameter&) {}
+    static void assign(const Parameter::Ignored&, const Value&, const Parameter&) {}
+
+    static void assign(const Parameter::Choice& choice, const Value& value, const Parameter&) {
+        const int index = as_choice(value, choice.names);
+        std::memcpy(choice.field, &index, sizeof index);
+    }
+
+    void assign(std::string_view* field, const Value& value, const Parameter&) const {
+        *field = builder_.keep<std::string>(as_string(value));
+    }
+
+    void assign(std::span<const float>* field, const Value& value, const Parameter& parameter) const {
+        *field = builder_.keep<std::vector<float>>(as_list(value, parameter));
+    }
+
+    void assign(const Texture** field, const Value& value, const Parameter& parameter) const {
+        *field = &builder_.keep<ConstantTexture>(as_colour(value, parameter));
+    }
+
+    const std::vector<Parameter>& parameters_;
+    const Node& node_;
+    Builder& builder_;
+    Texturing texturing_;
+    std::vector<TexturedField> textured_;
+};
+
+}  // namespace
+
+std::vector<TexturedField> read_parameters(const Parameters& parameters, const Node& node, Builder& builder,
+                                           Texturing texturing) {
+    return ParameterReader(parameters, node, builder, texturing).read();
+}
+
+}  // namespace nacre

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/scene/builder.h"
+#include "core/scene/parameter_reader.h"
+#include "core/scene/registry.h"
+
+namespace nacre {
+
+template <class Settings>
+std::vector<ParameterSummary> summarize_settings() {
+    Settings settings;
+    Parameters parameters;
+    settings.declare(parameters);
+    return summarize(parameters);
+}
+
+/// A static object of this type makes a class available to scenes. The class has a `kind`, from its base, and a
+/// constructor that takes its Settings and, if it needs one, the Builder. BSDFs use BsdfRegistration instead.
+template <class Object, class Settings = typename Object::Settings>
+class Registration {
+public:
+    Registration(std::string_view name, std::string_view help, Traits traits = {}) noexcept {
+        register_plugin({Object::kind, name, help, traits, &summarize_settings<Settings>, &create});
+    }
+
+private:
+    static std::unique_ptr<const SceneObject> create(const Node& node, Builder& builder) {
+        Settings settings;
+        Parameters parameters;
+        settings.declare(parameters);
+        read_parameters(parameters, node, builder, Texturing::refused);
+        if constexpr (std::is_constructible_v<Object, const Settings&, Builder&>) {
+            return std::make_unique<Object>(settings, builder);
+        } else {
+            return std::make_unique<Object>(settings);
+        }
+    }
+};
+
+}  // namespace nacre

@@ -1,0 +1,61 @@
+// The table of plugins. Each adds itself as its file is loaded: see registration.h.
+#pragma once
+
+#include <memory>
+
+#include "core/scene/parameters.h"
+#include "core/scene/scene_object.h"
+
+namespace nacre {
+
+class Builder;
+
+/// What a BSDF claims about itself. The tests hold it to these claims.
+struct Traits {
+    /// f(wo, wi) = f(wi, wo), allowing for the indices on the two sides of a refraction.
+    bool reciprocal = true;
+    /// Never scatters more than it receives, with its parameters in range.
+    bool conserving = true;
+    /// Unchanged by turning about the normal, whatever its parameters. Such a model is given arbitrary tangents.
+    bool isotropic = true;
+    /// May have a mirror or clear lobe.
+    bool delta = false;
+    /// Its value is a random estimate, and its pdf only approximate.
+    bool stochastic = false;
+};
+
+/// A parameter as the reference pages show it.
+struct ParameterSummary {
+    std::string name;
+    std::string type;
+    /// The default; or "required"; or the name of the parameter that stands in; or empty.
+    std::string default_text;
+    Range range;
+    std::string help;
+    bool required;
+    /// Whether a BSDF takes a texture for it.
+    bool texturable;
+};
+
+std::vector<ParameterSummary> summarize(const Parameters& parameters);
+
+struct Plugin {
+    std::string_view kind;
+    std::string_view name;
+    std::string_view help;
+    Traits traits;
+    std::vector<ParameterSummary> (*parameters)();
+    std::unique_ptr<const SceneObject> (*create)(const Node&, Builder&);
+};
+
+void register_plugin(const Plugin& plugin);
+
+/// Throws an InputError that gives the nearest known name, or says that only Mitsuba has this one.
+const Plugin& find_plugin(std::string_view kind, std::string_view name);
+
+bool is_registered(std::string_view kind, std::string_view name);
+
+/// In alphabetical order.
+std::vector<const Plugin*> plugins_of_kind(std::string_view kind);
+
+}  // namespace nacre

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+
+#include "core/film/film.h"
+#include "core/schedule/shard.h"
+
+namespace nacre {
+
+/// A run ends at the first limit that it reaches.
+struct Budget {
+    /// For each pixel, counted from the start of the film.
+    std::optional<uint32_t> samples;
+    /// Counted from the start of the run. Each pixel gets one sample, however short this is.
+    std::optional<double> seconds;
+    /// Each tile stops once it is down to this: see noise.h.
+    std::optional<double> noise;
+
+    bool is_unlimited() const { return !samples && !seconds && !noise; }
+};
+
+/// What a run shares with the threads that watch it.
+struct RunControl {
+    /// Set it to end the run within one batch of paths.
+    std::atomic<bool> stop = false;
+    /// How long the run will take in all, judged from its whole passes; infinite until that is known.
+    std::atomic<double> expected_seconds = infinity;
+};
+
+/// Renders a block of one tile and adds it to the film, unless the run is stopped meanwhile.
+using TileRenderer = std::function<void(size_t tile, SampleBlock block)>;
+
+/// Renders the film in passes over all its tiles, with the threads of the caller's TBB arena, until the budget is spent
+/// or the run is stopped. The clock decides only where the run ends, never what a sample is. Returns whether the budget
+/// is spent.
+bool render_in_passes(Film& film, const Budget& budget, RunControl& control, const TileRenderer& render);
+
+}  // namespace nacre

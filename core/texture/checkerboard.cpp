@@ -1,0 +1,45 @@
+#include "core/scene/registration.h"
+#include "core/texture/constant_texture.h"
+
+namespace nacre {
+namespace {
+
+class Checkerboard final : public Texture {
+public:
+    struct Settings {
+        const Texture* color0 = nullptr;
+        const Texture* color1 = nullptr;
+        Transform to_uv;
+
+        void declare(Parameters& parameters) {
+            parameters.add(color0, "color0", "the square at the origin; 0.4 if left out");
+            parameters.add(color1, "color1", "the other squares; 0.2 if left out");
+            parameters.add(to_uv, "to_uv", "acts on the texture coordinates");
+        }
+    };
+
+    Checkerboard(const Settings& settings, Builder& builder)
+        : first_(settings.color0 != nullptr ? *settings.color0 : builder.keep<ConstantTexture>(0.4f)),
+          second_(settings.color1 != nullptr ? *settings.color1 : builder.keep<ConstantTexture>(0.2f)),
+          to_uv_(settings.to_uv) {}
+
+    Spectrum colour(const Surface& surface) const override { return (on_first(surface) ? first_ : second_).colour(surface); }
+    // Mitsuba swaps the squares where a number is wanted, and its scenes are written for that.
+    float scalar(const Surface& surface) const override { return (on_first(surface) ? second_ : first_).scalar(surface); }
+    Spectrum mean() const override { return (first_.mean() + second_.mean()) / 2; }
+
+private:
+    bool on_first(const Surface& surface) const {
+        const auto [u, v] = to_uv_(surface.uv);
+        return (u - std::floor(u) > 0.5f) == (v - std::floor(v) > 0.5f);
+    }
+
+    const Texture& first_;
+    const Texture& second_;
+    UvTransform to_uv_;
+};
+
+const Registration<Checkerboard> registration("checkerboard", "2 x 2 squares in each unit of uv");
+
+}  // namespace
+}  // namespace nacre

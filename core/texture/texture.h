@@ -1,0 +1,47 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/colour/spectrum.h"
+#include "core/geometry/surface.h"
+#include "core/math/transform.h"
+#include "core/scene/scene_object.h"
+
+namespace nacre {
+
+class Texture : public SceneObject {
+public:
+    static constexpr std::string_view kind = "texture";
+
+    virtual Spectrum colour(const Surface& surface) const = 0;
+    /// Where one number is wanted.
+    virtual float scalar(const Surface& surface) const { return colour(surface).luminance(); }
+    /// The derivatives of `scalar` by u and v, for bump mapping.
+    virtual Vec2 gradient(const Surface& /*surface*/) const { return {}; }
+    /// An estimate, used only to share out samples. It is black only if the texture is.
+    virtual Spectrum mean() const = 0;
+
+    virtual bool needs_uv() const { return true; }
+    /// Throws an InputError if it cannot be laid on this shape.
+    virtual void require_support(const Shape& /*shape*/) const {}
+};
+
+/// The part of a texture's `to_uv` that acts in the plane.
+class UvTransform {
+public:
+    explicit UvTransform(const Transform& to_uv)
+        : x_(flatten(to_uv.x)), y_(flatten(to_uv.y)), origin_(flatten(to_uv.origin)) {}
+
+    Vec2 operator()(Vec2 uv) const { return x_ * uv.x + y_ * uv.y + origin_; }
+    /// Turns derivatives by the transformed coordinates into derivatives by the surface's own.
+    Vec2 pull_back(Vec2 d) const { return {d.x * x_.x + d.y * x_.y, d.x * y_.x + d.y * y_.y}; }
+
+private:
+    static Vec2 flatten(const Vec3d& v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
+
+    Vec2 x_;
+    Vec2 y_;
+    Vec2 origin_;
+};
+
+}  // namespace nacre
