@@ -1,0 +1,26 @@
+#pragma once
+
+#include "bsdf/brdf/specular_brdf.h"
+#include "bsdf/microfacet/facets.h"
+
+namespace nacre {
+
+/// Torrance and Sparrow's form, F D G / (4 cos_o cos_i), for any facets.
+class MicrofacetBrdf : public SpecularBrdf {
+public:
+    /// `facets` may be a member of the subclass: it is not used during construction.
+    MicrofacetBrdf(const Facets* facets, Spectrum tint, const Fresnel& fresnel) : SpecularBrdf(tint, fresnel), facets_(facets) {}
+
+    Vec3 sample_direction(const Vec3& wo, BsdfRandom u) const override { return reflect(wo, facets_->sample_normal(wo, u.direction)); }
+
+protected:
+    BsdfValue shape(const Vec3& wo, const Vec3& wi, const Vec3& h) const override {
+        const auto [visible_density, normal_pdf] = facets_->terms(wo, wi, h);
+        return {visible_density / (4 * wo.z * wi.z), reflected_pdf(normal_pdf, wo, h)};
+    }
+
+private:
+    const Facets* facets_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <optional>
+
+#include "bsdf/distribution_function.h"
+#include "core/sampling/rng.h"
+
+namespace nacre {
+
+/// What a path carries: radiance if it started at the camera, importance if at a light.
+enum class Transport : uint8_t { radiance, importance };
+
+/// What a BSDF may need to know about the path that meets it.
+struct BsdfContext {
+    Transport transport = Transport::radiance;
+    /// The indices of refraction in front of and behind the surface, where nesting or a stack of layers decides them.
+    /// At 0 the model keeps its own.
+    float outer_ior = 0;
+    float inner_ior = 0;
+    /// For stochastic models, which require it.
+    Rng* rng = nullptr;
+};
+
+/// Of the lobes that are not delta.
+struct BsdfValue {
+    Spectrum f;
+    /// With which `sample` picks this direction.
+    float pdf = 0;
+};
+
+/// The random numbers for one sample.
+struct BsdfRandom {
+    Vec2 direction;
+    float lobe = 0;
+};
+
+struct BsdfSample {
+    Vec3 wi;
+    /// For a delta lobe, the chance that it was picked.
+    float pdf = 0;
+    /// f |cos| / pdf.
+    Spectrum weight;
+    Lobe lobe = Lobe::none;
+    /// The index on the side of wi over that on the side of wo.
+    float eta = 1;
+
+    bool is_delta() const { return has(lobe, Lobe::delta); }
+};
+
+/// Refers to a function that takes one delta lobe, as a sample with a pdf of 1. Unlike std::function it never allocates.
+class DeltaVisitor {
+public:
+    template <class Function>
+    DeltaVisitor(const Function& function)
+        : function_(&function),
+          call_([](const void* erased, const BsdfSample& lobe) { (*static_cast<const Function*>(erased))(lobe); }) {}
+
+    void operator()(const BsdfSample& lobe) const { call_(function_, lobe); }
+
+private:
+    const void* function_;
+    void (*call_)(const void*, const BsdfSample&);
+};
+
+/// Scattering at one point. A new model usually derives from Brdf or Btdf, which do most of this work.
+class Bsdf : public DistributionFunction {
+public:
+    using DistributionFunction::DistributionFunction;
+
+    virtual BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const = 0;
+    /// Empty where the sample fails. It is not drawn again, so a pdf may integrate to less than 1.
+    virtual std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const = 0;
+    virtual void for_each_delta(const Vec3& /*wo*/, const BsdfContext& /*context*/, DeltaVisitor /*visit*/) const {}
+
+    /// A cheap guess at the share of light that is scattered, for choosing between BSDFs. Positive unless it is black.
+    virtual float albedo_estimate(const Vec3& /*wo*/) const { return 1; }
+
+protected:
+    /// Completes a sample of a smooth lobe from `evaluate`.
+    std::optional<BsdfSample> weigh(const Vec3& wo, const Vec3& wi, Lobe lobe, const BsdfContext& context) const {
+        const auto [f, pdf] = evaluate(wo, wi, context);
+        if (pdf <= 0) return std::nullopt;
+        return BsdfSample{wi, pdf, f * (std::abs(wi.z) / pdf), lobe};
+    }
+};
+
+}  // namespace nacre

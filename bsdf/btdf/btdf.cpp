@@ -1,0 +1,65 @@
+#include "bsdf/btdf/btdf.h"
+
+namespace nacre {
+namespace {
+
+bool is_grazing(const Vec3& w) { return std::abs(w.z) <= 1e-7f; }
+
+BsdfSample straight_on(const Vec3& wo) { return {-wo, 1, 1, Lobe::delta_transmission}; }
+
+}  // namespace
+
+Boundary Btdf::boundary_from(const Vec3& wo, const BsdfContext& context) const {
+    if (indices_.inner == 0) return Boundary(1);
+    const float inner = context.inner_ior > 0 ? context.inner_ior : indices_.inner;
+    const float outer = context.outer_ior > 0 ? context.outer_ior : indices_.outer;
+    return Boundary(wo.z > 0 ? inner / outer : outer / inner);
+}
+
+Spectrum Btdf::scale(bool transmitted, const Boundary& boundary, const BsdfContext& context) const {
+    if (!transmitted) return tints_.reflected;
+    return context.transport == Transport::radiance ? tints_.transmitted / sqr(boundary.eta()) : tints_.transmitted;
+}
+
+BsdfSample Btdf::finish(BsdfSample sample, const Boundary& boundary, const BsdfContext& context) const {
+    const bool transmitted = has(sample.lobe, Lobe::transmission);
+    sample.weight *= scale(transmitted, boundary, context);
+    sample.eta = transmitted ? boundary.eta() : 1;
+    return sample;
+}
+
+BsdfValue Btdf::evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const {
+    const Boundary boundary = boundary_from(wo, context);
+    if (is_grazing(wo) || is_grazing(wi) || vanishes(boundary)) return {};
+    const auto [f, pdf] = flux(wo, wi, boundary);
+    return {f * scale(!same_side(wo, wi), boundary, context), pdf};
+}
+
+std::optional<BsdfSample> Btdf::sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const {
+    if (is_grazing(wo)) return std::nullopt;
+    const Boundary boundary = boundary_from(wo, context);
+    const auto sample = vanishes(boundary) ? straight_on(wo) : sample_flux(wo, u, boundary);
+    if (!sample) return std::nullopt;
+    return finish(*sample, boundary, context);
+}
+
+void Btdf::for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const {
+    if (is_grazing(wo)) return;
+    const Boundary boundary = boundary_from(wo, context);
+    const auto finish_and_visit = [&](const BsdfSample& lobe) { visit(finish(lobe, boundary, context)); };
+    if (vanishes(boundary)) {
+        finish_and_visit(straight_on(wo));
+    } else {
+        for_each_delta_flux(wo, boundary, finish_and_visit);
+    }
+}
+
+std::optional<BsdfSample> Btdf::weigh_flux(const Vec3& wo, const Vec3& wi, Lobe lobe, const Boundary& boundary) const {
+    // A facet can send light to the wrong side of the surface.
+    if (is_grazing(wi) || same_side(wo, wi) == has(lobe, Lobe::transmission)) return std::nullopt;
+    const auto [f, pdf] = flux(wo, wi, boundary);
+    if (pdf <= 0) return std::nullopt;
+    return BsdfSample{wi, pdf, f * (std::abs(wi.z) / pdf), lobe};
+}
+
+}  // namespace nacre

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "bsdf/bsdf.h"
+#include "bsdf/fresnel.h"
+
+namespace nacre {
+
+/// The boundary between two media, as seen from the side of wo.
+class Boundary {
+public:
+    struct Split {
+        Spectrum reflected;
+        Spectrum transmitted;
+        /// With which to sample the reflection.
+        float reflect_chance;
+    };
+
+    explicit Boundary(float eta) : eta_(eta) {}
+
+    /// The far index over the near one.
+    float eta() const { return eta_; }
+
+    Split split(float cosine) const {
+        const float reflected = fresnel_dielectric(cosine, eta_);
+        return {reflected, 1 - reflected, reflected};
+    }
+
+private:
+    float eta_;
+};
+
+/// A surface that lets light through, and may reflect the rest, from either side. A model says where flux goes. This
+/// class picks the indices, applies the tints, and scales radiance for the squeezing of a refracted beam.
+class Btdf : public Bsdf {
+public:
+    /// The model's own indices, which the context may replace. A thin sheet has none.
+    struct Indices {
+        float inner = 0;
+        float outer = 0;
+    };
+
+    struct Tints {
+        Spectrum reflected = 1;
+        Spectrum transmitted = 1;
+    };
+
+    Btdf(Lobe lobes, Indices indices, Tints tints)
+        : Bsdf(indices.inner > 0 && is_matched(indices.inner / indices.outer) ? lobes | Lobe::delta_transmission : lobes),
+          indices_(indices),
+          tints_(tints) {}
+
+    BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const final;
+    std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const final;
+    void for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const final;
+
+protected:
+    /// f for importance transport, without the tints. No direction lies in the surface.
+    virtual BsdfValue flux(const Vec3& /*wo*/, const Vec3& /*wi*/, const Boundary& /*boundary*/) const { return {}; }
+    virtual std::optional<BsdfSample> sample_flux(const Vec3& wo, BsdfRandom u, const Boundary& boundary) const = 0;
+    virtual void for_each_delta_flux(const Vec3& /*wo*/, const Boundary& /*boundary*/, DeltaVisitor /*visit*/) const {}
+
+    /// Completes a sample of a smooth lobe from `flux`.
+    std::optional<BsdfSample> weigh_flux(const Vec3& wo, const Vec3& wi, Lobe lobe, const Boundary& boundary) const;
+
+private:
+    /// Between indices this close, even a rough boundary bends light by less than floats can follow.
+    static bool is_matched(float eta) { return std::abs(eta - 1) < 1e-4f; }
+
+    Boundary boundary_from(const Vec3& wo, const BsdfContext& context) const;
+    bool vanishes(const Boundary& boundary) const { return indices_.inner > 0 && is_matched(boundary.eta()); }
+    Spectrum scale(bool transmitted, const Boundary& boundary, const BsdfContext& context) const;
+    BsdfSample finish(BsdfSample sample, const Boundary& boundary, const BsdfContext& context) const;
+
+    Indices indices_;
+    Tints tints_;
+};
+
+}  // namespace nacre

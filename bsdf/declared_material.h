@@ -1,0 +1,74 @@
+#pragma once
+
+#include "bsdf/material.h"
+#include "core/scene/builder.h"
+#include "core/scene/parameter_reader.h"
+#include "core/scene/registry.h"
+
+namespace nacre {
+
+/// The BSDFs inside another. A Settings struct holds it in a member called `nested`.
+class NestedBsdfs {
+public:
+    void declare(Parameters& parameters, std::string_view help, Range count) { parameters.nested(nodes_, Material::kind, help, count); }
+
+    size_t size() const { return bsdfs_.size(); }
+    const Bsdf& operator[](size_t index) const { return *bsdfs_[index]; }
+    const Node& node(size_t index) const { return *nodes_[index]; }
+
+private:
+    friend class DeclaredMaterial;
+
+    Nodes nodes_;
+    std::span<const Bsdf* const> bsdfs_;
+};
+
+/// Given once, at load, to a Settings struct's optional `prepare`, which checks its values and makes its tables.
+class Preparation {
+public:
+    Preparation(Builder& builder, std::span<const TexturedField> textured) : builder_(builder), textured_(textured) {}
+
+    /// Its `keep` owns tables for the life of the scene.
+    Builder& builder() const { return builder_; }
+
+    /// Whether any of these fields varies over the surface, so that no table can be made from its value.
+    template <class... Fields>
+    bool varies(const Fields&... fields) const {
+        return (is_textured(&fields) || ...);
+    }
+
+private:
+    bool is_textured(const void* field) const;
+
+    Builder& builder_;
+    std::span<const TexturedField> textured_;
+};
+
+/// The part of a registered model's material that does not depend on the model's type.
+class DeclaredMaterial : public Material {
+protected:
+    /// `settings` is the struct that `parameters` points into.
+    std::vector<TexturedField> read(const Node& node, Builder& builder, const Parameters& parameters, const void* settings);
+    void read_nested(NestedBsdfs& nested, Builder& builder);
+
+    /// Overwrites the textured fields in a copy of the settings.
+    void apply_textures(void* settings, const Surface& surface) const;
+    void build_nested(NestedBsdfs& nested, const Surface& surface, Arena& arena) const;
+
+    /// Holds what is built once.
+    Arena storage_{256};
+
+private:
+    struct Binding {
+        std::ptrdiff_t offset;
+        const Texture* texture;
+        bool is_scalar;
+        float lowest;
+        float highest;
+    };
+
+    std::vector<Binding> bindings_;
+    std::vector<const Material*> nested_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/colour/spectrum.h"
+#include "core/geometry/surface.h"
+#include "core/scene/scene_object.h"
+
+namespace nacre {
+
+/// Is to an Edf what a Material is to a Bsdf: it reads its textures at a point, and gives the light that leaves it.
+class SurfaceEmission : public SceneObject {
+public:
+    static constexpr std::string_view kind = "emitter";
+
+    /// `direction` leaves the surface, in world space.
+    virtual Spectrum radiance(const Surface& surface, const Vec3& direction) const = 0;
+    /// An estimate over the surface and its front hemisphere, for sharing out samples.
+    virtual Spectrum mean_radiance() const = 0;
+    virtual Detail detail() const = 0;
+};
+
+}  // namespace nacre

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string_view>
+
+#include "bsdf/bsdf.h"
+#include "core/geometry/surface.h"
+#include "core/math/frame.h"
+#include "core/scene/arena.h"
+#include "core/scene/scene_object.h"
+
+namespace nacre {
+
+/// What a scene's <bsdf> becomes: it reads its textures at a hit, and gives the Bsdf there.
+class Material : public SceneObject {
+public:
+    static constexpr std::string_view kind = "bsdf";
+
+    /// The result lives until the arena is reset.
+    const Bsdf& at(const Surface& surface, Arena& arena) const { return is_constant_ ? *typical_ : build(surface, arena); }
+
+    /// The local frame that `at`'s result works in.
+    Frame frame(const Surface& surface) const {
+        return detail_.tangents ? Frame::along(surface.shading_normal, surface.dp_du) : Frame::around(surface.shading_normal);
+    }
+
+    /// With every texture replaced by its mean. It has every lobe that the material has anywhere.
+    const Bsdf& typical() const { return *typical_; }
+    bool is_constant() const { return is_constant_; }
+    Detail detail() const { return detail_; }
+
+protected:
+    virtual const Bsdf& build(const Surface& surface, Arena& arena) const = 0;
+
+    // A subclass's constructor sets these.
+    const Bsdf* typical_ = nullptr;
+    bool is_constant_ = true;
+    Detail detail_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "bsdf/declared_material.h"
+#include "core/scene/registration.h"
+
+namespace nacre {
+
+/// A static object of this type makes a BSDF available to scenes, with a texture allowed for each number and colour.
+///
+/// `Model` is a Bsdf that is constructed from its `Settings`. It may instead be a struct of settings alone, with a
+/// `const Bsdf& build(Arena&) const` that assembles the BSDF from other classes.
+template <class Model>
+class BsdfRegistration {
+public:
+    BsdfRegistration(std::string_view name, std::string_view help, Traits traits = {}) noexcept {
+        register_plugin({Material::kind, name, help, traits, &summarize_settings<Settings>, &create});
+    }
+
+private:
+    static auto make_settings() {
+        if constexpr (std::is_base_of_v<Bsdf, Model>) {
+            return typename Model::Settings{};
+        } else {
+            return Model{};
+        }
+    }
+
+    using Settings = decltype(make_settings());
+    static_assert(std::is_trivially_copyable_v<Settings>, "settings are copied at every hit: hold plain values and views");
+
+    static constexpr bool has_nested = requires(Settings settings) { settings.nested; };
+
+    class ModelMaterial final : public DeclaredMaterial {
+    public:
+        ModelMaterial(const Node& node, Builder& builder) {
+            detail_.tangents = !find_plugin(node.kind, node.type).traits.isotropic;
+            Parameters parameters;
+            settings_.declare(parameters);
+            const std::vector<TexturedField> textured = read(node, builder, parameters, &settings_);
+            if constexpr (has_nested) read_nested(settings_.nested, builder);
+            const Preparation preparation(builder, textured);
+            if constexpr (requires { settings_.prepare(preparation); }) settings_.prepare(preparation);
+            typical_ = &instantiate(settings_, storage_);
+        }
+
+    private:
+        const Bsdf& build(const Surface& surface, Arena& arena) const override {
+            Settings here = settings_;
+            apply_textures(&here, surface);
+            if constexpr (has_nested) build_nested(here.nested, surface, arena);
+            return instantiate(here, arena);
+        }
+
+        static const Bsdf& instantiate(const Settings& settings, Arena& arena) {
+            if constexpr (std::is_base_of_v<Bsdf, Model>) {
+                return arena.make<Model>(settings);
+            } else {
+                return settings.build(arena);
+            }
+        }
+
+        Settings settings_;
+    };
+
+    static std::unique_ptr<const SceneObject> create(const Node& node, Builder& builder) {
+        return std::make_unique<ModelMaterial>(node, builder);
+    }
+};
+
+}  // namespace nacre

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "bsdf/bsdf.h"
+#include "core/math/frame.h"
+
+namespace nacre {
+
+/// A BSDF placed in the world and seen from one direction. Its directions are in world space, and its values include
+/// the cosine.
+class Scattering {
+public:
+    Scattering(const Bsdf& bsdf, const Frame& frame, const Vec3& to_viewer, const BsdfContext& context)
+        : bsdf_(&bsdf), frame_(frame), wo_(frame.to_local(to_viewer)), context_(context) {}
+
+    Lobe lobes() const { return bsdf_->lobes(); }
+
+    BsdfValue evaluate(const Vec3& direction) const {
+        const Vec3 wi = frame_.to_local(direction);
+        const auto [f, pdf] = bsdf_->evaluate(wo_, wi, context_);
+        return {f * std::abs(wi.z), pdf};
+    }
+
+    std::optional<BsdfSample> sample(BsdfRandom u) const {
+        auto sample = bsdf_->sample(wo_, u, context_);
+        if (sample) sample->wi = to_world(sample->wi);
+        return sample;
+    }
+
+    template <class Visit>
+    void for_each_delta(Visit visit) const {
+        bsdf_->for_each_delta(wo_, context_, [&](BsdfSample lobe) {
+            lobe.wi = to_world(lobe.wi);
+            visit(lobe);
+        });
+    }
+
+    /// The share of light that goes straight on.
+    Spectrum transparency() const {
+        Spectrum sum;
+        bsdf_->for_each_delta(wo_, context_, [&](const BsdfSample& lobe) {
+            if (lobe.lobe == Lobe::pass_through) sum += lobe.weight;
+        });
+        return sum;
+    }
+
+private:
+    /// One Newton step keeps the length at 1, which a long chain of mirrors would let drift.
+    Vec3 to_world(const Vec3& local) const {
+        const Vec3 direction = frame_.to_world(local);
+        return direction * (1.5f - 0.5f * length_squared(direction));
+    }
+
+    const Bsdf* bsdf_;
+    Frame frame_;
+    Vec3 wo_;
+    BsdfContext context_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,98 @@
+// The materials that perturb the normal. They read the surface itself, so they are written as Materials.
+#include "bsdf/material.h"
+#include "bsdf/wrappers/tilted_bsdf.h"
+#include "core/scene/registration.h"
+#include "core/texture/texture.h"
+
+namespace nacre {
+namespace {
+
+class TiltedMaterial : public Material {
+public:
+    struct Settings {
+        Nodes bsdf;
+        TiltedBsdf::Options options;
+
+        void declare(Parameters& parameters) {
+            parameters.add(options.flip_invalid_normals, "flip_invalid_normals", "mirrors normals that face away from the viewer");
+            parameters.add(options.use_shadowing_function, "use_shadowing_function", "softens the edge of the shadow");
+            parameters.nested(bsdf, kind, "what lies under the perturbed normal", {1, 1});
+        }
+    };
+
+    TiltedMaterial(const Settings& settings, Builder& builder)
+        : inner_(builder.build<Material>(*settings.bsdf[0])), options_(settings.options) {
+        typical_ = &inner_.typical();
+        is_constant_ = false;
+        detail_ = {.uv = true, .tangents = true};
+    }
+
+private:
+    /// In the surface's local frame, with any length.
+    virtual Vec3 normal(const Surface& surface) const = 0;
+
+    const Bsdf& build(const Surface& surface, Arena& arena) const final {
+        return arena.make<TiltedBsdf>(inner_.at(surface, arena), normalize_or(normal(surface), {0, 0, 1}), options_);
+    }
+
+    const Material& inner_;
+    TiltedBsdf::Options options_;
+};
+
+class NormalMap final : public TiltedMaterial {
+public:
+    struct Settings : TiltedMaterial::Settings {
+        const Texture* normalmap = nullptr;
+
+        void declare(Parameters& parameters) {
+            parameters.add(normalmap, "normalmap", "(normal + 1) / 2 in tangent space; a bitmap needs raw").required();
+            TiltedMaterial::Settings::declare(parameters);
+        }
+    };
+
+    NormalMap(const Settings& settings, Builder& builder) : TiltedMaterial(settings, builder), map_(*settings.normalmap) {}
+
+private:
+    Vec3 normal(const Surface& surface) const override {
+        const Spectrum encoded = 2 * map_.colour(surface) - 1;
+        return {encoded[0], encoded[1], encoded[2]};
+    }
+
+    const Texture& map_;
+};
+
+class BumpMap final : public TiltedMaterial {
+public:
+    struct Settings : TiltedMaterial::Settings {
+        Nodes height;
+        float scale = 1;
+
+        void declare(Parameters& parameters) {
+            parameters.nested(height, Texture::kind, "the height, in world units", {1, 1});
+            parameters.add(scale, "scale", "multiplies the height");
+            TiltedMaterial::Settings::declare(parameters);
+        }
+    };
+
+    BumpMap(const Settings& settings, Builder& builder)
+        : TiltedMaterial(settings, builder), height_(builder.build<Texture>(*settings.height[0])), scale_(settings.scale) {}
+
+private:
+    Vec3 normal(const Surface& surface) const override {
+        const Frame local = frame(surface);
+        const Vec2 rise = height_.gradient(surface) * scale_;
+        const Vec3 along_u{dot(surface.dp_du, local.s), dot(surface.dp_du, local.t), rise.x};
+        const Vec3 along_v{dot(surface.dp_dv, local.s), dot(surface.dp_dv, local.t), rise.y};
+        return facing(cross(along_u, along_v), {0, 0, 1});
+    }
+
+    const Texture& height_;
+    float scale_;
+};
+
+constexpr Traits unphysical{.reciprocal = false, .conserving = false, .isotropic = false};
+const Registration<NormalMap> normal_map("normalmap", "tilts another BSDF by a texture of normals", unphysical);
+const Registration<BumpMap> bump_map("bumpmap", "tilts another BSDF by the slope of a texture", unphysical);
+
+}  // namespace
+}  // namespace nacre

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "bsdf/bsdf.h"
+#include "core/math/frame.h"
+
+namespace nacre {
+
+/// Another BSDF under a perturbed normal, by Mitsuba's rules.
+class TiltedBsdf final : public Bsdf {
+public:
+    struct Options {
+        /// Mirrors a normal that faces away from the viewer.
+        bool flip_invalid_normals = true;
+        /// Softens the terminator (Conty Estevez, Lecocq and Stein 2019).
+        bool use_shadowing_function = true;
+    };
+
+    /// `normal` is a unit vector in the untilted frame.
+    TiltedBsdf(const Bsdf& inner, const Vec3& normal, Options options)
+        : Bsdf(inner.lobes()), inner_(inner), normal_(normal), options_(options) {}
+
+    BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override;
+    std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override;
+    void for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const override;
+    float albedo_estimate(const Vec3& wo) const override { return inner_.albedo_estimate(frame_for(wo).to_local(wo)); }
+
+private:
+    Frame frame_for(const Vec3& wo) const;
+    float shadowing(const Vec3& wi) const;
+    /// Takes a sample of the inner BSDF back out of the tilted frame.
+    std::optional<BsdfSample> untilt(BsdfSample sample, const Frame& frame) const;
+
+    const Bsdf& inner_;
+    Vec3 normal_;
+    Options options_;
+};
+
+}  // namespace nacre

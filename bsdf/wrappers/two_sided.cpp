@@ -1,0 +1,54 @@
+#include "bsdf/registration.h"
+
+namespace nacre {
+namespace {
+
+class TwoSided final : public Bsdf {
+public:
+    struct Settings {
+        NestedBsdfs nested;
+
+        void declare(Parameters& parameters) { nested.declare(parameters, "the front, and the back if it differs", {1, 2}); }
+
+        void prepare(const Preparation&) const {
+            if (has(nested[0].lobes() | nested[nested.size() - 1].lobes(), Lobe::transmission)) {
+                throw InputError("a BSDF that lets light through already has two sides, and cannot be nested here");
+            }
+        }
+    };
+
+    explicit TwoSided(const Settings& settings) : TwoSided(settings.nested[0], settings.nested[settings.nested.size() - 1]) {}
+
+    BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override {
+        return side(wo).evaluate(seen_from(wo, wo), seen_from(wo, wi), context);
+    }
+
+    std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override {
+        auto sample = side(wo).sample(seen_from(wo, wo), u, context);
+        if (sample) sample->wi = seen_from(wo, sample->wi);
+        return sample;
+    }
+
+    void for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const override {
+        side(wo).for_each_delta(seen_from(wo, wo), context, [&](BsdfSample lobe) {
+            lobe.wi = seen_from(wo, lobe.wi);
+            visit(lobe);
+        });
+    }
+
+    float albedo_estimate(const Vec3& wo) const override { return side(wo).albedo_estimate(seen_from(wo, wo)); }
+
+private:
+    TwoSided(const Bsdf& front, const Bsdf& back) : Bsdf(front.lobes() | back.lobes()), front_(front), back_(back) {}
+
+    const Bsdf& side(const Vec3& wo) const { return wo.z < 0 ? back_ : front_; }
+    static Vec3 seen_from(const Vec3& wo, const Vec3& w) { return {w.x, w.y, w.z * std::copysign(1.f, wo.z)}; }
+
+    const Bsdf& front_;
+    const Bsdf& back_;
+};
+
+const BsdfRegistration<TwoSided> registration("twosided", "puts a reflecting BSDF on both sides");
+
+}  // namespace
+}  // namespace nacre

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "bsdf/edf/surface_emission.h"
+#include "core/geometry/shape.h"
+#include "lights/light.h"
+
+namespace nacre {
+
+/// One part of a glowing shape.
+class AreaLight final : public Light {
+public:
+    AreaLight(const Shape& shape, uint32_t part, const SurfaceEmission& emission)
+        : Light(false), detail_(emission.detail()), part_(part), shape_(shape), emission_(emission) {}
+
+    std::optional<LightSample> sample(const Vec3& from, Vec2 u) const override;
+    std::optional<EmittedRay> sample_emission(Vec2 position, Vec2 direction, const Bounds& world) const override;
+    EmissionPdf emission_pdf(const Surface* surface, const Vec3& direction, const Bounds& world) const override;
+    float power(const Bounds& /*world*/) const override { return pi * shape_.area(part_) * emission_.mean_radiance().mean(); }
+    std::optional<LightBounds> bounds() const override { return LightBounds{shape_.bounds(part_), shape_.normals(part_), 0}; }
+
+private:
+    Detail detail_;
+    uint32_t part_;
+    const Shape& shape_;
+    const SurfaceEmission& emission_;
+};
+
+}  // namespace nacre
