@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/camera/camera.h"
+#include "core/schedule/shard.h"
+
+namespace nacre {
+
+/// The camera's rays for a block of samples in each pixel of a window. A pixel's samples lie together, so that a packet
+/// of them takes almost one way through the tree.
+struct CameraSamples {
+    std::vector<SampleId> ids;
+    std::vector<Ray> rays;
+    /// The pixel filter's.
+    std::vector<float> weights;
+
+    void generate(const Camera& camera, const Window& window, SampleBlock block);
+
+private:
+    std::vector<Sample4> numbers_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/film/film.h"
+#include "integrators/scene.h"
+
+namespace nacre {
+
+/// Camera samples to be answered together. Neighbouring rays come from the same or neighbouring pixels.
+struct CameraBatch {
+    /// The sampler's sets below this one went to the camera.
+    static constexpr uint32_t first_free_set = 2;
+
+    const Sampler& sampler;
+    std::span<const SampleId> ids;
+    std::span<const Ray> rays;
+    /// One for each ray; black at the start.
+    std::span<Spectrum> radiance;
+    std::vector<Splat>& splats;
+    uint64_t rays_traced = 0;
+};
+
+/// A way to estimate the light that reaches the camera. A sample's value must depend on nothing but the scene and the
+/// sample's id, which is what lets a render repeat to the bit. RayIntegrator and PathTracer are easier to derive from.
+class Integrator : public SceneObject {
+public:
+    static constexpr std::string_view kind = "integrator";
+
+    /// Every integrator takes these, and keeps them when the command line replaces it by another.
+    struct Settings {
+        int max_depth = -1;
+        bool hide_emitters = false;
+        bool transparent_shadows = true;
+
+        void declare(Parameters& parameters) {
+            parameters.add(max_depth, "max_depth", "path segments: 1 shows emitters, 2 is direct light, -1 no limit", at_least(-1));
+            parameters.add(hide_emitters, "hide_emitters", "camera rays pass through lights, and see a black sky");
+            parameters.add(transparent_shadows, "transparent_shadows",
+                           "shadow rays pass through null, mask and thindielectric, and crossing them costs no depth");
+        }
+
+        uint32_t most_segments() const { return static_cast<uint32_t>(max_depth); }
+    };
+
+    /// Does the integrator's work on one thread, and holds that thread's memory.
+    class Worker {
+    public:
+        Worker() = default;
+        Worker(const Worker&) = delete;
+        Worker& operator=(const Worker&) = delete;
+        virtual ~Worker() = default;
+
+        virtual void trace(CameraBatch& batch) = 0;
+    };
+
+    explicit Integrator(const Settings& settings) : settings_(settings) {}
+
+    virtual std::unique_ptr<Worker> make_worker(const Scene& scene) const = 0;
+    /// What the user should know about this integrator on this scene; empty if nothing.
+    virtual std::string warning(const Scene& /*scene*/) const { return ""; }
+
+    const Settings& settings() const { return settings_; }
+
+private:
+    Settings settings_;
+};
+
+}  // namespace nacre

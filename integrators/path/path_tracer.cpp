@@ -1,0 +1,41 @@
+#include "integrators/path/path_tracer.h"
+
+#include "integrators/path/wave.h"
+
+namespace nacre {
+namespace {
+
+/// A lower weight than this is thinned out. It gave the best efficiency over a range of rooms and objects.
+constexpr float roulette_threshold = 0.2f;
+
+PathRules rules_of(const PathTracer::Settings& settings) {
+    using Lighting = PathTracer::Lighting;
+    // Direct light is that which is seen as it is emitted, or after one bounce.
+    constexpr uint32_t direct_segments = 2;
+    return {.fewest_segments = settings.lighting == Lighting::indirect ? direct_segments + 1 : 1,
+            .most_segments = std::min(settings.most_segments(), settings.lighting == Lighting::direct ? direct_segments : ~0u),
+            .light_samples = static_cast<uint32_t>(settings.light_samples),
+            .uniform_sampling = settings.sampling == PathTracer::Sampling::uniform,
+            .transparent_shadows = settings.transparent_shadows,
+            .roulette = Roulette::parse(settings.roulette, roulette_threshold)};
+}
+
+}  // namespace
+
+void PathTracer::Settings::declare(Parameters& parameters) {
+    parameters.choice(sampling, "sampling", "how directions are drawn from a BSDF", {"importance", "uniform"});
+    parameters.choice(lighting, "lighting", "direct is up to one bounce, and indirect the rest", {"global", "direct", "indirect"});
+    parameters.add(roulette, "roulette", "adaptive, off (with a max_depth), or a fixed chance of survival");
+    parameters.add(light_samples, "light_samples", "at each vertex, where lights are sampled", {1, 1024});
+    Integrator::Settings::declare(parameters);
+}
+
+PathTracer::PathTracer(const Settings& settings) : Integrator(settings), rules_(rules_of(settings)) {
+    if (rules_.roulette.is_off() && rules_.most_segments == ~0u) {
+        throw InputError("without roulette a path might never end: give a depth limit too, as in --max-depth 8");
+    }
+}
+
+std::unique_ptr<Integrator::Worker> PathTracer::make_worker(const Scene& scene) const { return std::make_unique<Wave>(*this, scene); }
+
+}  // namespace nacre

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <set>
+
+#include "core/schedule/scheduler.h"
+#include "integrators/integrator.h"
+
+namespace nacre {
+
+/// A sample that was NaN or infinite, and so was left out.
+struct InvalidSample {
+    int x;
+    int y;
+    uint32_t index;
+
+    friend auto operator<=>(const InvalidSample&, const InvalidSample&) = default;
+};
+
+/// Takes a scene's camera samples through an integrator to a film. Other threads may ask how it is going.
+class Renderer {
+public:
+    Renderer(const Scene& scene, const Integrator& integrator, Shard shard = {})
+        : scene_(scene), integrator_(integrator), shard_(shard) {}
+
+    /// The budget's samples are those of all shards together. Returns whether it is spent, or the run was stopped.
+    bool render(Film& film, Budget budget);
+
+    RunControl& control() { return control_; }
+    const RunControl& control() const { return control_; }
+    uint64_t rays() const { return rays_; }
+    /// The first few, by pixel. The film knows how many there are.
+    std::set<InvalidSample> invalid_samples() const;
+
+private:
+    class Thread;
+
+    const Scene& scene_;
+    const Integrator& integrator_;
+    Shard shard_;
+    RunControl control_;
+    std::atomic<uint64_t> rays_ = 0;
+    mutable std::mutex mutex_;
+    std::set<InvalidSample> invalid_;
+};
+
+/// A whole render in one call.
+FilmState render(const Scene& scene, const Integrator& integrator, const Budget& budget);
+
+}  // namespace nacre

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <deque>
+
+#include "bsdf/material.h"
+#include "bsdf/scattering.h"
+#include "core/camera/camera.h"
+#include "core/geometry/accelerator.h"
+#include "core/scene/builder.h"
+#include "lights/area_light.h"
+#include "lights/distant_light.h"
+#include "lights/light_set.h"
+
+namespace nacre {
+
+/// A light that a ray has run into.
+struct EmitterHit {
+    Spectrum radiance;
+    /// Its place in the LightSet.
+    uint32_t source;
+    /// Null for an environment, whose density is then known already.
+    const Surface* surface;
+    float environment_pdf;
+};
+
+/// A scene ready to be rendered. It does not change, so threads and integrators share it.
+class Scene {
+public:
+    struct Options {
+        BvhKind bvh = BvhKind::quality;
+        /// Camera rays pass through glowing shapes, and see a black environment.
+        bool hide_emitters = false;
+    };
+
+    /// Uses the description's first sensor. The builder must outlive the scene.
+    Scene(const SceneDescription& description, Builder& builder, const Options& options);
+
+    const Camera& camera() const { return *camera_; }
+    const Accelerator& geometry() const { return *geometry_; }
+    const LightSet& lights() const { return lights_; }
+
+    const Material& material(const Surface& surface) const { return *bindings_[surface.shape_index].material; }
+
+    /// Reads the surface's textures. The result lives until the arena is reset.
+    Scattering scattering(const Surface& surface, const Vec3& to_viewer, const BsdfContext& context, Arena& arena) const {
+        const Material& here = material(surface);
+        return {here.at(surface, arena), here.frame(surface), to_viewer, context};
+    }
+
+    /// Calls `visit` with the light, if any, that a ray along `direction` finds at a surface.
+    template <class Visit>
+    void visit_emitter(const Surface& surface, const Vec3& direction, Visit visit) const {
+        const Binding& binding = bindings_[surface.shape_index];
+        if (binding.emission == nullptr) return;
+        const Spectrum radiance = binding.emission->radiance(surface, -direction);
+        if (!radiance.is_black()) visit(EmitterHit{radiance, binding.source, &surface, 0});
+    }
+
+    /// Calls `visit` with each environment that a ray of this kind sees as it leaves the scene.
+    template <class Visit>
+    void visit_environments(const Vec3& direction, RayKind kind, Visit visit) const {
+        for (const auto& [environment, visibility, source] : environments_) {
+            if (!visibility.includes(kind)) continue;
+            const auto [radiance, pdf] = environment->look(direction);
+            visit(EmitterHit{radiance, source, nullptr, pdf});
+        }
+    }
+
+    /// The density, per unit solid angle, with which choosing and sampling a light from `receiver` finds this.
+    float light_pdf(const Anchor& receiver, const EmitterHit& hit) const {
+        if (hit.surface == nullptr) return lights_.probability(receiver, hit.source, 0) * hit.environment_pdf;
+        const Shape& shape = *hit.surface->shape;
+        return lights_.probability(receiver, hit.source, shape.part_of(*hit.surface)) * shape.pdf_from(receiver.position, *hit.surface);
+    }
+
+    /// Whether any surface lets light straight through.
+    bool has_see_through_surfaces() const { return has_see_through_surfaces_; }
+
+private:
+    friend class SceneAssembler;
+
+    /// What a shape is made of.
+    struct Binding {
+        const Material* material;
+        const SurfaceEmission* emission;
+        uint32_t source;
+    };
+
+    struct PlacedEnvironment {
+        const Environment* environment;
+        Visibility visibility;
+        uint32_t source;
+    };
+
+    const Camera* camera_ = nullptr;
+    std::vector<Binding> bindings_;
+    std::unique_ptr<Accelerator> geometry_;
+    std::deque<AreaLight> area_lights_;
+    std::vector<PlacedEnvironment> environments_;
+    LightSet lights_;
+    bool has_see_through_surfaces_ = false;
+};
+
+}  // namespace nacre

@@ -1,0 +1,36 @@
+#include "core/scene/registration.h"
+#include "integrators/ray_integrator.h"
+
+namespace nacre {
+namespace {
+
+class AmbientOcclusion final : public RayIntegrator {
+public:
+    struct Settings : Integrator::Settings {
+        float radius = 0;
+
+        void declare(Parameters& parameters) {
+            parameters.add(radius, "radius", "within which things occlude; 0 is a tenth of the scene's diagonal", at_least(0));
+            Integrator::Settings::declare(parameters);
+        }
+    };
+
+    explicit AmbientOcclusion(const Settings& occlusion) : RayIntegrator(occlusion), radius_(occlusion.radius) {}
+
+    Spectrum radiance(const Ray& ray, RayContext& context) const override {
+        const auto surface = context.intersect(ray);
+        if (!surface) return 0;
+        const Frame frame = Frame::around(facing(surface->shading_normal, facing(surface->normal, -ray.direction)));
+        Ray feeler = surface->ray_towards(frame.to_world(sample_cosine_hemisphere(context.draw().pair)), ray.time, RayKind::shadow);
+        feeler.reach = radius_ > 0 ? radius_ : context.scene().geometry().bounds().radius() / 5;
+        return context.occluded(feeler) ? 0.f : 1.f;
+    }
+
+private:
+    float radius_;
+};
+
+const Registration<AmbientOcclusion> registration("ao", "the cosine-weighted share of directions that are open");
+
+}  // namespace
+}  // namespace nacre

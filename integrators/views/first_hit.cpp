@@ -1,0 +1,46 @@
+// Views of the first surface that each camera ray meets. The background is black.
+#include "core/scene/registration.h"
+#include "integrators/ray_integrator.h"
+
+namespace nacre {
+namespace {
+
+using View = Spectrum (*)(const Ray&, const Surface&, RayContext&);
+
+template <View Show>
+class FirstHit final : public RayIntegrator {
+public:
+    using RayIntegrator::RayIntegrator;
+
+    Spectrum radiance(const Ray& ray, RayContext& context) const override {
+        const auto surface = context.intersect(ray);
+        return surface ? Show(ray, *surface, context) : 0;
+    }
+};
+
+Spectrum show_normal(const Ray&, const Surface& surface, RayContext&) {
+    const auto [x, y, z] = surface.shading_normal;
+    return {x, y, z};
+}
+
+Spectrum show_encoded_normal(const Ray& ray, const Surface& surface, RayContext& context) {
+    return (show_normal(ray, surface, context) + 1) / 2;
+}
+
+Spectrum show_albedo(const Ray& ray, const Surface& surface, RayContext& context) {
+    const Sample4 u = context.draw();
+    const auto sample = context.scattering(surface, ray).sample({u.pair, u.third});
+    return sample ? sample->weight * sqr(sample->eta) : 0;
+}
+
+Spectrum show_depth(const Ray& ray, const Surface& surface, RayContext& context) {
+    return length(surface.position - ray.origin) + context.scene().camera().clipped_length(ray);
+}
+
+const Registration<FirstHit<show_normal>> signed_normals("signed_normals", "the shading normal in world space");
+const Registration<FirstHit<show_encoded_normal>> normals("normals", "the shading normal in world space, as (n + 1) / 2");
+const Registration<FirstHit<show_albedo>> albedo("albedo", "the share of light that the surface scatters");
+const Registration<FirstHit<show_depth>> depth("depth", "the distance from the camera");
+
+}  // namespace
+}  // namespace nacre

@@ -1,0 +1,102 @@
+// Whitted 1980, "An Improved Illumination Model for Shaded Display".
+#include "core/scene/registration.h"
+#include "integrators/ray_integrator.h"
+#include "integrators/roulette.h"
+
+namespace nacre {
+namespace {
+
+class Whitted final : public RayIntegrator {
+public:
+    struct Settings : Integrator::Settings {
+        Spectrum ambient = 0;
+
+        void declare(Parameters& parameters) {
+            parameters.add(ambient, "ambient", "radiance that reaches every surface from all around, unshadowed", at_least(0));
+            Integrator::Settings::declare(parameters);
+        }
+    };
+
+    explicit Whitted(const Settings& whitted) : RayIntegrator(whitted), ambient_(whitted.ambient) {}
+
+    Spectrum radiance(const Ray& ray, RayContext& context) const override {
+        // The tree of rays is walked with a stack of its own, since mirrors can make it thousands deep.
+        thread_local std::vector<Branch> pending;
+        pending.assign(1, {ray});
+        Spectrum sum;
+        while (!pending.empty()) {
+            const Branch branch = pending.back();
+            pending.pop_back();
+            if (branch.segments <= settings().most_segments()) sum += branch.weight * shade(branch, context, pending);
+        }
+        return sum;
+    }
+
+private:
+    struct Branch {
+        Ray ray;
+        Spectrum weight = 1;
+        /// The index of refraction here, relative to that at the camera.
+        float eta = 1;
+        uint32_t segments = 1;
+    };
+
+    /// The light that the branch's own hit sends back. Its reflections and refractions are added to `pending`.
+    Spectrum shade(const Branch& branch, RayContext& context, std::vector<Branch>& pending) const {
+        const Ray& ray = branch.ray;
+        Spectrum light;
+        const auto add_emission = [&](const EmitterHit& emitter) { light += emitter.radiance; };
+        const auto surface = context.intersect(ray);
+        if (!surface) {
+            context.scene().visit_environments(ray.direction, ray.kind, add_emission);
+            return light;
+        }
+        context.scene().visit_emitter(*surface, ray.direction, add_emission);
+
+        const Scattering bsdf = context.scattering(*surface, ray);
+        if (branch.segments < settings().most_segments() && has(bsdf.lobes(), Lobe::smooth)) {
+            light += direct_light(*surface, bsdf, ray.time, context) + ambient_light(bsdf, context);
+        }
+        bsdf.for_each_delta([&](const BsdfSample& lobe) {
+            const bool passes = lobe.lobe == Lobe::pass_through;
+            const Spectrum weight = branch.weight * lobe.weight;
+            const float eta = branch.eta * lobe.eta;
+            const float chance = roulette_.survival_chance(weight * sqr(eta), branch.segments);
+            if (context.rng().uniform() >= chance) return;
+            pending.push_back({surface->ray_towards(lobe.wi, ray.time, passes ? ray.kind : RayKind::bounce), weight / chance, eta,
+                               branch.segments + (passes && settings().transparent_shadows ? 0 : 1)});
+        });
+        return light;
+    }
+
+    /// One sample of every source.
+    static Spectrum direct_light(const Surface& surface, const Scattering& bsdf, float time, RayContext& context) {
+        const LightSet& lights = context.scene().lights();
+        Spectrum sum;
+        for (size_t source = 0; source < lights.source_count(); ++source) {
+            const Sample4 u = context.draw();
+            const auto [light, probability] = lights.choose_part(source, u.third);
+            const auto sample = light->sample(surface.position, u.pair);
+            if (!sample) continue;
+            const Spectrum reflected = bsdf.evaluate(sample->direction).f * sample->radiance / (probability * sample->pdf);
+            if (!reflected.is_black()) sum += reflected * context.visibility(surface, *sample, time);
+        }
+        return sum;
+    }
+
+    /// A sample's weight estimates the albedo, and for a matte surface it is exact.
+    Spectrum ambient_light(const Scattering& bsdf, RayContext& context) const {
+        if (ambient_.is_black()) return 0;
+        const Sample4 u = context.draw();
+        const auto sample = bsdf.sample({u.pair, u.third});
+        return sample && !sample->is_delta() ? ambient_ * sample->weight : 0;
+    }
+
+    Spectrum ambient_;
+    Roulette roulette_ = Roulette::adaptive(0.01f);
+};
+
+const Registration<Whitted> registration("whitted", "direct light, ambient light, and every mirror and glass ray");
+
+}  // namespace
+}  // namespace nacre
