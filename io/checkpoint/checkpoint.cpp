@@ -1,0 +1,131 @@
+#include "io/checkpoint/checkpoint.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "io/image/image_files.h"
+
+namespace nacre {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+using nlohmann::json;
+
+/// How OpenEXR stores the checksum's attribute, up to its 16 digits.
+constexpr std::string_view checksum_marker = "nacre:checksum\0string\0\x10\0\0\0"sv;
+constexpr size_t checksum_digits = 16;
+
+/// Where the digits are. They are found, and checked, before OpenEXR sees a byte of a file that may be damaged.
+size_t checksum_offset(std::string_view bytes) {
+    const size_t marker = bytes.substr(0, 1 << 16).find(checksum_marker);
+    if (marker == std::string_view::npos || marker + checksum_marker.size() + checksum_digits > bytes.size()) {
+        throw InputError("it is not a checkpoint, or its start is damaged");
+    }
+    return marker + checksum_marker.size();
+}
+
+/// Of every byte but the digits themselves.
+std::string checksum(std::string_view bytes, size_t offset) {
+    return hash_bytes(hash_bytes(bytes.substr(0, offset)) + hash_bytes(bytes.substr(offset + checksum_digits)));
+}
+
+/// Calls `visit(field, name)` with each part of the state that is stored at a pixel, in the order of the channels.
+template <class Film, class Visit>
+void for_each_field(Film& film, int x, int y, Visit visit) {
+    const size_t index = static_cast<size_t>(y) * film.layout.crop.width + x;
+    auto& pixel = film.pixels[index];
+    auto& tile = film.tiles[y / FilmLayout::tile_size * film.layout.tiles_across() + x / FilmLayout::tile_size];
+    visit(pixel.sum, "sum");
+    visit(pixel.squares, "squares");
+    visit(pixel.earlier_mean, "earlier");
+    visit(pixel.count, "count");
+    visit(tile.samples, "tile_samples");
+    visit(tile.variance, "tile_variance");
+    visit(tile.disagreement, "tile_disagreement");
+    if (!film.splats.empty()) visit(film.splats[index], "splat");
+}
+
+WordImage image_for(const FilmState& film) {
+    WordImage image{film.layout.crop.width, film.layout.crop.height, {{"R", true}, {"G", true}, {"B", true}}};
+    for_each_field(film, 0, 0, [&](const auto& field, std::string_view name) {
+        for (size_t word = 0; 4 * word < sizeof field; ++word) image.channels.push_back({fmt::format("state.{}{}", name, word), false});
+    });
+    return image;
+}
+
+Checkpoint decode(const fs::path& path) {
+    Metadata metadata = read_metadata(path);
+    if (metadata["nacre:format"] != std::to_string(checkpoint_format_version)) {
+        throw NewerCheckpoint({path.string()}, fmt::format("its format version is {}, and this Nacre reads {}",
+                                                           metadata["nacre:format"], checkpoint_format_version));
+    }
+    const json state = json::parse(metadata["nacre:state"]);
+    const std::array<int, 6> size = state.at("layout");
+    Checkpoint checkpoint{{metadata["nacre:job"], json::parse(metadata["nacre:fingerprint"]), metadata["nacre:build"],
+                           metadata["nacre:processor"], state.at("seconds"), state.at("rays"), state.at("finished")},
+                          FilmState({size[0], size[1], {size[2], size[3], size[4], size[5]}})};
+    FilmState& film = checkpoint.film;
+    if (state.at("splats")) film.splats.resize(film.pixels.size());
+    image_for(film).read(path, [&](int y, WordImage::Row row) {
+        for (int x = 0; x < film.layout.crop.width; ++x) {
+            row = row.subspan(Spectrum::channels);
+            for_each_field(film, x, y, [&](auto& field, std::string_view) {
+                std::memcpy(&field, row.data(), sizeof field);
+                row = row.subspan(sizeof field / 4);
+            });
+        }
+    });
+    return checkpoint;
+}
+
+}  // namespace
+
+void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const FilmState& film,
+                      const std::function<void()>& after_each_row) {
+    const auto& [width, height, crop] = film.layout;
+    const json state{{"layout", {width, height, crop.x, crop.y, crop.width, crop.height}},
+                     {"splats", !film.splats.empty()},
+                     {"seconds", header.seconds},
+                     {"rays", header.rays},
+                     {"finished", header.finished}};
+    // OpenImageIO keeps every distinct string for ever, so what changes between saves has a small attribute of its own.
+    const Metadata metadata{{"nacre:format", std::to_string(checkpoint_format_version)},
+                            {"nacre:checksum", std::string(checksum_digits, '0')},
+                            {"nacre:state", state.dump()},
+                            {"nacre:job", header.job},
+                            {"nacre:fingerprint", json(header.fingerprint).dump(-1, ' ', false, json::error_handler_t::replace)},
+                            {"nacre:build", header.build},
+                            {"nacre:processor", header.processor}};
+    const Picture picture = film.picture();
+    image_for(film).write(file, metadata, [&](int y, WordImage::Row row) {
+        for (int x = 0; x < picture.width; ++x) {
+            for (int channel = 0; channel < Spectrum::channels; ++channel) row[channel] = std::bit_cast<uint32_t>(picture.at(x, y)[channel]);
+            row = row.subspan(Spectrum::channels);
+            for_each_field(film, x, y, [&](const auto& field, std::string_view) {
+                std::memcpy(row.data(), &field, sizeof field);
+                row = row.subspan(sizeof field / 4);
+            });
+        }
+        after_each_row();
+    });
+    const MappedFile written(file.temporary());
+    const size_t offset = checksum_offset(written.bytes());
+    file.write(offset, checksum(written.bytes(), offset));
+}
+
+Checkpoint read_checkpoint(const fs::path& path) {
+    const MappedFile file(path);
+    return blame({path.string()}, "", [&] {
+        const size_t offset = checksum_offset(file.bytes());
+        if (file.bytes().substr(offset, checksum_digits) != checksum(file.bytes(), offset)) {
+            throw InputError("it is damaged or cut short: its checksum is wrong");
+        }
+        return decode(path);
+    });
+}
+
+}  // namespace nacre

@@ -1,0 +1,46 @@
+// The checkpoint file, whose format docs/long-renders.md describes.
+#pragma once
+
+#include <functional>
+
+#include "core/film/film_state.h"
+#include "core/scene/fingerprint.h"
+#include "io/files.h"
+
+namespace nacre {
+
+inline constexpr int checkpoint_format_version = 1;
+
+/// All that a checkpoint holds beside its film.
+struct CheckpointHeader {
+    /// The settings, as JSON.
+    std::string job;
+    Fingerprint fingerprint;
+    std::string build;
+    std::string processor;
+    // Over all of the render's runs.
+    double seconds = 0;
+    uint64_t rays = 0;
+    /// Whether its budget is spent.
+    bool finished = false;
+};
+
+struct Checkpoint {
+    CheckpointHeader header;
+    FilmState film;
+};
+
+/// The file is whole, but only a later Nacre can read it.
+class NewerCheckpoint : public InputError {
+public:
+    using InputError::InputError;
+};
+
+/// Writes the file, but does not commit it. `after_each_row` may throw to give up.
+void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const FilmState& film,
+                      const std::function<void()>& after_each_row = [] {});
+
+/// Throws an InputError unless every byte is as it was written.
+Checkpoint read_checkpoint(const std::filesystem::path& path);
+
+}  // namespace nacre

@@ -1,0 +1,68 @@
+#include "io/checkpoint/checkpoint_store.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+namespace nacre {
+
+namespace fs = std::filesystem;
+
+fs::path previous_checkpoint(const fs::path& path) { return fs::path(path).replace_extension(".previous" + path.extension().string()); }
+
+std::optional<FoundCheckpoint> find_checkpoint(const fs::path& path, const Diagnostics::Sink& warn) {
+    const fs::path previous = previous_checkpoint(path);
+    std::error_code ignored;
+    if (!fs::exists(path, ignored) && !fs::exists(previous, ignored)) return std::nullopt;
+    try {
+        return FoundCheckpoint{read_checkpoint(path), false};
+    } catch (const NewerCheckpoint&) {
+        throw;
+    } catch (const InputError& error) {
+        if (!fs::exists(previous, ignored)) throw;
+        warn(std::string(error.what()) + "; falling back to the one before, " + previous.string());
+    }
+    return FoundCheckpoint{read_checkpoint(previous), true};
+}
+
+CheckpointStore::CheckpointStore(fs::path path) : path_(std::move(path)), lock_path_(fs::weakly_canonical(path_) += ".lock") {
+    // The system drops the lock when its process dies, so a killed render leaves nothing to clean up.
+    while (!is_same_file(lock_, lock_path_)) {
+        if (lock_ >= 0) close(lock_);
+        lock_ = open(lock_path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+        if (lock_ < 0) throw OutputError(path_, std::generic_category().message(errno));
+        if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+            close(lock_);
+            throw InputError({path_.string()}, "another process is rendering with this checkpoint");
+        }
+    }
+}
+
+CheckpointStore::~CheckpointStore() {
+    unlink(lock_path_.c_str());
+    close(lock_);
+}
+
+std::optional<Checkpoint> CheckpointStore::resume(const Diagnostics::Sink& warn) {
+    auto found = find_checkpoint(path_, warn);
+    if (!found) return std::nullopt;
+    latest_ = found->is_previous ? Latest::previous : Latest::newest;
+    return std::move(found->checkpoint);
+}
+
+void CheckpointStore::save(const CheckpointHeader& header, const FilmState& film, const std::function<void()>& after_each_row) {
+    PendingFile file(path_);
+    write_checkpoint(file, header, film, after_each_row);
+    file.sync();
+    std::error_code ignored;
+    // A damaged file must not push out the good one, and another render's must not pass for this one's.
+    if (latest_ == Latest::neither) fs::remove(previous_checkpoint(path_), ignored);
+    if (latest_ == Latest::newest) {
+        fs::rename(fs::weakly_canonical(path_, ignored), previous_checkpoint(path_), ignored);
+        latest_ = Latest::previous;
+    }
+    file.commit();
+    latest_ = Latest::newest;
+}
+
+}  // namespace nacre

@@ -1,0 +1,65 @@
+#include "io/file_assets.h"
+
+#include <fmt/ranges.h>
+
+#include "io/files.h"
+#include "io/image/image_files.h"
+#include "io/mesh/mesh_readers.h"
+
+namespace nacre {
+
+namespace fs = std::filesystem;
+
+fs::path find_file(std::string_view name, std::span<const std::string> folders) {
+    std::string portable(name);
+    std::ranges::replace(portable, '\\', '/');
+    std::error_code ignored;
+    if (fs::path(portable).is_absolute() || folders.empty()) return portable;
+    std::vector<std::string> tried;
+    for (const std::string& folder : folders) {
+        fs::path path = fs::path(folder) / portable;
+        if (fs::exists(path, ignored)) return path;
+        tried.push_back(path.string());
+    }
+    throw InputError(fmt::format("cannot find '{}': there is no {}", name, fmt::join(tried, " and no ")));
+}
+
+std::shared_ptr<const Image> FileAssets::image(std::string_view name) {
+    return images_.get(std::string(name), [&] {
+        const fs::path path = find_file(name, folders_);
+        record(name, MappedFile(path).bytes());
+        return std::make_shared<const Image>(read_image(path));
+    });
+}
+
+MeshData FileAssets::mesh(std::string_view name, MeshFormat format, int index) {
+    const fs::path path = find_file(name, folders_);
+    const MappedFile file(path);
+    record(name, file.bytes());
+    if (format == MeshFormat::obj) return read_obj(file.bytes(), path);
+    return format == MeshFormat::ply ? read_ply(file.bytes(), path) : read_serialized(file.bytes(), path, index);
+}
+
+std::string FileAssets::bytes(std::string_view name) {
+    const MappedFile file(find_file(name, folders_));
+    record(name, file.bytes());
+    return std::string(file.bytes());
+}
+
+void FileAssets::record(std::string_view name, std::string_view bytes) {
+    const std::string part = fmt::format("the file '{}'", name);
+    std::unique_lock lock(mutex_);
+    // One serialized file may hold thousands of the scene's meshes.
+    if (!hashes_.try_emplace(part).second) return;
+    lock.unlock();
+    std::string hash = hash_bytes(bytes);
+    lock.lock();
+    hashes_[part] = std::move(hash);
+}
+
+Fingerprint FileAssets::fingerprint() const {
+    const std::scoped_lock lock(mutex_);
+    return hashes_;
+}
+
+}  // namespace nacre

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+
+#include "core/scene/assets.h"
+#include "core/scene/fingerprint.h"
+#include "core/scene/once_map.h"
+
+namespace nacre {
+
+/// The first of the folders' files with that name, in which a backslash may stand for a slash. Throws an InputError.
+std::filesystem::path find_file(std::string_view name, std::span<const std::string> folders);
+
+/// Assets on disk.
+class FileAssets final : public Assets {
+public:
+    explicit FileAssets(std::vector<std::string> folders) : folders_(std::move(folders)) {}
+
+    std::shared_ptr<const Image> image(std::string_view name) override;
+    MeshData mesh(std::string_view name, MeshFormat format, int index) override;
+    std::string bytes(std::string_view name) override;
+
+    /// A hash of every file read so far, under the name that the scene gave it.
+    Fingerprint fingerprint() const;
+
+private:
+    void record(std::string_view name, std::string_view bytes);
+
+    std::vector<std::string> folders_;
+    OnceMap<std::string, std::shared_ptr<const Image>> images_;
+    mutable std::mutex mutex_;
+    Fingerprint hashes_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,210 @@
+#include "io/image/image_files.h"
+
+#include <OpenImageIO/filesystem.h>
+#include <OpenImageIO/imageio.h>
+
+#include "core/colour/srgb.h"
+#include "core/scene/input_error.h"
+#include "core/text/words.h"
+
+namespace nacre {
+namespace {
+
+namespace fs = std::filesystem;
+using OIIO::TypeDesc;
+
+/// OpenImageIO's own pool would ignore --threads, and compete with the render.
+void use_one_thread() {
+    [[maybe_unused]] static const bool done = OIIO::attribute("threads", 1) && OIIO::attribute("exr_threads", -1);
+}
+
+[[noreturn]] void unreadable(const fs::path& path, const std::string& reason) {
+    throw InputError("cannot read the image " + path.string() + ": " + std::string(trim(reason.substr(0, reason.find('\n')))));
+}
+
+std::unique_ptr<OIIO::ImageInput> open_image(const fs::path& path) {
+    use_one_thread();
+    OIIO::ImageSpec hints;
+    hints.attribute("oiio:UnassociatedAlpha", 1);
+    auto input = OIIO::ImageInput::open(path.string(), &hints);
+    if (!input) unreadable(path, OIIO::geterror());
+    return input;
+}
+
+/// Sends an encoder's bytes to a PendingFile. Encoders swallow some errors, so the first one is kept here.
+class Encoder final : public OIIO::Filesystem::IOProxy {
+public:
+    Encoder(PendingFile& file, const std::string& format, OIIO::ImageSpec spec, const Metadata& metadata)
+        : IOProxy(file.destination().string(), Write), file_(file) {
+        use_one_thread();
+        for (const auto& [name, value] : metadata) spec.attribute(name, value);
+        output_ = OIIO::ImageOutput::create(format);
+        if (!output_) throw OutputError(file.destination(), OIIO::geterror());
+        check(output_->set_ioproxy(this) && output_->open(file.destination().string(), spec));
+    }
+
+    /// In the file's own types.
+    void write_row(int y, const void* row) { 
+ const auto stride = static_cast<OIIO::stride_t>(output_->spec().pixel_bytes(true));
+ check(output_->write_scanline(y, 0, TypeDesc::UNKNOWN, row, stride)); }
+    void finish() { check(output_->close()); }
+
+    const char* proxytype() const override { return "pending"; }
+    size_t write(const void* bytes, size_t size) override {
+        try {
+            if (!failure_) file_.write(m_pos, {static_cast<const char*>(bytes), size});
+        } catch (const OutputError&) {
+            failure_ = std::current_exception();
+        }
+        m_pos += static_cast<int64_t>(size);
+        return size;
+    }
+
+private:
+    void check(bool succeeded) const {
+        if (failure_) std::rethrow_exception(failure_);
+        if (!succeeded) throw OutputError(file_.destination(), output_->geterror());
+    }
+
+    PendingFile& file_;
+    std::exception_ptr failure_;
+    std::unique_ptr<OIIO::ImageOutput> output_;
+};
+
+void write_linear(PendingFile& file, const Picture& picture, const Metadata& metadata, std::span<const ImageLayer> layers) {
+    OIIO::ImageSpec spec(picture.width, picture.height, 3 * static_cast<int>(1 + layers.size()), TypeDesc::FLOAT);
+    spec.channelnames = {"R", "G", "B"};
+    spec.alpha_channel = -1;
+    spec.attribute("compression", "zip:1");
+    std::vector<const Picture*> pictures{&picture};
+    for (const ImageLayer& layer : layers) {
+        pictures.push_back(&layer.picture);
+        for (const char* channel : {".R", ".G", ".B"}) spec.channelnames.push_back(layer.name + channel);
+    }
+    Encoder encoder(file, "openexr", spec, metadata);
+    std::vector<float> row;
+    for (int y = 0; y < picture.height; ++y) {
+        row.clear();
+        for (int x = 0; x < picture.width; ++x) {
+            for (const Picture* source : pictures) {
+                for (int channel = 0; channel < 3; ++channel) row.push_back(source->at(x, y)[channel]);
+            }
+        }
+        encoder.write_row(y, row.data());
+    }
+    encoder.finish();
+}
+
+void write_srgb(PendingFile& file, const Picture& picture, const Metadata& metadata) {
+    OIIO::ImageSpec spec(picture.width, picture.height, 3, TypeDesc::UINT8);
+    spec.attribute("oiio:ColorSpace", "sRGB");
+    const bool is_png = lower_case(file.destination().extension().string()) == ".png";
+    if (is_png) spec.attribute("png:compressionLevel", 3);
+    if (!is_png) spec.attribute("compression", "jpeg:95");
+    Encoder encoder(file, is_png ? "png" : "jpeg", spec, metadata);
+    std::vector<uint8_t> row;
+    for (int y = 0; y < picture.height; ++y) {
+        row.clear();
+        for (int x = 0; x < picture.width; ++x) {
+            for (int channel = 0; channel < 3; ++channel) {
+                const float linear = picture.at(x, y)[channel];
+                row.push_back(linear > 0 ? static_cast<uint8_t>(std::lround(255 * linear_to_srgb(std::min(linear, 1.f)))) : 0);
+            }
+        }
+        encoder.write_row(y, row.data());
+    }
+    encoder.finish();
+}
+
+}  // namespace
+
+Image read_image(const fs::path& path) {
+    const auto input = open_image(path);
+    const OIIO::ImageSpec& spec = input->spec();
+    Image image{spec.width, spec.height, spec.nchannels < 3 ? 1 : 3, {}};
+    const auto read_as = [&]<class Texel>(std::vector<Texel> texels) {
+        texels.resize(static_cast<size_t>(image.width) * image.height * image.channels);
+        const bool succeeded = input->read_image(0, 0, 0, image.channels, OIIO::BaseTypeFromC<Texel>::value, texels.data());
+        if (!succeeded || input->has_error()) unreadable(path, input->geterror());
+        if constexpr (std::is_floating_point_v<Texel>) {
+            std::ranges::replace_if(texels, [](float texel) { return !std::isfinite(texel); }, 0.f);
+        }
+        image.texels = std::move(texels);
+    };
+    if (spec.format == TypeDesc::UINT8) {
+        read_as(std::vector<uint8_t>());
+    } else if (spec.format.is_floating_point()) {
+        read_as(std::vector<float>());
+    } else {
+        read_as(std::vector<uint16_t>());
+    }
+    return image;
+}
+
+Metadata read_metadata(const fs::path& path) {
+    Metadata metadata;
+    const auto input = open_image(path);
+    for (const OIIO::ParamValue& attribute : input->spec().extra_attribs) {
+        if (attribute.type() == TypeDesc::STRING) metadata[attribute.name().string()] = attribute.get_string();
+    }
+    return metadata;
+}
+
+bool is_linear_format(const fs::path& path) {
+    const std::string extension = lower_case(path.extension().string());
+    if (extension == ".png" || extension == ".jpg" || extension == ".jpeg") return false;
+    if (extension != ".exr") throw InputError({path.string()}, "an image's name must end in .exr, .png or .jpg");
+    return true;
+}
+
+void write_image(const fs::path& path, const Picture& picture, const Metadata& metadata, std::span<const ImageLayer> layers) {
+    PendingFile file(path);
+    if (is_linear_format(path)) {
+        write_linear(file, picture, metadata, layers);
+    } else {
+        write_srgb(file, picture, metadata);
+    }
+    file.commit();
+}
+
+void WordImage::write(PendingFile& file, const Metadata& metadata, const std::function<void(int, Row)>& fill) const {
+    OIIO::ImageSpec spec(width, height, static_cast<int>(channels.size()), TypeDesc::FLOAT);
+    spec.channelnames.clear();
+    spec.alpha_channel = -1;
+    spec.attribute("compression", "none");
+    for (const auto& [name, is_float] : channels) {
+        spec.channelnames.push_back(name);
+        spec.channelformats.emplace_back(is_float ? TypeDesc::FLOAT : TypeDesc::UINT32);
+    }
+    Encoder encoder(file, "openexr", spec, metadata);
+    std::vector<uint32_t> row(channels.size() * width);
+    for (int y = 0; y < height; ++y) {
+        fill(y, row);
+        encoder.write_row(y, row.data());
+    }
+    encoder.finish();
+}
+
+void WordImage::read(const fs::path& path, const std::function<void(int, Row)>& take) const {
+    const auto input = open_image(path);
+    const OIIO::ImageSpec& spec = input->spec();
+    if (spec.width != width || spec.height != height || spec.pixel_bytes(true) != 4 * channels.size()) {
+        unreadable(path, "its size or its channels are not those expected");
+    }
+    // OpenEXR sorts the channels by name.
+    std::vector<int> stored_at;
+    for (const Channel& channel : channels) {
+        if (stored_at.emplace_back(spec.channelindex(channel.name)) < 0) unreadable(path, "it lacks " + channel.name);
+    }
+    std::vector<uint32_t> stored(channels.size() * width);
+    std::vector<uint32_t> row(stored.size());
+    for (int y = 0; y < height; ++y) {
+        if (!input->read_native_scanline(0, 0, y, 0, stored.data())) unreadable(path, input->geterror());
+        for (size_t pixel = 0; pixel < row.size(); pixel += channels.size()) {
+            for (size_t channel = 0; channel < channels.size(); ++channel) row[pixel + channel] = stored[pixel + stored_at[channel]];
+        }
+        take(y, row);
+    }
+}
+
+}  // namespace nacre

@@ -1,0 +1,55 @@
+// Images on disk, through OpenImageIO.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+
+#include "core/texture/image.h"
+#include "io/files.h"
+
+namespace nacre {
+
+using Metadata = std::map<std::string, std::string>;
+
+/// Throws an InputError. Texels that are not finite become 0.
+Image read_image(const std::filesystem::path& path);
+
+/// Its text attributes.
+Metadata read_metadata(const std::filesystem::path& path);
+
+/// A named picture that is stored beside the main one.
+struct ImageLayer {
+    std::string name;
+    Picture picture;
+};
+
+/// Whether the name ends in .exr. Throws an InputError unless it is that, .png, .jpg or .jpeg, in any letter case.
+bool is_linear_format(const std::filesystem::path& path);
+
+/// An EXR takes linear floats and the layers; other formats take 8-bit sRGB, clipped at 1. The old file stays until
+/// the new one is whole. Throws an OutputError.
+void write_image(const std::filesystem::path& path, const Picture& picture, const Metadata& metadata = {},
+                 std::span<const ImageLayer> layers = {});
+
+/// An EXR whose channels are 32 bits each, as rows of words. Floats travel as their bits.
+struct WordImage {
+    struct Channel {
+        std::string name;
+        bool is_float;
+    };
+    using Row = std::span<uint32_t>;
+
+    int width;
+    int height;
+    std::vector<Channel> channels;
+
+    /// Uncompressed. `fill` gives each row in turn, with the channels interleaved.
+    void write(PendingFile& file, const Metadata& metadata, const std::function<void(int y, Row)>& fill) const;
+    /// Throws an InputError unless the file has this size and these channels.
+    void read(const std::filesystem::path& path, const std::function<void(int y, Row)>& take) const;
+};
+
+}  // namespace nacre

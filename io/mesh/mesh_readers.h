@@ -1,0 +1,20 @@
+// Decoders of mesh files. A fault is an InputError with the file's `name`, and the line where the format has lines.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/geometry/mesh_data.h"
+
+namespace nacre {
+
+/// A vertex is a distinct triple of position, texture coordinates and normal. Polygons become fans.
+MeshData read_obj(std::string_view text, const std::string& name);
+
+/// ASCII or binary in either byte order, with polygons or strips. Other properties become attributes, by Mitsuba's rules.
+MeshData read_ply(std::string_view bytes, const std::string& name);
+
+/// Mitsuba's own format, versions 3 and 4.
+MeshData read_serialized(std::string_view bytes, const std::string& name, int index);
+
+}  // namespace nacre

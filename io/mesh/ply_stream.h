@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace nacre {
+
+/// The syntax of a PLY file: its header, and then its values one at a time, whichever way they are encoded.
+class PlyStream {
+public:
+    enum class Type : uint8_t { int8, uint8, int16, uint16, int32, uint32, float32, float64 };
+
+    struct Property {
+        /// In lower case.
+        std::string name;
+        Type type;
+        /// Of the length, for a list.
+        std::optional<Type> count_type;
+    };
+
+    struct Element {
+        std::string name;
+        size_t count;
+        std::vector<Property> properties;
+    };
+
+    PlyStream(std::string_view bytes, std::string name);
+
+    const std::vector<Element>& elements() const { return elements_; }
+    double next(Type type);
+    /// A list's length, which the rest of the file must be able to hold.
+    size_t next_count(Type type);
+
+    /// With the line, in a part of the file that has lines.
+    [[noreturn]] void fail(const std::string& cause) const;
+
+private:
+    enum class Encoding : uint8_t { unknown, ascii, little_endian, big_endian };
+
+    /// Returns whether the header goes on.
+    bool read_header_line();
+    Type type_named(std::string_view word) const;
+    double next_word();
+    template <class Number>
+    double next_binary();
+
+    std::string_view bytes_;
+    std::string name_;
+    size_t offset_ = 0;
+    bool in_header_ = true;
+    Encoding encoding_ = Encoding::unknown;
+    std::vector<Element> elements_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,122 @@
+#include "io/mitsuba/conventions.h"
+
+#include <fmt/format.h>
+
+#include "core/scene/coercion.h"
+#include "core/text/words.h"
+
+namespace nacre::mitsuba {
+namespace {
+
+bool is_one_of(std::string_view word, std::string_view list) { return std::ranges::count(split(list, " "), word) > 0; }
+
+bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }
+
+void rename(Node& node, std::string_view from, std::string_view to) {
+    for (Property& property : node.properties) {
+        if (property.name == from) property.name = to;
+    }
+    for (Child& child : node.children) {
+        if (child.name == from) child.name = to;
+    }
+}
+
+/// Parameters that change only Mitsuba's noise or speed.
+void drop(Node& node, std::string_view names) {
+    for (const std::string_view name : split(names, " ")) node.remove(name);
+}
+
+/// Parameters whose effect is slight, or is not on the light in the picture.
+void drop_with_warning(Node& node, std::string_view names, Diagnostics& diagnostics) {
+    for (const std::string_view name : split(names, " ")) {
+        const Property* property = node.find(name);
+        if (property == nullptr) continue;
+        diagnostics.warn(property->where, fmt::format("the {}'s '{}' is ignored", node.kind, name));
+        node.remove(name);
+    }
+}
+
+std::string word_in(const Node& node, std::string_view name) {
+    const Property* property = node.find(name);
+    return property == nullptr ? "" : lower_case(to_text(property->value));
+}
+
+double take_number(Node& node, std::string_view name, double missing) {
+    const Property* property = node.find(name);
+    if (property == nullptr) return missing;
+    const double number = blame(property->where, property->name, [&] { return parse_number(as_string(property->value)); });
+    node.remove(name);
+    return number;
+}
+
+void upgrade_texture(Node& node, Diagnostics& diagnostics) {
+    const double both = take_number(node, "uvscale", 1);
+    const Transform to_uv = scaling({take_number(node, "uscale", both), take_number(node, "vscale", both), 1}) *
+                            translation({take_number(node, "uoffset", 0), take_number(node, "voffset", 0), 0});
+    if (to_uv != Transform{}) node.set("to_uv", to_uv, node.where);
+    // Mip-mapping only stands in for the samples that converge to the same picture without it.
+    if (is_one_of(word_in(node, "filter_type"), "trilinear ewa")) drop_with_warning(node, "filter_type", diagnostics);
+    drop(node, "max_anisotropy cache");
+}
+
+void translate_integrator(Node& node, Diagnostics& diagnostics) {
+    if (node.type == "moment") {
+        const std::vector<NodePtr> inner = node.children_of_kind("integrator");
+        if (inner.size() != 1) throw InputError("a moment integrator must hold exactly one other");
+        node = *inner[0];
+        return;
+    }
+    drop(node, "rr_depth block_size samples_per_pass");
+    drop_with_warning(node, "strict_normals", diagnostics);
+    if (node.type == "direct") {
+        drop(node, "shading_samples emitter_samples bsdf_samples");
+        if (node.find("max_depth") == nullptr) node.set("max_depth", 2.0, node.where);
+    }
+    if (!is_one_of(node.type, "path direct volpath")) return;
+    if (node.find("transparent_shadows") == nullptr) node.set("transparent_shadows", node.type == "volpath", node.where);
+    node.type = "mis";
+}
+
+void translate_film(Node& node, Diagnostics& diagnostics) {
+    drop_with_warning(node, "banner high_quality_edges attach_log", diagnostics);
+    const std::string format = word_in(node, "pixel_format");
+    if (format == "rgba") {
+        diagnostics.warn(node.find("pixel_format")->where, "the film's alpha channel is left out");
+    } else if (!format.empty() && format != "rgb") {
+        throw InputError(node.find("pixel_format")->where, "Mitsuba's pixel_format '" + format + "' is not supported by Nacre, which writes rgb");
+    }
+    node.remove("pixel_format");
+}
+
+}  // namespace
+
+std::string to_snake_case(std::string_view name) {
+    std::string result;
+    for (size_t i = 0; i < name.size(); ++i) {
+        if (i > 0 && is_capital(name[i]) && !is_capital(name[i - 1]) && name[i - 1] != '_') result += '_';
+        result += name[i];
+    }
+    return result.size() == 1 ? result : lower_case(result);
+}
+
+void upgrade_old_node(Node& node, Diagnostics& diagnostics) {
+    if (node.kind == "texture") upgrade_texture(node, diagnostics);
+    if (node.kind == "bsdf" && node.type == "diffuse") rename(node, "diffuse_reflectance", "reflectance");
+    if (node.kind == "film" && node.type == "ldrfilm") {
+        node.type = "hdrfilm";
+        drop_with_warning(node, "gamma exposure tonemap_method key burn", diagnostics);
+    }
+}
+
+void translate_node(Node& node, Diagnostics& diagnostics) {
+    if (node.kind == "integrator") translate_integrator(node, diagnostics);
+    if (node.kind == "film") translate_film(node, diagnostics);
+    if (node.kind == "sampler" && is_one_of(node.type, "multijitter orthogonal ldsampler halton hammersley sobol")) {
+        node.type = "sobol";
+        drop(node, "jitter strength dimension scramble");
+    }
+    // Nothing moves, so the shutter changes nothing.
+    if (node.kind == "sensor") drop(node, "shutter_open shutter_close");
+}
+
+}  // namespace nacre::mitsuba

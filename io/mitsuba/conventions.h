@@ -1,0 +1,18 @@
+// Rewrites a node as a Mitsuba file gives it into Nacre's own plugins and parameters.
+#pragma once
+
+#include "core/scene/description.h"
+#include "core/scene/diagnostics.h"
+
+namespace nacre::mitsuba {
+
+/// intIOR becomes int_ior.
+std::string to_snake_case(std::string_view name);
+
+/// For files below version 2, whose names are in snake case already.
+void upgrade_old_node(Node& node, Diagnostics& diagnostics);
+
+/// For files of any version. The node's children have been translated.
+void translate_node(Node& node, Diagnostics& diagnostics);
+
+}  // namespace nacre::mitsuba

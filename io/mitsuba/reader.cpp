@@ -1,0 +1,166 @@
+#include "io/mitsuba/reader.h"
+
+#include <fmt/format.h>
+
+#include "core/scene/registry.h"
+#include "core/text/words.h"
+#include "io/file_assets.h"
+#include "io/mitsuba/conventions.h"
+#include "io/mitsuba/references.h"
+#include "io/mitsuba/values.h"
+
+namespace nacre::mitsuba {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view object_tags =
+    "shape bsdf texture emitter sensor film rfilter sampler integrator medium phase volume subsurface";
+constexpr std::string_view directive_tags = "ref alias default include path";
+
+bool is_one_of(std::string_view tag, std::string_view tags) { return std::ranges::count(split(tags, " "), tag) > 0; }
+
+class Reader {
+public:
+    Reader(const std::map<std::string, std::string>& defines, Diagnostics& diagnostics)
+        : defines_(defines), diagnostics_(diagnostics) {
+        for (const auto& [name, value] : defines) definitions_.define(name, value);
+    }
+
+    SceneDescription read(const fs::path& path) {
+        scene_.folders = {path.parent_path().string()};
+        scene_.root->where = {path.string()};
+        read_file(path, *scene_.root);
+        for (const auto& [name, value] : defines_) {
+            if (definitions_.was_used(name)) continue;
+            const std::string hint = suggest(name, definitions_.used());
+            throw InputError({"-D " + name}, "the scene does not use $" + name + (hint.empty() ? "" : "; " + hint));
+        }
+        references_.resolve(*scene_.root);
+        for (const NodePtr& node : descendants(*scene_.root)) {
+            blame(node->where, "", [&] { translate_node(*node, diagnostics_); });
+        }
+        return std::move(scene_);
+    }
+
+private:
+    void read_file(const fs::path& path, Node& parent) {
+        const XmlFile file(path);
+        if (std::ranges::any_of(open_files_, [&](const fs::path& open) { return fs::equivalent(open, path); })) {
+            throw InputError(path.string() + " includes itself");
+        }
+        open_files_.push_back(path);
+        const Element root(file.root(), file, definitions_);
+        const bool outer_is_old = is_old_;
+        blame(root.where(), "", [&] {
+            if (const auto version = root.find("version")) is_old_ = major_version(*version) < 2;
+            if (root.tag() == "scene") {
+                read_children(root, parent);
+            } else if (is_one_of(root.tag(), object_tags)) {
+                read_object(root, parent);
+            } else {
+                throw InputError(fmt::format("it is not a Mitsuba scene: it starts with <{}>, not <scene>", root.tag()));
+            }
+        });
+        is_old_ = outer_is_old;
+        open_files_.pop_back();
+    }
+
+    static double major_version(const std::string& version) {
+        const auto major = to_number(version.substr(0, version.find('.')));
+        if (!major || *major > 3) throw InputError("its version is '" + version + "', and Nacre reads 0.5 to 3");
+        return *major;
+    }
+
+    void read_children(const Element& element, Node& parent) {
+        if (++depth_ > deepest_nesting) throw InputError(fmt::format("elements are nested more than {} deep", deepest_nesting));
+        for (const Element& child : element.children()) blame(child.where(), "", [&] { read_child(child, parent); });
+        --depth_;
+    }
+
+    void read_child(const Element& element, Node& parent) {
+        const std::string tag = element.tag();
+        if (is_one_of(tag, object_tags) || (tag == "spectrum" && element.find("type"))) {
+            read_object(element, parent);
+        } else if (is_one_of(tag, value_tags)) {
+            element.require("name");
+            std::string name = unused_name(element, parent);
+            parent.properties.push_back({std::move(name), read_value(element, scene_.folders, diagnostics_), element.where()});
+        } else if (is_one_of(tag, directive_tags)) {
+            read_directive(element, parent);
+        } else if (is_one_of(tag, "blackbody animation")) {
+            throw InputError(fmt::format("Mitsuba's <{}> is not supported by Nacre", tag));
+        } else {
+            const std::string known = fmt::format("{} {} {}", object_tags, value_tags, directive_tags);
+            throw InputError(fmt::format("unknown element <{}>; {}", tag, suggest(tag, split(known, " "))));
+        }
+    }
+
+    std::string unused_name(const Element& element, const Node& parent) const {
+        std::string name = element.find("name").value_or("");
+        if (is_old_) name = to_snake_case(name);
+        if (name.empty() || parent.kind == "scene" || parent.type == "shapegroup") return name;
+        const bool names_a_texture = std::ranges::any_of(parent.children, [&](const Child& child) {
+            return child.name == name && child.node->kind == "texture";
+        });
+        if (parent.find(name) != nullptr || names_a_texture) throw InputError("'" + name + "' is given twice");
+        return name;
+    }
+
+    void read_object(const Element& element, Node& parent) {
+        element.allow_only("type id name version");
+        const NodePtr node = make_node(element.tag(), element.require("type"), element.where());
+        // A built-in name in other letters means the same; an outside plugin's name stays as it is.
+        if (is_registered(node->kind, lower_case(node->type)) || !is_registered(node->kind, node->type)) {
+            node->type = lower_case(node->type);
+        }
+        if (node->kind == "spectrum" && node->type == "rawconstant") node->kind = "texture";
+        if (node->kind == "spectrum") find_plugin(node->kind, node->type);
+        node->id = element.find("id").value_or("");
+        if (!node->id.empty()) references_.define(node->id, node);
+        parent.children.push_back({unused_name(element, parent), node, node->where});
+        read_children(element, *node);
+        if (is_old_) upgrade_old_node(*node, diagnostics_);
+    }
+
+    void read_directive(const Element& element, Node& parent) {
+        const std::string tag = element.tag();
+        const fs::path beside = element.file().path().parent_path();
+        if (tag == "ref") {
+            element.allow_only("id name");
+            parent.children.push_back({unused_name(element, parent), References::stand_in(element.require("id")), element.where()});
+        } else if (tag == "alias") {
+            element.allow_only("id as");
+            references_.define(element.require("as"), References::stand_in(element.require("id"), element.where()));
+        } else if (tag == "default") {
+            element.allow_only("name value");
+            if (element.require("name").empty()) throw InputError("a <default> needs a name");
+            definitions_.define(element.require("name"), element.require("value"));
+        } else if (tag == "path") {
+            element.allow_only("value");
+            scene_.folders.insert(scene_.folders.begin(), find_file(element.require("value"), std::array{beside.string()}));
+        } else {
+            element.allow_only("filename");
+            std::vector<std::string> folders = scene_.folders;
+            if (folders.front() != beside) folders.insert(folders.begin(), beside.string());
+            read_file(find_file(element.require("filename"), folders), parent);
+        }
+    }
+
+    const std::map<std::string, std::string>& defines_;
+    Diagnostics& diagnostics_;
+    Definitions definitions_;
+    References references_;
+    SceneDescription scene_;
+    std::vector<fs::path> open_files_;
+    bool is_old_ = false;
+    int depth_ = 0;
+};
+
+}  // namespace
+
+SceneDescription read_scene(const fs::path& path, const std::map<std::string, std::string>& defines, Diagnostics& diagnostics) {
+    return Reader(defines, diagnostics).read(path);
+}
+
+}  // namespace nacre::mitsuba

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/scene/description.h"
+#include "core/scene/diagnostics.h"
+#include "io/mitsuba/xml_file.h"
+
+namespace nacre::mitsuba {
+
+inline constexpr std::string_view value_tags = "float integer boolean string rgb srgb spectrum point vector transform";
+
+/// Of an element with one of those tags. A spectrum's file is sought in `folders`.
+Value read_value(const Element& element, std::span<const std::string> folders, Diagnostics& diagnostics);
+
+}  // namespace nacre::mitsuba
