@@ -1,0 +1,23 @@
+// Each function adds commands to the program. A command parses, calls the library and prints.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "app/job/render_job.h"
+
+namespace nacre::cli {
+
+/// Ends the program with this status, and no further message.
+struct Exit {
+    int status;
+};
+
+void add_render_commands(CLI::App& app);
+
+/// The scene, and the options that edit it.
+void add_scene_options(CLI::App& command, SceneOptions& scene);
+void add_budget_options(CLI::App& command, Budget& budget);
+void add_output_options(CLI::App& command, OutputOptions& output);
+CLI::Option* add_duration(CLI::App& command, const std::string& name, std::optional<double>& seconds, const std::string& help);
+
+}  // namespace nacre::cli

@@ -1,0 +1,42 @@
+#include <iostream>
+
+#include "app/cli/commands.h"
+#include "app/version.h"
+
+namespace {
+
+int fail(const std::string& message, int status) {
+    std::cerr << "nacre: " << message << '\n';
+    return status;
+}
+
+int parse_and_run(int argc, char** argv) {
+    CLI::App app("Nacre, a physically based path tracer", "nacre");
+    app.set_version_flag("--version", "nacre " + std::string(nacre::version()));
+    app.require_subcommand(0, 1);
+    nacre::cli::add_render_commands(app);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    if (!app.get_subcommands().empty()) return 0;
+    std::cerr << app.help();
+    return 2;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return parse_and_run(argc, argv);
+    } catch (const nacre::cli::Exit& exit) {
+        return exit.status;
+    } catch (const nacre::InputError& error) {
+        return fail(error.what(), 2);
+    } catch (const std::bad_alloc&) {
+        return fail("out of memory", 1);
+    } catch (const std::exception& error) {
+        return fail(error.what(), 1);
+    }
+}

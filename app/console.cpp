@@ -1,0 +1,49 @@
+#include "app/console.h"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+namespace nacre {
+namespace {
+
+size_t terminal_width() {
+    winsize size{};
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+Console::Console(bool quiet) : quiet_(quiet), is_terminal_(isatty(STDERR_FILENO) != 0), next_progress_(is_terminal_ ? 0 : 2) {}
+
+Console::~Console() { print("", true); }
+
+void Console::note(const std::string& text) {
+    if (!quiet_) announce(text);
+}
+
+void Console::warn(const std::string& text) { announce("nacre: warning: " + text); }
+
+void Console::announce(const std::string& text) { print(text + "\n", false); }
+
+bool Console::wants_progress() const { return !quiet_ && stopwatch_.seconds() >= next_progress_; }
+
+void Console::show_progress(double share, const std::string& details) {
+    const double now = stopwatch_.seconds();
+    next_progress_ = now + (is_terminal_ ? 0.2 : std::clamp(now / 3, 2.0, 600.0));
+    const std::string line = fmt::format("{:3.0f}% {}", std::floor(100 * share), details);
+    if (!is_terminal_) return announce(line);
+    constexpr size_t cells = 20;
+    const std::string filled(static_cast<size_t>(share * cells), '#');
+    print(fmt::format("[{:<{}}] {}", filled, cells, line).substr(0, terminal_width() - 1), true);
+}
+
+void Console::print(const std::string& text, bool is_bar) {
+    const std::scoped_lock lock(mutex_);
+    static_cast<void>(std::fputs(((shows_bar_ ? "\r\033[K" : "") + text).c_str(), stderr));
+    shows_bar_ = is_bar;
+}
+
+}  // namespace nacre

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+
+#include "core/scene/diagnostics.h"
+#include "core/schedule/stopwatch.h"
+
+namespace nacre {
+
+/// Messages and progress, on standard error. A failure to write them is no error: the terminal may be gone.
+class Console {
+public:
+    /// A quiet one shows warnings alone.
+    explicit Console(bool quiet = false);
+    Console(const Console&) = delete;
+    Console& operator=(const Console&) = delete;
+    ~Console();
+
+    void note(const std::string& text);
+    void warn(const std::string& text);
+    /// Even when quiet.
+    void announce(const std::string& text);
+    Diagnostics::Sink warnings() {
+        return [this](const std::string& text) { warn(text); };
+    }
+
+    /// Whether it is time for `show_progress`: often on a terminal, and ever more rarely in a log.
+    bool wants_progress() const;
+    /// `share` runs from 0 to 1.
+    void show_progress(double share, const std::string& details);
+
+private:
+    void print(const std::string& text, bool is_bar);
+
+    bool quiet_;
+    bool is_terminal_;
+    bool shows_bar_ = false;
+    Stopwatch stopwatch_;
+    double next_progress_;
+    std::mutex mutex_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,13 @@
+// Open Image Denoise, where the build has it.
+#pragma once
+
+#include "core/texture/image.h"
+
+namespace nacre {
+
+/// Throws an InputError in a build without it.
+void require_denoiser();
+
+Picture denoise(const Picture& noisy, const Picture& albedo, const Picture& normals);
+
+}  // namespace nacre

@@ -1,0 +1,57 @@
+#include "app/job/loaded_scene.h"
+
+#include "core/scene/coercion.h"
+#include "io/mitsuba/reader.h"
+
+namespace nacre {
+namespace {
+
+SceneDescription read(const SceneOptions& options, Diagnostics& diagnostics) {
+    std::map<std::string, std::string> defines;
+    for (const std::string& define : options.defines) {
+        const auto [name, value] = split_assignment(define, {"-D"});
+        defines[name] = value;
+    }
+    return mitsuba::read_scene(options.file, defines, diagnostics);
+}
+
+SceneDescription edited(SceneDescription description, const SceneOptions& options) {
+    apply_options(options, description);
+    return description;
+}
+
+constexpr std::array<std::string_view, 3> bvh_names{"fast", "quality", "compact"};
+
+BvhKind bvh_of(const SceneOptions& options) {
+    if (options.bvh.empty()) return Scene::Options{}.bvh;
+    return static_cast<BvhKind>(blame({"--bvh"}, "", [&] { return as_choice(options.bvh, bvh_names); }));
+}
+
+}  // namespace
+
+LoadedScene::LoadedScene(const SceneOptions& options, Diagnostics& diagnostics)
+    : LoadedScene(read(options, diagnostics), options, diagnostics) {}
+
+LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& options, Diagnostics& diagnostics)
+    : options_(options),
+      description_(edited(std::move(description), options)),
+      assets_(description_.folders),
+      builder_(assets_, diagnostics),
+      integrator_(builder_.build<Integrator>(integrator_node())),
+      scene_(description_, builder_, {bvh_of(options), integrator_.settings().hide_emitters}) {
+    if (const std::string warning = integrator_.warning(scene_); !warning.empty()) diagnostics.warn({}, warning);
+}
+
+Fingerprint LoadedScene::fingerprint() const {
+    Fingerprint parts = fingerprint_of(description_);
+    parts.merge(assets_.fingerprint());
+    // Another tree may break a tie between coincident triangles the other way.
+    parts["--bvh"] = bvh_names[static_cast<size_t>(bvh_of(options_))];
+    for (const NodePtr& node : descendants(*description_.root)) {
+        const Property* repair = node->find("repair_normals");
+        if (repair != nullptr && as_boolean(repair->value)) parts[repaired_normals_part] = "on";
+    }
+    return parts;
+}
+
+}  // namespace nacre

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "app/job/scene_options.h"
+#include "integrators/integrator.h"
+#include "io/file_assets.h"
+
+namespace nacre {
+
+/// The part that a fingerprint has if any mesh is biased by that repair.
+inline constexpr const char* repaired_normals_part = "the repair of normals";
+
+/// A scene read, edited and built, with its integrator. Bad input is an InputError.
+class LoadedScene {
+public:
+    LoadedScene(const SceneOptions& options, Diagnostics& diagnostics);
+    /// Of a scene made in code. The options' file and defines are not used.
+    LoadedScene(SceneDescription description, const SceneOptions& options, Diagnostics& diagnostics);
+
+    const SceneDescription& description() const { return description_; }
+    const Scene& scene() const { return scene_; }
+    const Integrator& integrator() const { return integrator_; }
+    const Node& integrator_node() const { return *description_.root->children_of_kind(Integrator::kind).front(); }
+    /// Makes further objects for this scene, such as another integrator.
+    Builder& builder() { return builder_; }
+
+    /// Of the description, the files read and the outside plugins.
+    Fingerprint fingerprint() const;
+
+private:
+    SceneOptions options_;
+    SceneDescription description_;
+    FileAssets assets_;
+    Builder builder_;
+    const Integrator& integrator_;
+    Scene scene_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,128 @@
+#include "app/job/outputs.h"
+
+#include <fmt/ranges.h>
+
+#include "app/job/denoiser.h"
+#include "app/version.h"
+#include "core/scene/coercion.h"
+#include "core/text/words.h"
+#include "integrators/renderer.h"
+
+namespace nacre {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array<std::string_view, 5> aov_names{"albedo", "normal", "depth", "variance", "samples"};
+
+/// An 8-bit file shows 0 to 1.
+Picture displayable(const ImageLayer& layer) {
+    Picture picture = layer.picture;
+    float largest = std::numeric_limits<float>::min();
+    for (const Spectrum& pixel : picture.pixels) largest = std::max(largest, pixel.largest());
+    for (Spectrum& pixel : picture.pixels) {
+        if (layer.name == "normal") {
+            pixel = (pixel + 1) / 2;
+        } else if (layer.name != "albedo") {
+            pixel /= largest;
+        }
+    }
+    return picture;
+}
+
+void write_with_layers(const fs::path& file, const Picture& picture, const Metadata& metadata, std::span<const ImageLayer> layers) {
+    write_image(file, picture, metadata, layers);
+    if (is_linear_format(file)) return;
+    for (const ImageLayer& layer : layers) {
+        write_image(fs::path(file).replace_extension("." + layer.name + file.extension().string()), displayable(layer));
+    }
+}
+
+void add_bias(Metadata& metadata, const std::string& cause) {
+    std::string& causes = metadata["nacre:biased_by"];
+    causes += (causes.empty() ? "" : ", ") + cause;
+}
+
+/// As the command line would spell it.
+std::string spec_of(const Fingerprint& fingerprint, const std::string& kind) {
+    const auto type = fingerprint.find(kind);
+    std::string spec = type == fingerprint.end() ? "" : type->second;
+    for (const auto& [part, value] : fingerprint) {
+        if (part.starts_with(kind + "'s ")) spec += fmt::format(":{}={}", part.substr(kind.size() + 3), value);
+    }
+    return spec;
+}
+
+}  // namespace
+
+Outputs::Outputs(OutputOptions options) : options_(std::move(options)) {
+    std::vector<std::string> aovs;
+    for (const std::string& name : options_.aovs) {
+        const std::string_view known = aov_names[blame({"--aov"}, "", [&] { return as_choice(name, aov_names); })];
+        if (std::ranges::count(aovs, known) == 0) aovs.emplace_back(known);
+    }
+    options_.aovs = aovs;
+    if (options_.denoise) require_denoiser();
+    for (const fs::path& file : options_.files) {
+        is_linear_format(file);
+        require_writable(file);
+    }
+}
+
+std::vector<std::string> Outputs::guide_names() const {
+    std::vector<std::string> names;
+    for (const std::string_view name : {"albedo", "normal", "depth"}) {
+        if (std::ranges::count(options_.aovs, name) > 0 || (options_.denoise && name != "depth")) names.emplace_back(name);
+    }
+    return names;
+}
+
+void Outputs::prepare(LoadedScene& loaded) {
+    for (const std::string& name : guide_names()) {
+        const NodePtr view = make_node("integrator", name == "normal" ? "signed_normals" : name);
+        guides_[name] = render(loaded.scene(), loaded.builder().build<Integrator>(*view), {.samples = 16}).picture();
+    }
+}
+
+void Outputs::write(const FilmState& film, Metadata metadata, bool is_final) const {
+    Picture picture = film.picture();
+    std::vector<ImageLayer> layers;
+    for (const std::string& name : options_.aovs) {
+        if (name == "variance") layers.push_back({name, film.variances()});
+        if (name == "samples") layers.push_back({name, film.sample_counts()});
+        if (guides_.contains(name)) layers.push_back({name, guides_.at(name)});
+    }
+    if (options_.denoise && is_final) {
+        picture = denoise(picture, guides_.at("albedo"), guides_.at("normal"));
+        add_bias(metadata, "denoising");
+    }
+    std::exception_ptr failure;
+    for (const fs::path& file : options_.files) {
+        try {
+            write_with_layers(file, picture, metadata, layers);
+        } catch (const OutputError&) {
+            if (!failure) failure = std::current_exception();
+        }
+    }
+    if (failure) std::rethrow_exception(failure);
+}
+
+Metadata describe_render(const RenderJob& job, const Fingerprint& fingerprint, const FilmState& film, double seconds) {
+    Metadata metadata{{"Software", "Nacre " + std::string(version())},
+                      {"nacre:scene", job.scene.file.filename().string()},
+                      {"nacre:spp", fmt::format("{:.10g}", film.mean_samples())},
+                      {"nacre:seconds", fmt::format("{:.2f}", seconds)},
+                      {"nacre:invalid_samples", std::to_string(film.invalid_samples())}};
+    for (const char* kind : {"integrator", "sampler", "film", "rfilter"}) {
+        if (const std::string spec = spec_of(fingerprint, kind); !spec.empty()) metadata[std::string("nacre:") + kind] = spec;
+    }
+    if (!job.scene.defines.empty()) metadata["nacre:defines"] = fmt::format("{}", fmt::join(job.scene.defines, "; "));
+    if (!job.scene.sets.empty()) metadata["nacre:sets"] = fmt::format("{}", fmt::join(job.scene.sets, "; "));
+    if (job.shard.count > 1) metadata["nacre:shard"] = job.shard.text();
+    if (job.budget.noise) add_bias(metadata, fmt::format("stopping at a noise of {}", *job.budget.noise));
+    if (fingerprint.contains(repaired_normals_part)) add_bias(metadata, "repaired normals");
+    if (lower_case(metadata["nacre:sampler"]).find("jitter=false") != std::string::npos) add_bias(metadata, "samples without jitter");
+    return metadata;
+}
+
+}  // namespace nacre

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/job/loaded_scene.h"
+#include "app/job/render_job.h"
+#include "io/image/image_files.h"
+
+namespace nacre {
+
+/// Turns films into the images that a job asks for.
+class Outputs {
+public:
+    /// Checks now that each can be written.
+    explicit Outputs(OutputOptions options);
+
+    /// Whether `prepare` must be called before `write`.
+    bool needs_scene() const { return !guide_names().empty(); }
+    /// Renders the views of the first hit that the AOVs and the denoiser need.
+    void prepare(LoadedScene& loaded);
+
+    /// Only a final picture is denoised. One file's OutputError is thrown after the others have been written.
+    void write(const FilmState& film, Metadata metadata, bool is_final) const;
+
+private:
+    std::vector<std::string> guide_names() const;
+
+    OutputOptions options_;
+    std::map<std::string, Picture> guides_;
+};
+
+/// What an image records of its render: the settings in a fingerprint, and whatever makes it biased.
+Metadata describe_render(const RenderJob& job, const Fingerprint& fingerprint, const FilmState& film, double seconds);
+
+}  // namespace nacre

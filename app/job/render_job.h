@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/console.h"
+#include "app/job/scene_options.h"
+#include "core/schedule/scheduler.h"
+
+namespace nacre {
+
+/// The images to make of a film.
+struct OutputOptions {
+    std::vector<std::filesystem::path> files;
+    /// Any of albedo, normal, depth, variance and samples.
+    std::vector<std::string> aovs;
+    bool denoise = false;
+};
+
+/// A render from its scene file to its images: what `nacre render` takes.
+struct RenderJob {
+    /// What to do about a checkpoint that is already there.
+    enum class Start : uint8_t { refuse_unfinished, resume, overwrite };
+
+    // A checkpoint stores these.
+    SceneOptions scene;
+    /// Its seconds count across resumes. With no limit, the scene's sample count is one.
+    Budget budget;
+    Shard shard;
+    /// With no files, an EXR named after the scene.
+    OutputOptions output;
+    /// Seconds. By default 60, or 100 times the last save's cost if that is longer.
+    std::optional<double> checkpoint_every;
+
+    // These belong to one run.
+    /// By default beside the first output.
+    std::filesystem::path checkpoint;
+    bool keeps_checkpoint = true;
+    Start start = Start::refuse_unfinished;
+    /// 0 is one for each core.
+    int threads = 0;
+    bool strict = false;
+    /// 0 is any free port.
+    std::optional<int> watch_port;
+    std::filesystem::path stats;
+};
+
+enum class Outcome : uint8_t { finished, stopped };
+
+/// Throws an InputError for bad input, and an OutputError for a result that cannot be written. It stops, and saves,
+/// when asked through signals.h.
+Outcome run_job(RenderJob job, Console& console);
+
+}  // namespace nacre

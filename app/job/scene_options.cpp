@@ -1,0 +1,143 @@
+#include "app/job/scene_options.h"
+
+#include <fmt/format.h>
+
+#include "core/scene/registry.h"
+#include "core/text/words.h"
+
+namespace nacre {
+namespace {
+
+/// Leaves `parent` with this one child of its kind.
+Node& replace_children(Node& parent, const NodePtr& node) {
+    std::erase_if(parent.children, [&](const Child& child) { return child.node->kind == node->kind; });
+    parent.children.push_back({"", node, node->where});
+    return *node;
+}
+
+Node& child_or(Node& parent, const std::string& kind, const std::string& type) {
+    const std::vector<NodePtr> present = parent.children_of_kind(kind);
+    if (present.size() > 1) throw InputError(present[1]->where, "only one <" + kind + "> is allowed here");
+    return present.empty() ? parent.add(kind, type) : *present[0];
+}
+
+/// Replaces a child by the one that an option names, which takes over the parameters in `kept`.
+Node& replace_keeping(Node& parent, const Node& old, const NodePtr& node, std::initializer_list<std::string_view> kept) {
+    for (const std::string_view name : kept) {
+        const Property* property = old.find(name);
+        if (property != nullptr && node->find(name) == nullptr) node->properties.push_back(*property);
+    }
+    node->id = old.id;
+    return replace_children(parent, node);
+}
+
+Node& choose_sensor(Node& root, const std::string& wanted) {
+    const std::vector<NodePtr> sensors = root.children_of_kind("sensor");
+    if (sensors.empty()) throw InputError(root.where, "the scene has no <sensor>");
+    auto chosen = wanted.empty() ? sensors.begin() : std::ranges::find(sensors, wanted, &Node::id);
+    std::string known;
+    for (size_t i = 0; i < sensors.size(); ++i) {
+        if (chosen == sensors.end() && wanted == std::to_string(i)) chosen = sensors.begin() + static_cast<std::ptrdiff_t>(i);
+        known += (i > 0 ? ", " : "") + (sensors[i]->id.empty() ? std::to_string(i) : sensors[i]->id);
+    }
+    if (chosen == sensors.end()) throw InputError({"--camera"}, fmt::format("there is no '{}'; the scene has {}", wanted, known));
+    return replace_children(root, *chosen);
+}
+
+void set_all(Node& node, const std::vector<std::string>& names, const std::string& text, const std::string& option, std::string_view form) {
+    const std::vector<std::string_view> values = split(text, "xX, ");
+    if (values.size() != names.size()) throw InputError({option}, fmt::format("'{}' should be {}", text, form));
+    for (size_t i = 0; i < names.size(); ++i) node.set(names[i], Untyped{std::string(values[i])}, {option});
+}
+
+void edit_film(Node& film, const SceneOptions& options) {
+    const std::vector<std::string> crop{"crop_offset_x", "crop_offset_y", "crop_width", "crop_height"};
+    if (!options.size.empty()) {
+        set_all(film, {"width", "height"}, options.size, "--size", "WIDTHxHEIGHT, as in 640x480");
+        // The scene's crop counts pixels of another size.
+        for (const std::string& name : crop) film.remove(name);
+    }
+    if (!options.crop.empty()) {
+        set_all(film, crop, options.crop, "--crop", "X,Y,WIDTH,HEIGHT");
+        film.where = {"--crop"};
+    }
+}
+
+void edit_sampler(Node& sensor, const SceneOptions& options) {
+    Node* sampler = &child_or(sensor, "sampler", "sobol");
+    if (!options.sampler.empty()) {
+        sampler = &replace_keeping(sensor, *sampler, parse_plugin_spec("sampler", options.sampler, {"--sampler"}), {"sample_count", "seed"});
+    }
+    if (!options.seed.empty()) sampler->set("seed", Untyped{options.seed}, {"--seed"});
+    if (sampler->type != "stratified" || sampler->find("strata") != nullptr) return;
+    // The fingerprint leaves out the sample count, so the grid that follows from it is spelled out.
+    const Property* count = sampler->find("sample_count");
+    if (options.strata > 0) {
+        sampler->set("strata", static_cast<double>(options.strata), {"--spp"});
+    } else if (count != nullptr) {
+        sampler->set("strata", count->value, count->where);
+    }
+}
+
+void edit_integrator(Node& root, const SceneOptions& options) {
+    if (root.children_of_kind("integrator").empty()) root.add("integrator", "mis").set("transparent_shadows", false, root.where);
+    Node* integrator = &child_or(root, "integrator", "mis");
+    if (!options.integrator.empty()) {
+        integrator = &replace_keeping(root, *integrator, parse_plugin_spec("integrator", options.integrator, {"--integrator"}),
+                                      {"max_depth", "hide_emitters", "transparent_shadows"});
+    }
+    if (!options.max_depth.empty()) integrator->set("max_depth", Untyped{options.max_depth}, {"--max-depth"});
+}
+
+void set_parameter(const std::vector<NodePtr>& nodes, const std::string& assignment) {
+    const SourcePosition option{"--set " + assignment};
+    const auto [key, value] = split_assignment(assignment, option);
+    // Ids may hold dots, as Blender's do, and parameters never.
+    const size_t dot = key.rfind('.');
+    if (dot == std::string::npos || dot == 0) throw InputError(option, "it should be ID.PARAMETER=VALUE");
+    const std::string id = key.substr(0, dot);
+    std::vector<std::string_view> ids;
+    for (const NodePtr& node : nodes) {
+        if (node->id == id) return node->set(key.substr(dot + 1), Untyped{value}, option);
+        if (!node->id.empty()) ids.push_back(node->id);
+    }
+    throw InputError(option, fmt::format("nothing has the id '{}'{}{}", id, ids.empty() ? "" : "; ", suggest(id, ids)));
+}
+
+}  // namespace
+
+std::pair<std::string, std::string> split_assignment(std::string_view text, const SourcePosition& option) {
+    const size_t equals = text.find('=');
+    if (equals == std::string_view::npos || trim(text.substr(0, equals)).empty()) {
+        throw InputError(option, fmt::format("'{}' should be NAME=VALUE", text));
+    }
+    return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+}
+
+NodePtr parse_plugin_spec(const std::string& kind, const std::string& spec, const SourcePosition& option) {
+    const std::vector<std::string_view> parts = split(spec, ":");
+    const std::string type(parts.empty() ? "" : trim(parts[0]));
+    NodePtr node = make_node(kind, is_registered(kind, type) ? type : lower_case(type), option);
+    if (kind == "integrator" && node->type == "path") node->type = "mis";
+    for (size_t i = 1; i < parts.size(); ++i) {
+        auto [key, value] = split_assignment(parts[i], option);
+        node->set(std::move(key), Untyped{std::move(value)}, option);
+    }
+    return node;
+}
+
+void apply_options(const SceneOptions& options, SceneDescription& scene) {
+    Node& root = *scene.root;
+    Node& sensor = choose_sensor(root, options.camera);
+    edit_film(child_or(sensor, "film", "hdrfilm"), options);
+    edit_sampler(sensor, options);
+    edit_integrator(root, options);
+    const std::vector<NodePtr> nodes = descendants(root);
+    for (const NodePtr& node : nodes) {
+        const bool is_mesh_file = node->kind == "shape" && node->find("filename") != nullptr;
+        if (options.repair_normals && is_mesh_file) node->set("repair_normals", true, {"--repair-normals"});
+    }
+    for (const std::string& assignment : options.sets) set_parameter(nodes, assignment);
+}
+
+}  // namespace nacre

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "core/scene/description.h"
+
+namespace nacre {
+
+/// A scene file and the changes to make to it: everything that decides what a sample is. Values are as the command
+/// line spells them, and an empty one keeps the scene's own.
+struct SceneOptions {
+    std::filesystem::path file;
+    std::vector<std::filesystem::path> plugins;
+    /// NAME=VALUE.
+    std::vector<std::string> defines;
+    /// ID.PARAMETER=VALUE.
+    std::vector<std::string> sets;
+    /// NAME[:KEY=VALUE...].
+    std::string integrator;
+    std::string sampler;
+    /// WxH.
+    std::string size;
+    /// X,Y,W,H.
+    std::string crop;
+    /// A sensor's id, or its position from 0.
+    std::string camera;
+    std::string max_depth;
+    std::string seed;
+    std::string bvh;
+    bool repair_normals = false;
+    /// Cells in a stratified sampler's grid; 0 takes its sample count.
+    uint32_t strata = 0;
+};
+
+/// Splits "KEY=VALUE". An error names `option`.
+std::pair<std::string, std::string> split_assignment(std::string_view text, const SourcePosition& option);
+
+/// The node that "TYPE[:KEY=VALUE...]" stands for.
+NodePtr parse_plugin_spec(const std::string& kind, const std::string& spec, const SourcePosition& option);
+
+/// Edits the tree. Afterwards it has exactly one integrator, and one sensor with a film and a sampler.
+void apply_options(const SceneOptions& options, SceneDescription& scene);
+
+}  // namespace nacre

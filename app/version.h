@@ -1,0 +1,19 @@
+// Which Nacre this is, and what it runs on.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace nacre {
+
+std::string_view version();
+
+/// The version and a hash of the library's file. Builds that differ may round differently.
+std::string build_identity();
+
+/// Whether the build runs on any processor of its family, or only on those as new as the one that it was tuned for.
+bool is_portable_build();
+
+std::string processor_name();
+
+}  // namespace nacre
