@@ -53,7 +53,9 @@ public:
 
 protected:
     /// The picture's height over its width.
-    float aspect() const { return static_cast<float>(film_.layout().height) / static_cast<float>(film_.layout().width); }
+    float aspect() const {
+        return static_cast<float>(film_.layout().height) / static_cast<float>(film_.layout().width);
+    }
 
     Affine<float> to_world_;
     Affine<float> to_local_;

@@ -18,14 +18,16 @@ public:
         const float distance = (local.z - near_clip_) * length(to_world_.z);
         if (distance <= 0 || distance > far_clip_ - near_clip_) return std::nullopt;
         const float cross_section = 4 * aspect() * std::abs(dot(cross(to_world_.x, to_world_.y), direction_));
-        return Connection{point - direction_ * distance, {(1 - local.x) / 2, (1 - local.y / aspect()) / 2}, 1 / cross_section};
+        return Connection{
+            point - direction_ * distance, {(1 - local.x) / 2, (1 - local.y / aspect()) / 2}, 1 / cross_section};
     }
 
 private:
     Vec3 direction_ = normalize(to_world_.z);
 };
 
-const Registration<Orthographic> registration("orthographic", "parallel rays from a window 2 wide, which to_world scales");
+const Registration<Orthographic> registration("orthographic",
+                                              "parallel rays from a window 2 wide, which to_world scales");
 
 }  // namespace
 }  // namespace nacre

@@ -22,7 +22,8 @@ struct PinholeSettings : Camera::Settings {
 
     void declare_view(Parameters& parameters) {
         parameters.add(fov, "fov", "the field of view in degrees", {1e-6, 179.99}).given(has_fov);
-        parameters.choice(fov_axis, "fov_axis", "along which it is measured", {"x", "y", "diagonal", "smaller", "larger"});
+        parameters.choice(fov_axis, "fov_axis", "along which it is measured",
+                          {"x", "y", "diagonal", "smaller", "larger"});
         parameters.add(focal_length, "focal_length", "on 36 x 24 mm film, instead of fov; 50mm if both are left out");
         parameters.add(principal_point_offset.x, "principal_point_offset_x", "shifts the view, in picture widths");
         parameters.add(principal_point_offset.y, "principal_point_offset_y", "shifts the view, in picture heights");
@@ -38,7 +39,8 @@ struct PinholeSettings : Camera::Settings {
 struct ThinLensSettings : PinholeSettings {
     void declare(Parameters& parameters) {
         parameters.add(aperture_radius, "aperture_radius", "of the lens, in world units", at_least(0)).required();
-        parameters.add(focus_distance, "focus_distance", "of the sharp plane; far_clip if left out", positive).otherwise("far_clip");
+        parameters.add(focus_distance, "focus_distance", "of the sharp plane; far_clip if left out", positive)
+            .otherwise("far_clip");
         declare_view(parameters);
     }
 };
@@ -75,11 +77,12 @@ public:
     Ray ray(Vec2 film, Vec2 lens_sample) const override {
         const Vec3 lens = lens_point(lens_sample);
         // Advances by 1 in z, so that multiples of it reach the clipping planes.
-        const Vec3 slope = Vec3{(centre_.x - film.x) * size_.x, (centre_.y - film.y) * size_.y, 1} - lens / focus_distance_;
+        const Vec3 slope =
+            Vec3{(centre_.x - film.x) * size_.x, (centre_.y - film.y) * size_.y, 1} - lens / focus_distance_;
         const Vec3 step = to_world_.vector(slope);
         const float step_length = length(step);
-        return {to_world_.point(lens + slope * near_clip_), step / step_length, (far_clip_ - near_clip_) * step_length, 0,
-                RayKind::camera};
+        return {to_world_.point(lens + slope * near_clip_), step / step_length, (far_clip_ - near_clip_) * step_length,
+                0, RayKind::camera};
     }
 
     std::optional<Connection> connect(const Vec3& point, Vec2 lens_sample) const override {

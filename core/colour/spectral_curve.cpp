@@ -10,7 +10,8 @@ double value_at(const std::vector<SpectralCurve::Point>& points, double nanometr
     const auto after = std::ranges::lower_bound(points, nanometres, {}, &SpectralCurve::Point::nanometres);
     if (after == points.begin()) return after->value;
     const auto before = std::prev(after);
-    return mix(before->value, after->value, (nanometres - before->nanometres) / (after->nanometres - before->nanometres));
+    return mix(before->value, after->value,
+               (nanometres - before->nanometres) / (after->nanometres - before->nanometres));
 }
 
 /// Mitsuba's quadrature, so that its scenes keep their colours.

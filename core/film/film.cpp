@@ -19,7 +19,8 @@ std::vector<FilmState::Tile> Film::tiles() const {
 
 double Film::mean_samples() const {
     uint64_t total = 0;
-    for (size_t index = 0; index < tile_locks_.size(); ++index) total += tile(index).samples * layout().tile(index).pixels();
+    for (size_t index = 0; index < tile_locks_.size(); ++index)
+        total += tile(index).samples * layout().tile(index).pixels();
     return static_cast<double>(total) / static_cast<double>(state_.pixels.size());
 }
 
@@ -38,7 +39,7 @@ void Film::add(size_t tile, uint32_t count, std::span<const Spectrum> values, st
                 if (!value.is_finite()) continue;
                 for (int channel = 0; channel < Spectrum::channels; ++channel) pixel.sum[channel] += value[channel];
                 pixel.squares += sqr<double>(value.luminance());
-++pixel.count;
+                ++pixel.count;
             }
         }
     }
@@ -52,7 +53,8 @@ void Film::add_splats(std::span<const Splat> splats) {
     for (const auto& [x, y, value] : splats) {
         if (!layout().crop.contains(x, y) || !value.is_finite()) continue;
         for (int channel = 0; channel < Spectrum::channels; ++channel) {
-            const double fixed = std::ldexp(std::clamp<double>(value[channel], -largest, largest), FilmState::splat_fraction_bits);
+            const double fixed =
+                std::ldexp(std::clamp<double>(value[channel], -largest, largest), FilmState::splat_fraction_bits);
             state_.splats[layout().crop.index_of(x, y)][channel] += static_cast<__int128_t>(fixed);
         }
     }

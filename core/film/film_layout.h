@@ -13,7 +13,9 @@ struct Window {
     int height = 0;
 
     size_t pixels() const { return static_cast<size_t>(width) * height; }
-    bool contains(int column, int row) const { return column >= x && column < x + width && row >= y && row < y + height; }
+    bool contains(int column, int row) const {
+        return column >= x && column < x + width && row >= y && row < y + height;
+    }
     /// The position of a pixel when the window's rows are laid end to end.
     size_t index_of(int column, int row) const { return static_cast<size_t>(row - y) * width + (column - x); }
     friend bool operator==(const Window&, const Window&) = default;
@@ -28,12 +30,15 @@ struct FilmLayout {
     Window crop;
 
     int tiles_across() const { return (crop.width + tile_size - 1) / tile_size; }
-    size_t tile_count() const { return static_cast<size_t>(tiles_across()) * ((crop.height + tile_size - 1) / tile_size); }
+    size_t tile_count() const {
+        return static_cast<size_t>(tiles_across()) * ((crop.height + tile_size - 1) / tile_size);
+    }
 
     Window tile(size_t index) const {
         const int left = static_cast<int>(index % tiles_across()) * tile_size;
         const int top = static_cast<int>(index / tiles_across()) * tile_size;
-        return {crop.x + left, crop.y + top, std::min(tile_size, crop.width - left), std::min(tile_size, crop.height - top)};
+        return {crop.x + left, crop.y + top, std::min(tile_size, crop.width - left),
+                std::min(tile_size, crop.height - top)};
     }
 
     friend bool operator==(const FilmLayout&, const FilmLayout&) = default;

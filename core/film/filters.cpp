@@ -38,13 +38,16 @@ public:
     Sample sample(Vec2 u) const override {
         const auto x = distribution_.sample(u.x);
         const auto y = distribution_.sample(u.y);
-        return {{offset_of(x.index, x.remainder), offset_of(y.index, y.remainder)}, weights_[x.index] * weights_[y.index]};
+        return {{offset_of(x.index, x.remainder), offset_of(y.index, y.remainder)},
+                weights_[x.index] * weights_[y.index]};
     }
 
 private:
     static constexpr int steps = 1024;
 
-    float offset_of(uint32_t step, float within) const { return (static_cast<float>(step) + within - steps / 2.f) * step_; }
+    float offset_of(uint32_t step, float within) const {
+        return (static_cast<float>(step) + within - steps / 2.f) * step_;
+    }
 
     float step_;
     Distribution distribution_;

@@ -31,16 +31,18 @@ public:
 
     HdrFilm(const Settings& settings, Builder& builder)
         : FilmFormat(layout_of(settings),
-                     builder.build<Filter>(settings.filter.empty() ? *make_node("rfilter", "gaussian") : *settings.filter[0])) {}
+                     builder.build<Filter>(settings.filter.empty() ? *make_node("rfilter", "gaussian")
+                                                                   : *settings.filter[0])) {}
 
 private:
     static FilmLayout layout_of(const Settings& settings) {
         Window crop = settings.crop;
         if (crop.width == 0) crop.width = settings.width - crop.x;
         if (crop.height == 0) crop.height = settings.height - crop.y;
-        if (crop.width <= 0 || crop.height <= 0 || crop.x + crop.width > settings.width || crop.y + crop.height > settings.height) {
-            throw InputError(fmt::format("the crop {},{},{},{} does not fit in {}x{} pixels", crop.x, crop.y, crop.width,
-                                         crop.height, settings.width, settings.height));
+        if (crop.width <= 0 || crop.height <= 0 || crop.x + crop.width > settings.width ||
+            crop.y + crop.height > settings.height) {
+            throw InputError(fmt::format("the crop {},{},{},{} does not fit in {}x{} pixels", crop.x, crop.y,
+                                         crop.width, crop.height, settings.width, settings.height));
         }
         return {settings.width, settings.height, crop};
     }

@@ -24,7 +24,8 @@ void measure_noise(FilmState& film, size_t tile) {
     // random samples. Where stratification makes V fall by a factor r > 2 at each doubling, it is (r - 1) V(n), and r
     // is also the factor by which the disagreement falls.
     FilmState::Tile& state = film.tiles[tile];
-    const auto disagreement = static_cast<float>(std::min(sum / static_cast<double>(Spectrum::channels * window.pixels()), 1e30));
+    const auto disagreement =
+        static_cast<float>(std::min(sum / static_cast<double>(Spectrum::channels * window.pixels()), 1e30));
     const float fall = disagreement > 0 && state.samples > 2 ? state.disagreement / disagreement : 2;
     state.variance = disagreement / (std::clamp(fall, 2.f, 4.f) - 1);
     state.disagreement = disagreement;

@@ -19,7 +19,18 @@ void throw_on_error(RTCDevice device) {
 
 RTCRay single_ray(const Ray& ray) {
     const auto& [origin, direction, reach, time, kind] = ray;
-    return {origin.x, origin.y, origin.z, 0, direction.x, direction.y, direction.z, time, reach, ~0u, static_cast<unsigned>(kind), 0};
+    return {origin.x,
+            origin.y,
+            origin.z,
+            0,
+            direction.x,
+            direction.y,
+            direction.z,
+            time,
+            reach,
+            ~0u,
+            static_cast<unsigned>(kind),
+            0};
 }
 
 /// Fills a packet, and Embree's mask of the lanes in use. Spare lanes repeat the last ray.
@@ -58,7 +69,11 @@ void intersect_packets(RTCScene scene, std::span<const Ray> rays, std::span<Hit>
         embree::intersect(Packet::intersect, scene, &packet, coherent, valid.data());
         const auto& hit = packet.hit;
         for (size_t lane = 0; lane < count; ++lane) {
-            hits[first + lane] = {packet.ray.tfar[lane], {hit.u[lane], hit.v[lane]}, hit.primID[lane], hit.geomID[lane], hit.instID[0][lane]};
+            hits[first + lane] = {packet.ray.tfar[lane],
+                                  {hit.u[lane], hit.v[lane]},
+                                  hit.primID[lane],
+                                  hit.geomID[lane],
+                                  hit.instID[0][lane]};
         }
     }
 }
@@ -79,7 +94,7 @@ void occlude_packets(RTCScene scene, std::span<const Ray> rays, std::span<uint8_
 }  // namespace
 
 struct Accelerator::Embree {
-    // By default Embree keeps to 4-wide trees on some Intel processors, where they take 1.4 times as long.
+    // By default Embree keeps to 4-wide trees on some Intel processors, where they are slower.
     Owned<RTCDevice, rtcReleaseDevice> device{rtcNewDevice("frequency_level=simd256")};
     std::vector<embree::ShapeData> shapes;
     std::vector<Owned<RTCScene, rtcReleaseScene>> scenes;
@@ -88,14 +103,17 @@ struct Accelerator::Embree {
 
     RTCScene make_scene(Group group, BvhKind bvh) {
         RTCScene scene = scenes.emplace_back(rtcNewScene(device.get())).get();
-        rtcSetSceneFlags(scene, bvh == BvhKind::compact ? RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_COMPACT : RTC_SCENE_FLAG_ROBUST);
+        rtcSetSceneFlags(
+            scene, bvh == BvhKind::compact ? RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_COMPACT : RTC_SCENE_FLAG_ROBUST);
         rtcSetSceneBuildQuality(scene, bvh == BvhKind::quality ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
-        for (uint32_t id = 0; id < group.count; ++id) embree::attach_shape(device.get(), scene, shapes[group.first + id], id);
+        for (uint32_t id = 0; id < group.count; ++id)
+            embree::attach_shape(device.get(), scene, shapes[group.first + id], id);
         return scene;
     }
 };
 
-Accelerator::Accelerator(Contents contents, BvhKind bvh) : contents_(std::move(contents)), embree_(std::make_unique<Embree>()) {
+Accelerator::Accelerator(Contents contents, BvhKind bvh)
+    : contents_(std::move(contents)), embree_(std::make_unique<Embree>()) {
     RTCDevice device = embree_->device.get();
     throw_on_error(device);
     embree_->has_wide_packets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;

@@ -52,6 +52,7 @@ public:
     void occluded(std::span<const Ray> rays, std::span<uint8_t> blocked, bool coherent) const;
 
     void describe(const Ray& ray, const Hit& hit, Surface& surface) const {
+        surface.is_lifted = false;
         if (hit.instance == Hit::none) {
             const Item& item = contents_.items[hit.shape];
             item.shape->describe(ray, hit, item.detail, surface);

@@ -20,7 +20,8 @@ MeshData unit_cube() {
 
 class Cube final : public TriangleMesh {
 public:
-    explicit Cube(const Settings& settings) : TriangleMesh(settings.flipped_if_mirrored(), unit_cube(), {.flat = true}) {}
+    explicit Cube(const Settings& settings)
+        : TriangleMesh(settings.flipped_if_mirrored(), unit_cube(), {.flat = true}) {}
 };
 
 const Registration<Cube> registration("cube", "from -1 to 1 on each axis");

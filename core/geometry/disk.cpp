@@ -18,7 +18,8 @@ public:
 private:
     double nearest(const Vec3d& origin, const Vec3d& direction, double reach) const override {
         const double distance = -origin.z / direction.z;
-        return distance > 0 && distance <= reach && length_squared(origin + direction * distance) <= 1 ? distance : no_hit;
+        return distance > 0 && distance <= reach && length_squared(origin + direction * distance) <= 1 ? distance
+                                                                                                       : no_hit;
     }
 
     LocalPoint project(const Vec3d& point) const override { return {{point.x, point.y, 0}, {0, 0, 1}}; }

@@ -11,7 +11,9 @@ namespace nacre::embree {
 
 #if RTC_VERSION_MAJOR >= 4
 
-inline RTCRayQueryFlags flags(bool coherent) { return coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT; }
+inline RTCRayQueryFlags flags(bool coherent) {
+    return coherent ? RTC_RAY_QUERY_FLAG_COHERENT : RTC_RAY_QUERY_FLAG_INCOHERENT;
+}
 
 template <class Function, class Rays, class... Valid>
 void intersect(Function function, RTCScene scene, Rays* rays, bool coherent, Valid... valid) {

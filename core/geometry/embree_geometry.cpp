@@ -29,8 +29,10 @@ void for_each_hit(const Call* call, RTCRayN* rays, OnHit on_hit) {
     const unsigned width = call->N;
     for (unsigned lane = 0; lane < width; ++lane) {
         if (call->valid[lane] == 0 || !sees(data, rays, width, lane)) continue;
-        const Vec3 origin{RTCRayN_org_x(rays, width, lane), RTCRayN_org_y(rays, width, lane), RTCRayN_org_z(rays, width, lane)};
-        const Vec3 direction{RTCRayN_dir_x(rays, width, lane), RTCRayN_dir_y(rays, width, lane), RTCRayN_dir_z(rays, width, lane)};
+        const Vec3 origin{RTCRayN_org_x(rays, width, lane), RTCRayN_org_y(rays, width, lane),
+                          RTCRayN_org_z(rays, width, lane)};
+        const Vec3 direction{RTCRayN_dir_x(rays, width, lane), RTCRayN_dir_y(rays, width, lane),
+                             RTCRayN_dir_z(rays, width, lane)};
         const float distance = quadric_of(data).intersect(origin, direction, RTCRayN_tfar(rays, width, lane));
         if (distance < infinity) on_hit(lane, distance);
     }
@@ -90,7 +92,8 @@ void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
 
 void attach_shape(RTCDevice device, RTCScene scene, ShapeData& data, uint32_t id) {
     const auto* mesh = dynamic_cast<const TriangleMesh*>(data.shape);
-    RTCGeometry geometry = mesh != nullptr ? make_triangles(device, mesh->data(), data.visibility) : make_quadric(device);
+    RTCGeometry geometry =
+        mesh != nullptr ? make_triangles(device, mesh->data(), data.visibility) : make_quadric(device);
     rtcSetGeometryUserData(geometry, &data);
     attach(scene, geometry, id);
 }

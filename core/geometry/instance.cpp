@@ -19,12 +19,14 @@ void Instance::describe(const Shape& shape, const Ray& ray, const Hit& hit, Deta
     Ray local = ray;
     local.origin = to_local_.vector(ray.origin - to_world_.origin);
     local.direction = to_local_.vector(ray.direction);
-    shape.describe(local, hit, detail, surface);
 
-    // Errors are bounded along the normal in the group's space: those of carrying this point out, and those of Embree
-    // carrying the next ray's origin back in, with an inverse that it rounds itself.
-    const Vec3 world_size = to_world_.magnitude(abs(surface.position)) + abs(to_world_.origin);
-    const float round_trip = 10 * unit_roundoff * dot(abs(surface.normal), to_local_.magnitude(world_size));
+    // Errors are bounded in the group's space: those of carrying this point out, and those of Embree carrying the next
+    // ray's origin back in, with an inverse that it rounds itself.
+    const Vec3 world_size = to_world_.magnitude(abs(local.at(hit.distance))) + abs(to_world_.origin);
+    const Vec3 error = 10 * unit_roundoff * to_local_.magnitude(world_size);
+    detail.slack = 2 * max_component(error);
+    shape.describe(local, hit, detail, surface);
+    const float round_trip = dot(abs(surface.normal), error);
     const Vec3 normal = to_local_.transposed(surface.normal);
     const float shrink = 1 / length(normal);
     surface.clearance = (surface.clearance + round_trip) * shrink;

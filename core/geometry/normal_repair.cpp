@@ -5,8 +5,8 @@ namespace {
 
 /// Hanika 2021, "Hacking the Shadow Terminator": project the point onto the tangent plane of each corner that it lies
 /// under, and interpolate the results.
-Vec3 lift_to_curved_surface(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& normals, const Vec3& outwards,
-                            const Surface& surface) {
+Vec3 lift_to_curved_surface(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& normals,
+                            const Vec3& outwards, const Surface& surface) {
     const auto [second, third] = surface.barycentric;
     const std::array weights{1 - second - third, second, third};
     Vec3 lift;
@@ -29,8 +29,8 @@ Vec3 bend_for_reflection(const Vec3& shading_normal, const Vec3& outwards, const
 
 }  // namespace
 
-void repair_smooth_shading(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& normals, const Vec3& to_viewer,
-                           Surface& surface) {
+void repair_smooth_shading(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& normals,
+                           const Vec3& to_viewer, Surface& surface) {
     const Vec3 outwards = facing(surface.normal, to_viewer);
     surface.lift = lift_to_curved_surface(corners, normals, outwards, surface);
     surface.is_lifted = true;

@@ -8,7 +8,7 @@ namespace nacre {
 
 /// Hides the two marks of a coarse smooth-shaded mesh: jagged shadow edges, and black rims where the shading normal
 /// would send the viewer's reflection into the surface. It changes the picture, so it is an option.
-void repair_smooth_shading(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& normals, const Vec3& to_viewer,
-                           Surface& surface);
+void repair_smooth_shading(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& normals,
+                           const Vec3& to_viewer, Surface& surface);
 
 }  // namespace nacre

@@ -8,7 +8,8 @@ Quadric::Quadric(const Settings& settings, const Transform& placement, UnitShape
     : Shape(settings), to_world_(settings.to_world * placement), to_local_(to_world_.inverse()), unit_(unit) {
     if (!is_invertible(to_world_)) throw InputError("its transform flattens it to nothing");
     // Far above the errors of the double-precision steps, which scale with the shape's size and position.
-    least_clearance_ = static_cast<float>(1e-10 * max_component(to_world_.magnitude({1, 1, 1}) + abs(to_world_.origin)));
+    least_clearance_ =
+        static_cast<float>(1e-10 * max_component(to_world_.magnitude({1, 1, 1}) + abs(to_world_.origin)));
 }
 
 Quadric::Roots Quadric::cross_unit_radius(const Vec3d& origin, const Vec3d& direction) {
@@ -33,7 +34,8 @@ void Quadric::measure_area() {
     double sum = 0;
     for (int row = 0; row < steps; ++row) {
         for (int column = 0; column < steps; ++column) {
-            const Vec2 u = Vec2{static_cast<float>(column) + 0.5f, static_cast<float>(row) + 0.5f} * (1 / static_cast<float>(steps));
+            const Vec2 u = Vec2{static_cast<float>(column) + 0.5f, static_cast<float>(row) + 0.5f} *
+                           (1 / static_cast<float>(steps));
             sum += stretch(normalize(to_local_.transposed(project(sample_point(u)).normal)));
         }
     }
@@ -42,11 +44,7 @@ void Quadric::measure_area() {
 
 void Quadric::locate(const Vec3d& local, Detail detail, Surface& surface) const {
     const LocalPoint point = project(local);
-    surface.position = Vec3(to_world_.point(point.position));
-    surface.normal = Vec3(normalize(to_local_.transposed(point.normal))) * (settings().flip_normals ? -1.f : 1.f);
-    surface.shading_normal = surface.normal;
-    surface.clearance = 3 * unit_roundoff * dot(abs(surface.normal), abs(surface.position)) + least_clearance_;
-    surface.shape = this;
+    place(to_world_.point(point.position), Vec3(normalize(to_local_.transposed(point.normal))), surface);
     if (!detail.uv && !detail.tangents) return;
     const Chart coordinates = chart(point.position);
     surface.uv = coordinates.uv;

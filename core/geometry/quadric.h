@@ -55,6 +55,14 @@ protected:
     /// The last step of a subclass's constructor.
     void measure_area();
     void locate(const Vec3d& local, Detail detail, Surface& surface) const;
+    /// The fields that every surface has, from a point and its outward normal in world space.
+    void place(const Vec3d& position, const Vec3& normal, Surface& surface) const {
+        surface.position = Vec3(position);
+        surface.normal = settings().flip_normals ? -normal : normal;
+        surface.shading_normal = surface.normal;
+        surface.clearance = 3 * unit_roundoff * dot(abs(normal), abs(surface.position)) + least_clearance_;
+        surface.shape = this;
+    }
 
     const Transform& to_world() const { return to_world_; }
 

@@ -1,5 +1,5 @@
-#include "core/geometry/square.h"
 #include "core/geometry/spherical_rectangle.h"
+#include "core/geometry/square.h"
 #include "core/geometry/triangle_mesh.h"
 #include "core/math/frame.h"
 #include "core/scene/registration.h"
@@ -16,7 +16,8 @@ MeshData unit_square() {
 /// Traced as two triangles. As a light it is one part, unless a shear has made it a parallelogram.
 class Rectangle final : public TriangleMesh {
 public:
-    explicit Rectangle(const Settings& settings) : TriangleMesh(settings.flipped_if_mirrored(), unit_square(), {.flat = true}) {
+    explicit Rectangle(const Settings& settings)
+        : TriangleMesh(settings.flipped_if_mirrored(), unit_square(), {.flat = true}) {
         const std::vector<Vec3>& corners = data().positions;
         const Vec3 along_u = corners[1] - corners[0];
         const Vec3 along_v = corners[2] - corners[0];

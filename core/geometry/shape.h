@@ -69,9 +69,9 @@ protected:
     }
 
     /// Whether a flat part is so distant that sampling its area is as good as sampling its solid angle, which costs
-    /// more. Beyond 5 radii, the two densities differ by a factor that stays within about 2 of its mean.
+    /// more. From 2 radii on, the time saved outweighs the noise that is added.
     static bool looks_small(const Vec3& from, const Vec3& centre, float radius_squared) {
-        return length_squared(from - centre) > 25 * radius_squared;
+        return length_squared(from - centre) > 4 * radius_squared;
     }
 
 private:

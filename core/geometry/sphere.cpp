@@ -22,7 +22,8 @@ public:
     explicit Sphere(const Settings& sphere)
         : Quadric(sphere.flipped_if_mirrored(), translation(sphere.center) * scaling(Vec3d{1, 1, 1} * sphere.radius),
                   {4 * std::numbers::pi, -1, 1}),
-          radius_squared_(length_squared(to_world().x)),
+          radius_(length(to_world().x)),
+          is_round_(is_similarity(to_world(), 1e-12)),
           lights_a_cone_(is_similarity(to_world(), 1e-4) && !settings().flip_normals) {
         measure_area();
     }
@@ -41,7 +42,13 @@ public:
         const float sin_alpha = sin_incidence * (1 - drop) - cos_incidence * sin_theta;
         const float cos_alpha = cos_incidence * (1 - drop) + sin_incidence * sin_theta;
         const Vec3 normal = Frame::around(view->from_centre).to_world(spherical_direction(sin_alpha, cos_alpha, u.y));
-        locate(to_world().transposed(Vec3d(normal)), detail, surface);
+        if (is_round_ && !detail.uv && !detail.tangents) {
+            // A Newton step brings the normal's length to 1 in double precision.
+            const Vec3d exact(normal);
+            place(to_world().origin + exact * (radius_ * (1.5 - 0.5 * length_squared(exact))), normal, surface);
+        } else {
+            locate(to_world().transposed(Vec3d(normal)), detail, surface);
+        }
         return 1 / (2 * pi * view->height);
     }
 
@@ -61,11 +68,11 @@ private:
 
     /// Empty where the area is sampled instead.
     std::optional<View> view_from(const Vec3& from) const {
-        const Vec3d offset = Vec3d(from) - to_world().origin;
-        const double sin_squared = radius_squared_ / length_squared(offset);
-        if (!lights_a_cone_ || sin_squared > 1 - 1e-6) return std::nullopt;
-        return View{Vec3(normalize(offset)), static_cast<float>(sin_squared),
-                    static_cast<float>(sin_squared / (1 + std::sqrt(1 - sin_squared)))};
+        const Vec3 offset(Vec3d(from) - to_world().origin);
+        const float per_distance = 1 / length(offset);
+        const float sin_squared = sqr(static_cast<float>(radius_) * per_distance);
+        if (!lights_a_cone_ || sin_squared > 1 - 1e-6f) return std::nullopt;
+        return View{offset * per_distance, sin_squared, sin_squared / (1 + std::sqrt(1 - sin_squared))};
     }
 
     double nearest(const Vec3d& origin, const Vec3d& direction, double reach) const override {
@@ -89,7 +96,8 @@ private:
 
     Vec3d sample_point(Vec2 u) const override { return Vec3d(sample_sphere(u)); }
 
-    double radius_squared_;
+    double radius_;
+    bool is_round_;
     bool lights_a_cone_;
 };
 

@@ -33,7 +33,8 @@ Vec2 SphericalRectangle::sample(Vec2 u) const {
 
     // Along that line, solid angle is linear in the sine of the elevation.
     const double distance_squared = 1 + x * x;
-    const double sine = mix(y0_ / std::sqrt(distance_squared + y0_ * y0_), y1_ / std::sqrt(distance_squared + y1_ * y1_), u.y);
+    const double sine =
+        mix(y0_ / std::sqrt(distance_squared + y0_ * y0_), y1_ / std::sqrt(distance_squared + y1_ * y1_), u.y);
     const double y = std::clamp(sine * std::sqrt(distance_squared / std::max(1 - sine * sine, 1e-30)), y0_, y1_);
     return {static_cast<float>((x - x0_) / (x1_ - x0_)), static_cast<float>((y - y0_) / (y1_ - y0_))};
 }

@@ -10,6 +10,8 @@ class Shape;
 struct Detail {
     bool uv = false;
     bool tangents = false;
+    /// How far a later step may move the point, as an instance's transform does. It is kept that far from edges.
+    float slack = 0;
 
     friend Detail operator|(Detail a, Detail b) { return {a.uv || b.uv, a.tangents || b.tangents}; }
 };

@@ -41,7 +41,10 @@ void set_tangents(const Vec3& edge1, const Vec3& edge2, Vec2 uv1, Vec2 uv2, Surf
 }  // namespace
 
 TriangleMesh::TriangleMesh(const Settings& settings, MeshData data, Shading shading)
-    : Shape(settings), data_(std::move(data)), side_(settings.flip_normals ? -1 : 1), repair_(shading.repair && !shading.flat) {
+    : Shape(settings),
+      data_(std::move(data)),
+      side_(settings.flip_normals ? -1 : 1),
+      repair_(shading.repair && !shading.flat) {
     if (shading.flat) data_.normals = {};
     data_.transform(settings.to_world);
     // Embree would drop such triangles without a word.
@@ -72,15 +75,16 @@ void TriangleMesh::locate(uint32_t primitive, Vec2 barycentric, Detail detail, S
     surface.clearance = dot(abs(normal), error) + unit_roundoff * max_component(extent);
 
     Vec2 inside = barycentric;
-    const float margin = max_component(error);
+    const float margin = max_component(error) + detail.slack;
     const float nearest_edge = std::min({inside.x, inside.y, 1 - inside.x - inside.y});
     if (nearest_edge * twice_area < 2 * margin * max_component(extent) && twice_area > 0) [[unlikely]] {
         inside = away_from_edges(inside, edge1, edge2, margin / twice_area);
     }
     surface.position = corner + (edge1 * inside.x + edge2 * inside.y);
     surface.normal = normal;
-    surface.shading_normal =
-        data_.normals.empty() ? normal : normalize_or(interpolate(data_.normals, triangle, barycentric) * side_, normal);
+    surface.shading_normal = data_.normals.empty()
+                                 ? normal
+                                 : normalize_or(interpolate(data_.normals, triangle, barycentric) * side_, normal);
     surface.shape = this;
     surface.primitive = primitive;
     surface.barycentric = barycentric;
@@ -149,7 +153,8 @@ float TriangleMesh::sample_area(uint32_t part, Vec2 u, Detail detail, Surface& s
 bool TriangleMesh::triangle_looks_small(uint32_t primitive, const Vec3& from) const {
     const auto [a, b, c] = corners(primitive);
     const Vec3 centre = (a + b + c) / 3;
-    return looks_small(from, centre, std::max({length_squared(a - centre), length_squared(b - centre), length_squared(c - centre)}));
+    return looks_small(from, centre,
+                       std::max({length_squared(a - centre), length_squared(b - centre), length_squared(c - centre)}));
 }
 
 float TriangleMesh::sample_from(uint32_t part, const Vec3& from, Vec2 u, Detail detail, Surface& surface) const {

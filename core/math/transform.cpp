@@ -11,7 +11,9 @@ Transform rotation(const Vec3d& axis, double degrees) {
     const auto snap = [&](double value) { return std::fmod(degrees, 90) == 0 ? std::round(value) : value; };
     const double sin = snap(std::sin(radians(degrees)));
     const double cos = snap(std::cos(radians(degrees)));
-    const auto rotate = [&](const Vec3d& v) { return v * cos + cross(axis, v) * sin + axis * (dot(axis, v) * (1 - cos)); };
+    const auto rotate = [&](const Vec3d& v) {
+        return v * cos + cross(axis, v) * sin + axis * (dot(axis, v) * (1 - cos));
+    };
     return {rotate({1, 0, 0}), rotate({0, 1, 0}), rotate({0, 0, 1}), {}};
 }
 

@@ -35,7 +35,8 @@ inline float angle_of(float y, float x) {
     const float t = larger > 0 ? std::min(std::abs(x), std::abs(y)) / larger : 0;
     const float s = t * t;
     const float low = 1 + s * (-0.3333314528f + s * (0.1999355085f - s * 0.1420889944f));
-    const float high = 0.1065626393f + s * (-0.0752896400f + s * (0.0429096138f + s * (-0.0161657367f + s * 0.0028662257f)));
+    const float high =
+        0.1065626393f + s * (-0.0752896400f + s * (0.0429096138f + s * (-0.0161657367f + s * 0.0028662257f)));
     float angle = t * (low + sqr(sqr(s)) * high);
     angle = std::abs(y) > std::abs(x) ? pi / 2 - angle : angle;
     angle = x < 0 ? pi - angle : angle;

@@ -64,7 +64,9 @@ struct Vector3 {
     /// `a` or its opposite, whichever lies on the side of `side`.
     friend Vector3 facing(const Vector3& a, const Vector3& side) { return a * std::copysign(T{1}, dot(a, side)); }
     /// The mirror image of `w` about the unit vector `normal`; both point away from the surface.
-    friend constexpr Vector3 reflect(const Vector3& w, const Vector3& normal) { return 2 * dot(w, normal) * normal - w; }
+    friend constexpr Vector3 reflect(const Vector3& w, const Vector3& normal) {
+        return 2 * dot(w, normal) * normal - w;
+    }
 };
 
 using Vec3 = Vector3<float>;

@@ -47,16 +47,9 @@ inline Vec2 sample_triangle(Vec2 u) {
     return {u.x - shift, u.y - shift};
 }
 
-/// A point of [0, 1) whose density runs linearly from `at_zero` to `at_one`.
-inline float sample_linear(float u, float at_zero, float at_one) {
-    const float sum = at_zero + at_one;
-    if (!(sum > 0)) return u;
-    const float a = at_zero / sum;
-    const float divisor = a + std::sqrt(mix(sqr(a), sqr(1 - a), u));
-    return divisor > 0 ? std::min(u / divisor, almost_one) : 0;
-}
-
 /// Stretches a number that fell in [start, start + width) back over [0, 1), so that it can be used again.
-inline float reuse_sample(float u, float start, float width) { return std::clamp((u - start) / width, 0.f, almost_one); }
+inline float reuse_sample(float u, float start, float width) {
+    return std::clamp((u - start) / width, 0.f, almost_one);
+}
 
 }  // namespace nacre

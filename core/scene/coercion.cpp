@@ -17,7 +17,8 @@ namespace {
 }
 
 float in_range(float number, const Range& range) {
-    if (!range.contains(number)) throw InputError(fmt::format("{} is out of range: it must be {}", number, range.describe()));
+    if (!range.contains(number))
+        throw InputError(fmt::format("{} is out of range: it must be {}", number, range.describe()));
     return number;
 }
 
@@ -48,7 +49,8 @@ float as_number(const Value& value, const Parameter& parameter) {
     if (const auto* number = std::get_if<double>(&value)) return in_range(static_cast<float>(*number), parameter.range);
     if (const auto* text = text_in(value)) {
         const bool is_name = !parameter.named_numbers.empty() && !to_number(trim(*text));
-        const float number = is_name ? named_number(*text, parameter.named_numbers) : static_cast<float>(parse_number(*text));
+        const float number =
+            is_name ? named_number(*text, parameter.named_numbers) : static_cast<float>(parse_number(*text));
         return in_range(number, parameter.range);
     }
     if (std::holds_alternative<Spectrum>(value) || std::holds_alternative<SpectralCurve>(value)) {
@@ -88,7 +90,8 @@ std::vector<float> as_list(const Value& value, const Parameter& parameter) {
     const auto* text = text_in(value);
     if (text == nullptr) return {as_number(value, parameter)};
     std::vector<float> list;
-    for (const double number : parse_numbers(*text)) list.push_back(in_range(static_cast<float>(number), parameter.range));
+    for (const double number : parse_numbers(*text))
+        list.push_back(in_range(static_cast<float>(number), parameter.range));
     return list;
 }
 
@@ -127,7 +130,8 @@ Transform transform_from_rows(std::span<const double> m) {
     if (m.size() == 9) return {{m[0], m[3], m[6]}, {m[1], m[4], m[7]}, {m[2], m[5], m[8]}, {}};
     if (m.size() != 16) throw InputError(fmt::format("a matrix has 16 numbers or 9, not {}", m.size()));
     if (std::abs(m[12]) + std::abs(m[13]) + std::abs(m[14]) + std::abs(m[15] - 1) > 1e-5) {
-        throw InputError("a matrix's last row must be 0 0 0 1: write it by rows, with the translation in the last column");
+        throw InputError(
+            "a matrix's last row must be 0 0 0 1: write it by rows, with the translation in the last column");
     }
     return {{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}, {m[3], m[7], m[11]}};
 }

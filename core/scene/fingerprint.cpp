@@ -26,7 +26,9 @@ std::string hash_node(const Node& node, const std::unordered_map<const Node*, st
 
 }  // namespace
 
-std::string hash_bytes(std::string_view bytes) { return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size())); }
+std::string hash_bytes(std::string_view bytes) {
+    return fmt::format("{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
+}
 
 Fingerprint fingerprint_of(const SceneDescription& description) {
     Fingerprint parts;
@@ -53,8 +55,9 @@ Fingerprint fingerprint_of(const SceneDescription& description) {
         const Node& node = *child.node;
         if (is_setting(node)) continue;
         const size_t first = counts[node.kind]++ / group_size * group_size + 1;
-        std::string& hash = parts[group_size == 1 ? fmt::format("{} number {}", node.kind, first)
-                                                  : fmt::format("{}s {} to {}", node.kind, first, first + group_size - 1)];
+        std::string& hash =
+            parts[group_size == 1 ? fmt::format("{} number {}", node.kind, first)
+                                  : fmt::format("{}s {} to {}", node.kind, first, first + group_size - 1)];
         hash = hash_bytes(hash + hashes[&node]);
     }
     return parts;

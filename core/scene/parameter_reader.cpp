@@ -48,7 +48,8 @@ private:
         if (is_unsupported_parameter(node_.kind, name)) {
             fail(where, fmt::format("Mitsuba's parameter '{}' is not supported by Nacre", name));
         }
-        fail(where, fmt::format("unknown parameter '{}'; {}", name, known.empty() ? "it takes none" : suggest(name, known)));
+        fail(where,
+             fmt::format("unknown parameter '{}'; {}", name, known.empty() ? "it takes none" : suggest(name, known)));
     }
 
     void require_place_for(const Child& child) const {
@@ -56,7 +57,8 @@ private:
             const auto* nested = std::get_if<Parameter::Nested>(&parameter.field);
             if (nested != nullptr && nested->kind == child.node->kind) return;
         }
-        if (child.node->kind != Texture::kind) fail(child.where, fmt::format("it cannot hold a <{}>", child.node->kind));
+        if (child.node->kind != Texture::kind)
+            fail(child.where, fmt::format("it cannot hold a <{}>", child.node->kind));
         if (child.name.empty()) fail(child.where, "a texture here needs the name of the parameter that it sets");
         require_known(child.name, child.where);
     }
@@ -100,7 +102,8 @@ private:
             throw InputError("it cannot be a texture");
         }
         const Range& range = parameter.range;
-        const Spectrum mean = min(max(texture.mean(), static_cast<float>(range.lowest)), static_cast<float>(range.highest));
+        const Spectrum mean =
+            min(max(texture.mean(), static_cast<float>(range.lowest)), static_cast<float>(range.highest));
         if (number != nullptr) {
             **number = std::clamp(mean.mean(), mean.smallest(), mean.largest());
             textured_.push_back({*number, &texture, range});

@@ -29,7 +29,9 @@ struct Range {
     double highest = std::numeric_limits<double>::infinity();
 
     /// Compared as floats, so that a limit such as 0.001 is itself allowed.
-    bool contains(float value) const { return value >= static_cast<float>(lowest) && value <= static_cast<float>(highest); }
+    bool contains(float value) const {
+        return value >= static_cast<float>(lowest) && value <= static_cast<float>(highest);
+    }
     /// As in "from 0 to 1". Empty for a range with no limit.
     std::string describe() const;
 };

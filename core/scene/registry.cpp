@@ -29,9 +29,11 @@ std::vector<ParameterSummary> summarize(const Parameters& parameters) {
     std::vector<ParameterSummary> summaries;
     for (const Parameter& parameter : parameters.list()) {
         if (std::holds_alternative<Parameter::Ignored>(parameter.field)) continue;
-        const bool numeric = std::holds_alternative<float*>(parameter.field) || std::holds_alternative<Spectrum*>(parameter.field);
-        summaries.push_back({std::string(parameter.name), parameter.type_name(), default_text(parameter), parameter.range,
-                             std::string(parameter.help), parameter.is_required, numeric && !parameter.is_constant});
+        const bool numeric =
+            std::holds_alternative<float*>(parameter.field) || std::holds_alternative<Spectrum*>(parameter.field);
+        summaries.push_back({std::string(parameter.name), parameter.type_name(), default_text(parameter),
+                             parameter.range, std::string(parameter.help), parameter.is_required,
+                             numeric && !parameter.is_constant});
     }
     return summaries;
 }

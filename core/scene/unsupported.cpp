@@ -30,8 +30,7 @@ constexpr std::array<Names, 12> mitsuba_names{{
     {"phase", "isotropic hg rayleigh sggx tabphase blendphase kkay microflake mixturephase", ""},
     {"sensor", "radiancemeter irradiancemeter distant batch spherical telecentric fluencemeter perspective_rdist",
      "srf"},
-    {"shape", "bsplinecurve linearcurve sdfgrid ellipsoids ellipsoidsmesh merge hair heightfield",
-     "max_smooth_angle"},
+    {"shape", "bsplinecurve linearcurve sdfgrid ellipsoids ellipsoidsmesh merge hair heightfield", "max_smooth_angle"},
     {"spectrum", "uniform regular irregular srgb d65 blackbody", ""},
     {"subsurface", "dipole singlescatter", ""},
     {"texture", "volume gridtexture scale vertexcolors wireframe curvature", "gamma channel bitmap data"},
@@ -45,7 +44,9 @@ bool is_listed(std::string_view kind, std::string_view Names::* list, std::strin
 
 }  // namespace
 
-bool is_unsupported_plugin(std::string_view kind, std::string_view type) { return is_listed(kind, &Names::plugins, type); }
+bool is_unsupported_plugin(std::string_view kind, std::string_view type) {
+    return is_listed(kind, &Names::plugins, type);
+}
 
 bool is_unsupported_parameter(std::string_view kind, std::string_view name) {
     return is_listed(kind, &Names::parameters, name);

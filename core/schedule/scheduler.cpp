@@ -31,7 +31,8 @@ public:
             const double extra = std::clamp<double>(affordable, 0, std::min(*done, limit_ - *done - 1));
             const uint32_t target = std::min(end_of_block(*done + static_cast<uint32_t>(extra)), limit_);
             const Stopwatch pass;
-            tbb::parallel_for(size_t{0}, work_.size(), [&](size_t tile) { render_tile(tile, target); }, tbb::simple_partitioner());
+            tbb::parallel_for(
+                size_t{0}, work_.size(), [&](size_t tile) { render_tile(tile, target); }, tbb::simple_partitioner());
             samples_a_second = (target - *done) / pass.seconds();
             control_.expected_seconds = std::min(expected_seconds(), budget_.seconds.value_or(infinity));
         }
@@ -76,7 +77,8 @@ private:
             const double seconds = stopwatch.seconds();
             const double kept = sqr(static_cast<double>(block.first) / (block.first + block.count));
             Work& work = work_[index];
-            work = {work.seconds + seconds, work.recent_seconds * kept + seconds, work.recent_samples * kept + block.count};
+            work = {work.seconds + seconds, work.recent_seconds * kept + seconds,
+                    work.recent_samples * kept + block.count};
         }
     }
 

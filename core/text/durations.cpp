@@ -11,7 +11,7 @@
 namespace nacre {
 
 double parse_duration(std::string_view text) {
-    const std::map<std::string_view, double> units{{"", 1},  {"ms", 1e-3}, {"s", 1},    {"sec", 1},
+    const std::map<std::string_view, double> units{{"", 1},   {"ms", 1e-3}, {"s", 1},    {"sec", 1},
                                                    {"m", 60}, {"min", 60},  {"h", 3600}, {"d", 86400}};
     const std::string lowered = lower_case(trim(text));
     double seconds = 0;

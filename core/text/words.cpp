@@ -12,7 +12,9 @@
 namespace nacre {
 namespace {
 
-char lower_letter(char letter) { return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter; }
+char lower_letter(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
 
 /// Levenshtein's distance, ignoring case.
 size_t edit_distance(std::string_view a, std::string_view b) {

@@ -44,8 +44,10 @@ public:
           filtering_(settings.filter_type),
           wrapping_(settings.wrap_mode) {
         // Texels stay as small as their file has them, and are decoded as they are read.
-        if (std::holds_alternative<std::vector<uint8_t>>(image_->texels)) linear_ = decoding_table(1 << 8, settings.raw);
-        if (std::holds_alternative<std::vector<uint16_t>>(image_->texels)) linear_ = decoding_table(1 << 16, settings.raw);
+        if (std::holds_alternative<std::vector<uint8_t>>(image_->texels))
+            linear_ = decoding_table(1 << 8, settings.raw);
+        if (std::holds_alternative<std::vector<uint16_t>>(image_->texels))
+            linear_ = decoding_table(1 << 16, settings.raw);
         std::visit([&](const auto& texels) { mean_ = average(texels); }, image_->texels);
     }
 
@@ -59,7 +61,8 @@ public:
         const auto [across, down, corners] = patch(surface);
         const float by_column = mix(corners[1] - corners[0], corners[3] - corners[2], down).luminance();
         const float by_row = mix(corners[2] - corners[0], corners[3] - corners[1], across).luminance();
-        return to_uv_.pull_back({by_column * static_cast<float>(image_->width), by_row * static_cast<float>(image_->height)});
+        return to_uv_.pull_back(
+            {by_column * static_cast<float>(image_->width), by_row * static_cast<float>(image_->height)});
     }
 
     Spectrum mean() const override { return mean_; }
@@ -78,7 +81,8 @@ private:
         const size_t top = static_cast<size_t>(y.first) * image_->width;
         const size_t bottom = static_cast<size_t>(y.second) * image_->width;
         const auto fetch = [&](const auto& texels) {
-            return Patch{x.weight, y.weight,
+            return Patch{x.weight,
+                         y.weight,
                          {texel(texels, top + x.first), texel(texels, top + x.second), texel(texels, bottom + x.first),
                           texel(texels, bottom + x.second)}};
         };
@@ -103,7 +107,8 @@ private:
         const float below = std::floor(position - 0.5f);
         const int first = static_cast<int>(below);
         const int before_first = wrapping_ == Wrapping::repeat ? size - 1 : 0;
-        return {first < 0 ? before_first : first, first + 1 < size ? first + 1 : size - 1 - before_first, position - 0.5f - below};
+        return {first < 0 ? before_first : first, first + 1 < size ? first + 1 : size - 1 - before_first,
+                position - 0.5f - below};
     }
 
     template <class Texel>
@@ -138,7 +143,8 @@ private:
     Spectrum mean_;
 };
 
-const Registration<Bitmap> registration("bitmap", "an image; its alpha is dropped, and as a number it is its luminance");
+const Registration<Bitmap> registration("bitmap",
+                                        "an image; its alpha is dropped, and as a number it is its luminance");
 
 }  // namespace
 }  // namespace nacre

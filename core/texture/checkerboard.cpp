@@ -23,9 +23,13 @@ public:
           second_(settings.color1 != nullptr ? *settings.color1 : builder.keep<ConstantTexture>(0.2f)),
           to_uv_(settings.to_uv) {}
 
-    Spectrum colour(const Surface& surface) const override { return (on_first(surface) ? first_ : second_).colour(surface); }
+    Spectrum colour(const Surface& surface) const override {
+        return (on_first(surface) ? first_ : second_).colour(surface);
+    }
     // Mitsuba swaps the squares where a number is wanted, and its scenes are written for that.
-    float scalar(const Surface& surface) const override { return (on_first(surface) ? second_ : first_).scalar(surface); }
+    float scalar(const Surface& surface) const override {
+        return (on_first(surface) ? second_ : first_).scalar(surface);
+    }
     Spectrum mean() const override { return (first_.mean() + second_.mean()) / 2; }
 
 private:

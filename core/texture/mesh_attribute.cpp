@@ -32,7 +32,8 @@ public:
                 present += " " + attribute.name;
             }
         }
-        throw InputError("it has no attribute '" + name_ + "' for its texture; it has" + (present.empty() ? " none" : present));
+        throw InputError("it has no attribute '" + name_ + "' for its texture; it has" +
+                         (present.empty() ? " none" : present));
     }
 
 private:

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/math/vector.h"
+#include "core/sampling/distribution.h"
+
+namespace nacre {
+
+/// Picks a point of a large grid of weighted cells. A table over all the cells would miss the cache twice at every
+/// sample, so the table is over blocks of them, and only a block with a bright spot has a table of its own.
+class GridDistribution {
+public:
+    struct Pick {
+        /// In cells.
+        Vec2 point;
+        /// Of the cell that it is in.
+        float probability;
+    };
+
+    GridDistribution() = default;
+    GridDistribution(int width, int height, const std::function<float(int column, int row)>& weight);
+
+    Pick sample(Vec2 u) const;
+    float probability(int column, int row) const;
+    double total() const { return rows_.total(); }
+
+private:
+    struct Block {
+        int left;
+        int top;
+        int width;
+        int height;
+        /// Null where the cells are equally likely.
+        const Distribution* cells;
+    };
+
+    Block block(int across, int down) const;
+
+    int width_ = 0;
+    int height_ = 0;
+    int block_size_ = 1;
+    int blocks_across_ = 0;
+    Distribution rows_;
+    std::vector<Distribution> columns_;
+    /// For each block, its place in `uneven_`, or -1.
+    std::vector<int> table_of_;
+    std::vector<Distribution> uneven_;
+};
+
+}  // namespace nacre
