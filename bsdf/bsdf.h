@@ -47,7 +47,8 @@ struct BsdfSample {
     bool is_delta() const { return has(lobe, Lobe::delta); }
 };
 
-/// Refers to a function that takes one delta lobe, as a sample with a pdf of 1. Unlike std::function it never allocates.
+/// Refers to a function that takes one delta lobe, as a sample with a pdf of 1. Unlike std::function it never
+/// allocates.
 class DeltaVisitor {
 public:
     template <class Function>

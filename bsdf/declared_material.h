@@ -10,7 +10,9 @@ namespace nacre {
 /// The BSDFs inside another. A Settings struct holds it in a member called `nested`.
 class NestedBsdfs {
 public:
-    void declare(Parameters& parameters, std::string_view help, Range count) { parameters.nested(nodes_, Material::kind, help, count); }
+    void declare(Parameters& parameters, std::string_view help, Range count) {
+        parameters.nested(nodes_, Material::kind, help, count);
+    }
 
     size_t size() const { return bsdfs_.size(); }
     const Bsdf& operator[](size_t index) const { return *bsdfs_[index]; }
@@ -48,7 +50,8 @@ private:
 class DeclaredMaterial : public Material {
 protected:
     /// `settings` is the struct that `parameters` points into.
-    std::vector<TexturedField> read(const Node& node, Builder& builder, const Parameters& parameters, const void* settings);
+    std::vector<TexturedField> read(const Node& node, Builder& builder, const Parameters& parameters,
+                                    const void* settings);
     void read_nested(NestedBsdfs& nested, Builder& builder);
 
     /// Overwrites the textured fields in a copy of the settings.

@@ -49,7 +49,9 @@ public:
     static Fresnel dielectric(float eta) { return {Kind::dielectric, eta, 0}; }
 
     /// An `eta` of 0 reflects everything, whatever `k` is.
-    static Fresnel conductor(Spectrum eta, Spectrum k) { return {eta.is_black() ? Kind::total : Kind::conductor, eta, k}; }
+    static Fresnel conductor(Spectrum eta, Spectrum k) {
+        return {eta.is_black() ? Kind::total : Kind::conductor, eta, k};
+    }
 
     Spectrum operator()(float cosine) const {
         if (kind_ == Kind::total) return 1;

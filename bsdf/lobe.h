@@ -25,8 +25,12 @@ enum class Lobe : uint8_t {
 };
 
 // NOLINTBEGIN(*EnumCastOutOfRange)
-constexpr Lobe operator|(Lobe a, Lobe b) { return static_cast<Lobe>(static_cast<uint8_t>(a) | static_cast<uint8_t>(b)); }
-constexpr Lobe operator&(Lobe a, Lobe b) { return static_cast<Lobe>(static_cast<uint8_t>(a) & static_cast<uint8_t>(b)); }
+constexpr Lobe operator|(Lobe a, Lobe b) {
+    return static_cast<Lobe>(static_cast<uint8_t>(a) | static_cast<uint8_t>(b));
+}
+constexpr Lobe operator&(Lobe a, Lobe b) {
+    return static_cast<Lobe>(static_cast<uint8_t>(a) & static_cast<uint8_t>(b));
+}
 // NOLINTEND(*EnumCastOutOfRange)
 
 /// Whether `lobes` includes any of `wanted`.

@@ -16,11 +16,14 @@ public:
     static constexpr std::string_view kind = "bsdf";
 
     /// The result lives until the arena is reset.
-    const Bsdf& at(const Surface& surface, Arena& arena) const { return is_constant_ ? *typical_ : build(surface, arena); }
+    const Bsdf& at(const Surface& surface, Arena& arena) const {
+        return is_constant_ ? *typical_ : build(surface, arena);
+    }
 
     /// The local frame that `at`'s result works in.
     Frame frame(const Surface& surface) const {
-        return detail_.tangents ? Frame::along(surface.shading_normal, surface.dp_du) : Frame::around(surface.shading_normal);
+        return detail_.tangents ? Frame::along(surface.shading_normal, surface.dp_du)
+                                : Frame::around(surface.shading_normal);
     }
 
     /// With every texture replaced by its mean. It has every lobe that the material has anywhere.

@@ -26,7 +26,8 @@ private:
     }
 
     using Settings = decltype(make_settings());
-    static_assert(std::is_trivially_copyable_v<Settings>, "settings are copied at every hit: hold plain values and views");
+    static_assert(std::is_trivially_copyable_v<Settings>,
+                  "settings are copied at every hit: hold plain values and views");
 
     static constexpr bool has_nested = requires(Settings settings) { settings.nested; };
 

@@ -23,6 +23,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor -Woverloaded-virtu
 # Not -ffast-math: NaN samples must stay detectable, and error bounds assume the written order of operations.
 add_compile_options(-fno-math-errno -fno-trapping-math -ffp-contract=fast -fno-semantic-interposition)
 
+# Packing a Vec3's fields into one register reloads them across two stores, which stalls until both have retired.
+add_compile_options(-fno-tree-slp-vectorize)
 if(NACRE_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -26,7 +26,8 @@ void CameraSamples::generate(const Camera& camera, const Window& window, SampleB
         for (size_t i = first; i < first + block.count; ++i) {
             const auto [offset, weight] = film.filter().sample(numbers_[i].pair);
             const Vec2 pixel = centre + offset;
-            rays[i] = camera.ray({pixel.x * pixel_size.x, pixel.y * pixel_size.y}, {numbers_[i].third, numbers_[i].fourth});
+            rays[i] =
+                camera.ray({pixel.x * pixel_size.x, pixel.y * pixel_size.y}, {numbers_[i].third, numbers_[i].fourth});
             weights[i] = weight;
         }
     });

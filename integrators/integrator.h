@@ -32,7 +32,8 @@ public:
         bool transparent_shadows = true;
 
         void declare(Parameters& parameters) {
-            parameters.add(max_depth, "max_depth", "path segments: 1 shows emitters, 2 is direct light, -1 no limit", at_least(-1));
+            parameters.add(max_depth, "max_depth", "path segments: 1 shows emitters, 2 is direct light, -1 no limit",
+                           at_least(-1));
             parameters.add(hide_emitters, "hide_emitters", "camera rays pass through lights, and see a black sky");
             parameters.add(transparent_shadows, "transparent_shadows",
                            "shadow rays pass through null, mask and thindielectric, and crossing them costs no depth");

@@ -5,9 +5,14 @@
 namespace nacre {
 namespace {
 
+PathTracer::Settings without_light_samples(PathTracer::Settings settings) {
+    settings.light_samples = 0;
+    return settings;
+}
+
 class Naive final : public PathTracer {
 public:
-    using PathTracer::PathTracer;
+    explicit Naive(const Settings& naive) : PathTracer(without_light_samples(naive)) {}
 
     bool step(PathVertex& vertex) const override {
         vertex.for_each_emitter([&](const EmitterHit& emitter) { vertex.add(emitter.radiance); });
@@ -17,10 +22,12 @@ public:
     std::string warning(const Scene& scene) const override {
         const LightSet& lights = scene.lights();
         size_t unreachable = 0;
-        for (size_t source = 0; source < lights.source_count(); ++source) unreachable += lights.parts(source).front()->is_delta() ? 1 : 0;
+        for (size_t source = 0; source < lights.source_count(); ++source)
+            unreachable += lights.parts(source).front()->is_delta() ? 1 : 0;
         if (unreachable == 0) return PathTracer::warning(scene);
-        return "naive can never hit a point, spot or directional light, and so leaves out " + std::to_string(unreachable) +
-               " of this scene's " + std::to_string(lights.source_count()) + " lights; nee and mis count them";
+        return "naive can never hit a point, spot or directional light, and so leaves out " +
+               std::to_string(unreachable) + " of this scene's " + std::to_string(lights.source_count()) +
+               " lights; nee and mis count them";
     }
 };
 

@@ -22,7 +22,9 @@ public:
     Spectrum visibility(const Surface& surface, const LightSample& light, float time);
 
     /// The BSDF that `ray` found. It lives until the camera ray is answered.
-    Scattering scattering(const Surface& surface, const Ray& ray) { return scene_.scattering(surface, -ray.direction, {.rng = &rng_}, arena_); }
+    Scattering scattering(const Surface& surface, const Ray& ray) {
+        return scene_.scattering(surface, -ray.direction, {.rng = &rng_}, arena_);
+    }
 
 private:
     const Scene& scene_;

@@ -9,12 +9,14 @@ namespace nacre {
 /// One thread's way from a block of a tile to the film.
 class Renderer::Thread {
 public:
-    explicit Thread(Renderer& renderer) : renderer_(renderer), worker_(renderer.integrator_.make_worker(renderer.scene_)) {}
+    explicit Thread(Renderer& renderer)
+        : renderer_(renderer), worker_(renderer.integrator_.make_worker(renderer.scene_)) {}
 
     void render(size_t tile, SampleBlock block, Film& film) {
         const Camera& camera = renderer_.scene_.camera();
         const Window window = film.layout().tile(tile);
-        samples_.generate(camera, window, {static_cast<uint32_t>(renderer_.shard_.sample_index(block.first)), block.count});
+        samples_.generate(camera, window,
+                          {static_cast<uint32_t>(renderer_.shard_.sample_index(block.first)), block.count});
         values_.assign(samples_.ids.size(), 0);
         splats_.clear();
         uint64_t rays = 0;
@@ -22,7 +24,8 @@ public:
             if (renderer_.control_.stop) return;
             const size_t count = std::min(batch_size, values_.size() - first);
             CameraBatch batch{camera.sampler(), std::span(samples_.ids).subspan(first, count),
-                              std::span(samples_.rays).subspan(first, count), std::span(values_).subspan(first, count), splats_};
+                              std::span(samples_.rays).subspan(first, count), std::span(values_).subspan(first, count),
+                              splats_};
             worker_->trace(batch);
             rays += batch.rays_traced;
         }
@@ -59,7 +62,8 @@ bool Renderer::render(Film& film, Budget budget) {
     // The shards' errors average out.
     if (budget.noise) *budget.noise *= std::sqrt(shard_.count);
     tbb::enumerable_thread_specific<Thread> threads([&] { return Thread(*this); });
-    return render_in_passes(film, budget, control_, [&](size_t tile, SampleBlock block) { threads.local().render(tile, block, film); });
+    return render_in_passes(film, budget, control_,
+                            [&](size_t tile, SampleBlock block) { threads.local().render(tile, block, film); });
 }
 
 std::set<InvalidSample> Renderer::invalid_samples() const {

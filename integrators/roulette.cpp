@@ -12,7 +12,8 @@ Roulette Roulette::parse(std::string_view text, float adaptive_threshold) {
     if (equal_ignoring_case(text, "off")) return {0, 1};
     const auto chance = to_number(text);
     if (!chance || !(*chance > 0 && *chance <= 1)) {
-        throw InputError(fmt::format("roulette is '{}', but must be adaptive, off, or a chance above 0 and at most 1", text));
+        throw InputError(
+            fmt::format("roulette is '{}', but must be adaptive, off, or a chance above 0 and at most 1", text));
     }
     return {0, static_cast<float>(*chance)};
 }

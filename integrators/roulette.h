@@ -10,16 +10,16 @@ namespace nacre {
 class Roulette {
 public:
     /// Ends only paths whose weight is below `threshold`, in proportion.
-    static Roulette adaptive(float threshold) { return {threshold, 1}; }
+    static Roulette adaptive(float threshold) { return {1 / threshold, 1}; }
     /// "adaptive", "off", or a fixed chance of survival. Throws an InputError.
     static Roulette parse(std::string_view text, float adaptive_threshold);
 
-    bool is_off() const { return threshold_ == 0 && fixed_chance_ == 1; }
+    bool is_off() const { return per_threshold_ == 0 && fixed_chance_ == 1; }
 
     /// `weight` leaves out the squeezing of radiance inside glass, which is undone on the way out.
     float survival_chance(Spectrum weight, uint32_t segments) const {
-        if (threshold_ == 0) return fixed_chance_;
-        const float chance = std::min(weight.largest() / threshold_, 1.f);
+        if (per_threshold_ == 0) return fixed_chance_;
+        const float chance = std::min(weight.largest() * per_threshold_, 1.f);
         if (segments < long_path) return chance;
         // Light trapped between perfect mirrors never dims, so long paths are thinned out too: the share that is left
         // falls as length^-4. A fixed cap on the chance would give bright rooms an infinite variance.
@@ -29,9 +29,9 @@ public:
 private:
     static constexpr uint32_t long_path = 128;
 
-    Roulette(float threshold, float fixed_chance) : threshold_(threshold), fixed_chance_(fixed_chance) {}
+    Roulette(float per_threshold, float fixed_chance) : per_threshold_(per_threshold), fixed_chance_(fixed_chance) {}
 
-    float threshold_;
+    float per_threshold_;
     float fixed_chance_;
 };
 

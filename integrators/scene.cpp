@@ -15,7 +15,8 @@ public:
     void assemble(const Node& root) {
         if (!root.properties.empty()) {
             const Property& stray = root.properties.front();
-            throw InputError(stray.where, "the scene has no parameter '" + stray.name + "'; is it outside its element?");
+            throw InputError(stray.where,
+                             "the scene has no parameter '" + stray.name + "'; is it outside its element?");
         }
         const std::vector<NodePtr> sensors = root.children_of_kind(Camera::kind);
         if (sensors.empty()) throw InputError(root.where, "the scene has no <sensor>");
@@ -30,7 +31,8 @@ public:
             if (dynamic_cast<const Shape*>(&object) != nullptr) add_shape(*node);
         }
         contents_.world_items = static_cast<uint32_t>(contents_.items.size());
-        for (const Instance* instance : instances) contents_.placements.push_back({instance, group_index(instance->group())});
+        for (const Instance* instance : instances)
+            contents_.placements.push_back({instance, group_index(instance->group())});
         for (const NodePtr& node : root.children_of_kind(Light::kind)) add_light(*node);
 
         scene_.geometry_ = std::make_unique<Accelerator>(std::move(contents_), options_.bvh);
@@ -46,8 +48,10 @@ private:
             blame(node.where, node.label(), [&] { builder_.build<Texture>(*part).require_support(shape); });
         }
 
-        const SurfaceEmission* emission = settings.emitter.empty() ? nullptr : &builder_.build<SurfaceEmission>(*settings.emitter[0]);
-        const auto& material = builder_.build<Material>(settings.bsdf.empty() ? *default_bsdf(emission != nullptr) : *settings.bsdf[0]);
+        const SurfaceEmission* emission =
+            settings.emitter.empty() ? nullptr : &builder_.build<SurfaceEmission>(*settings.emitter[0]);
+        const auto& material =
+            builder_.build<Material>(settings.bsdf.empty() ? *default_bsdf(emission != nullptr) : *settings.bsdf[0]);
         if (has(material.typical().lobes(), Lobe::pass_through)) scene_.has_see_through_surfaces_ = true;
         scene_.bindings_.push_back({&material, emission, static_cast<uint32_t>(sources_.size())});
 
@@ -76,10 +80,12 @@ private:
         const auto [known, is_new] = groups_.try_emplace(&node, static_cast<uint32_t>(contents_.groups.size()));
         if (!is_new) return known->second;
         const Nodes members = builder_.build<ShapeGroup>(node).members();
-        contents_.groups.push_back({static_cast<uint32_t>(contents_.items.size()), static_cast<uint32_t>(members.size())});
+        contents_.groups.push_back(
+            {static_cast<uint32_t>(contents_.items.size()), static_cast<uint32_t>(members.size())});
         for (const Node* member : members) {
             add_shape(*member);
-            if (scene_.bindings_.back().emission != nullptr) throw InputError(member->where, "a shape in a shapegroup cannot be an emitter");
+            if (scene_.bindings_.back().emission != nullptr)
+                throw InputError(member->where, "a shape in a shapegroup cannot be an emitter");
         }
         return known->second;
     }

@@ -42,7 +42,8 @@ public:
     const Material& material(const Surface& surface) const { return *bindings_[surface.shape_index].material; }
 
     /// Reads the surface's textures. The result lives until the arena is reset.
-    Scattering scattering(const Surface& surface, const Vec3& to_viewer, const BsdfContext& context, Arena& arena) const {
+    Scattering scattering(const Surface& surface, const Vec3& to_viewer, const BsdfContext& context,
+                          Arena& arena) const {
         const Material& here = material(surface);
         return {here.at(surface, arena), here.frame(surface), to_viewer, context};
     }
@@ -70,7 +71,8 @@ public:
     float light_pdf(const Anchor& receiver, const EmitterHit& hit) const {
         if (hit.surface == nullptr) return lights_.probability(receiver, hit.source, 0) * hit.environment_pdf;
         const Shape& shape = *hit.surface->shape;
-        return lights_.probability(receiver, hit.source, shape.part_of(*hit.surface)) * shape.pdf_from(receiver.position, *hit.surface);
+        return lights_.probability(receiver, hit.source, shape.part_of(*hit.surface)) *
+               shape.pdf_from(receiver.position, *hit.surface);
     }
 
     /// Whether any surface lets light straight through.

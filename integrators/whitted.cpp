@@ -12,7 +12,8 @@ public:
         Spectrum ambient = 0;
 
         void declare(Parameters& parameters) {
-            parameters.add(ambient, "ambient", "radiance that reaches every surface from all around, unshadowed", at_least(0));
+            parameters.add(ambient, "ambient", "radiance that reaches every surface from all around, unshadowed",
+                           at_least(0));
             Integrator::Settings::declare(parameters);
         }
     };
@@ -63,7 +64,8 @@ private:
             const float eta = branch.eta * lobe.eta;
             const float chance = roulette_.survival_chance(weight * sqr(eta), branch.segments);
             if (context.rng().uniform() >= chance) return;
-            pending.push_back({surface->ray_towards(lobe.wi, ray.time, passes ? ray.kind : RayKind::bounce), weight / chance, eta,
+            pending.push_back({surface->ray_towards(lobe.wi, ray.time, passes ? ray.kind : RayKind::bounce),
+                               weight / chance, eta,
                                branch.segments + (passes && settings().transparent_shadows ? 0 : 1)});
         });
         return light;
@@ -78,7 +80,8 @@ private:
             const auto [light, probability] = lights.choose_part(source, u.third);
             const auto sample = light->sample(surface.position, u.pair);
             if (!sample) continue;
-            const Spectrum reflected = bsdf.evaluate(sample->direction).f * sample->radiance / (probability * sample->pdf);
+            const Spectrum reflected =
+                bsdf.evaluate(sample->direction).f * sample->radiance / (probability * sample->pdf);
             if (!reflected.is_black()) sum += reflected * context.visibility(surface, *sample, time);
         }
         return sum;

@@ -14,7 +14,8 @@ std::optional<LightSample> AreaLight::sample(const Vec3& from, Vec2 u) const {
     const Vec3 direction = span / distance;
     const Spectrum radiance = emission_.radiance(surface, -direction);
     if (radiance.is_black()) return std::nullopt;
-    return LightSample{direction, pdf, radiance, Anchor{surface.position, surface.normal, surface.clearance}};
+    // In place: a copy would wait for all the stores that made it.
+    return std::optional<LightSample>(std::in_place, direction, pdf, radiance, static_cast<const Anchor&>(surface));
 }
 
 std::optional<EmittedRay> AreaLight::sample_emission(Vec2 position, Vec2 direction, const Bounds& /*world*/) const {
@@ -23,7 +24,9 @@ std::optional<EmittedRay> AreaLight::sample_emission(Vec2 position, Vec2 directi
     if (!(position_pdf < infinity)) return std::nullopt;
     const Vec3 local = sample_cosine_hemisphere(direction);
     const Vec3 outwards = Frame::around(surface.shading_normal).to_world(local);
-    return EmittedRay{surface.ray_towards(outwards, 0), surface.normal, emission_.radiance(surface, outwards),
+    return EmittedRay{surface.ray_towards(outwards, 0),
+                      surface.normal,
+                      emission_.radiance(surface, outwards),
                       {position_pdf, cosine_hemisphere_pdf(local)}};
 }
 

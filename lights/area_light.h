@@ -15,8 +15,12 @@ public:
     std::optional<LightSample> sample(const Vec3& from, Vec2 u) const override;
     std::optional<EmittedRay> sample_emission(Vec2 position, Vec2 direction, const Bounds& world) const override;
     EmissionPdf emission_pdf(const Surface* surface, const Vec3& direction, const Bounds& world) const override;
-    float power(const Bounds& /*world*/) const override { return pi * shape_.area(part_) * emission_.mean_radiance().mean(); }
-    std::optional<LightBounds> bounds() const override { return LightBounds{shape_.bounds(part_), shape_.normals(part_), 0}; }
+    float power(const Bounds& /*world*/) const override {
+        return pi * shape_.area(part_) * emission_.mean_radiance().mean();
+    }
+    std::optional<LightBounds> bounds() const override {
+        return LightBounds{shape_.bounds(part_), shape_.normals(part_), 0};
+    }
 
 private:
     Detail detail_;

@@ -19,7 +19,9 @@ public:
     explicit Constant(const Settings& settings) : Environment(settings), radiance_(settings.radiance) {}
 
     Arrival look(const Vec3& /*direction*/) const override { return {radiance_, sphere_pdf}; }
-    std::optional<LightSample> sample(const Vec3& /*from*/, Vec2 u) const override { return LightSample{sample_sphere(u), sphere_pdf, radiance_}; }
+    std::optional<LightSample> sample(const Vec3& /*from*/, Vec2 u) const override {
+        return LightSample{sample_sphere(u), sphere_pdf, radiance_};
+    }
     float power(const Bounds& world) const override { return 4 * pi * cross_section(world) * radiance_.mean(); }
 
 private:

@@ -26,8 +26,12 @@ public:
         if (to_light_ == Vec3{}) throw InputError("its direction is zero");
     }
 
-    std::optional<LightSample> sample(const Vec3& /*from*/, Vec2 /*u*/) const override { return LightSample{to_light_, 1, irradiance_}; }
-    EmissionPdf emission_pdf(const Surface*, const Vec3&, const Bounds& world) const override { return {1 / cross_section(world), 1}; }
+    std::optional<LightSample> sample(const Vec3& /*from*/, Vec2 /*u*/) const override {
+        return LightSample{to_light_, 1, irradiance_};
+    }
+    EmissionPdf emission_pdf(const Surface*, const Vec3&, const Bounds& world) const override {
+        return {1 / cross_section(world), 1};
+    }
     float power(const Bounds& world) const override { return cross_section(world) * irradiance_.mean(); }
 
 private:

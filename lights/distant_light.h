@@ -17,7 +17,10 @@ public:
         if (!arriving) return std::nullopt;
         const auto [x, y] = sample_disk(position);
         const Vec3 start = world.centre() + Frame::around(arriving->direction).to_world({x, y, 1.01f}) * world.radius();
-        return EmittedRay{{start, -arriving->direction}, -arriving->direction, arriving->radiance, {1 / cross_section(world), arriving->pdf}};
+        return EmittedRay{{start, -arriving->direction},
+                          -arriving->direction,
+                          arriving->radiance,
+                          {1 / cross_section(world), arriving->pdf}};
     }
 
     std::optional<LightBounds> bounds() const final { return std::nullopt; }

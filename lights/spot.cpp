@@ -20,7 +20,9 @@ public:
         void declare(Parameters& parameters) {
             parameters.add(intensity, "intensity", "flux per unit solid angle, on the axis", at_least(0)).emission();
             parameters.add(cutoff_angle, "cutoff_angle", "degrees from the axis at which it is dark", {1e-3, 180});
-            parameters.add(beam_width, "beam_width", "degrees at which it starts to fade; 3/4 of the cutoff if left out", {0, 180})
+            parameters
+                .add(beam_width, "beam_width", "degrees at which it starts to fade; 3/4 of the cutoff if left out",
+                     {0, 180})
                 .given(has_beam_width);
             parameters.add(texture, "texture", "a slide that it projects");
             parameters.add(to_world, "to_world", "places the light, which shines along +z");

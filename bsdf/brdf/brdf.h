@@ -14,7 +14,9 @@ public:
     // These three are only given directions above the surface.
     virtual Spectrum eval(const Vec3& wo, const Vec3& wi) const = 0;
     /// A direction below the surface is a failed sample.
-    virtual Vec3 sample_direction(const Vec3& /*wo*/, BsdfRandom u) const { return sample_cosine_hemisphere(u.direction); }
+    virtual Vec3 sample_direction(const Vec3& /*wo*/, BsdfRandom u) const {
+        return sample_cosine_hemisphere(u.direction);
+    }
     virtual float pdf(const Vec3& /*wo*/, const Vec3& wi) const { return cosine_hemisphere_pdf(wi); }
 
     BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override {

@@ -9,9 +9,12 @@ namespace nacre {
 class MicrofacetBrdf : public SpecularBrdf {
 public:
     /// `facets` may be a member of the subclass: it is not used during construction.
-    MicrofacetBrdf(const Facets* facets, Spectrum tint, const Fresnel& fresnel) : SpecularBrdf(tint, fresnel), facets_(facets) {}
+    MicrofacetBrdf(const Facets* facets, Spectrum tint, const Fresnel& fresnel)
+        : SpecularBrdf(tint, fresnel), facets_(facets) {}
 
-    Vec3 sample_direction(const Vec3& wo, BsdfRandom u) const override { return reflect(wo, facets_->sample_normal(wo, u.direction)); }
+    Vec3 sample_direction(const Vec3& wo, BsdfRandom u) const override {
+        return reflect(wo, facets_->sample_normal(wo, u.direction));
+    }
 
 protected:
     BsdfValue shape(const Vec3& wo, const Vec3& wi, const Vec3& h) const override {

@@ -21,7 +21,9 @@ public:
 
     Spectrum eval(const Vec3& wo, const Vec3& wi) const final { return evaluate(wo, wi, {}).f; }
     float pdf(const Vec3& wo, const Vec3& wi) const final { return evaluate(wo, wi, {}).pdf; }
-    float albedo_estimate(const Vec3& wo) const override { return (tint_ * max(fresnel_(std::abs(wo.z)), 0.02f)).mean(); }
+    float albedo_estimate(const Vec3& wo) const override {
+        return (tint_ * max(fresnel_(std::abs(wo.z)), 0.02f)).mean();
+    }
 
 protected:
     /// f with a tint and a Fresnel term of 1, and the density of `sample_direction`. `h` is the half vector.

@@ -45,7 +45,8 @@ public:
     };
 
     Btdf(Lobe lobes, Indices indices, Tints tints)
-        : Bsdf(indices.inner > 0 && is_matched(indices.inner / indices.outer) ? lobes | Lobe::delta_transmission : lobes),
+        : Bsdf(indices.inner > 0 && is_matched(indices.inner / indices.outer) ? lobes | Lobe::delta_transmission
+                                                                              : lobes),
           indices_(indices),
           tints_(tints) {}
 

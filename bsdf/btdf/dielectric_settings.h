@@ -12,7 +12,8 @@ inline constexpr Range index_range{0.1, 10};
 inline constexpr float index_of_air = 1.000277f;
 
 inline void declare_indices(Parameters& parameters, Btdf::Indices& indices) {
-    parameters.add(indices.inner, "int_ior", "the index behind the surface, or a name such as water", index_range).named(named_indices());
+    parameters.add(indices.inner, "int_ior", "the index behind the surface, or a name such as water", index_range)
+        .named(named_indices());
     parameters.add(indices.outer, "ext_ior", "the index in front of it", index_range).named(named_indices());
 }
 

@@ -9,7 +9,8 @@ class IdealDielectric final : public SmoothBtdf {
 public:
     using Settings = DielectricSettings;
 
-    explicit IdealDielectric(const Settings& settings) : SmoothBtdf(Lobe::delta_transmission, settings.indices, settings.tints) {}
+    explicit IdealDielectric(const Settings& settings)
+        : SmoothBtdf(Lobe::delta_transmission, settings.indices, settings.tints) {}
 
 private:
     Boundary::Split split(float cosine, const Boundary& boundary) const override { return boundary.split(cosine); }

@@ -12,8 +12,12 @@ public:
 private:
     static BsdfSample straight_on(const Vec3& wo) { return {-wo, 1, 1, Lobe::pass_through}; }
 
-    std::optional<BsdfSample> sample_flux(const Vec3& wo, BsdfRandom, const Boundary&) const override { return straight_on(wo); }
-    void for_each_delta_flux(const Vec3& wo, const Boundary&, DeltaVisitor visit) const override { visit(straight_on(wo)); }
+    std::optional<BsdfSample> sample_flux(const Vec3& wo, BsdfRandom, const Boundary&) const override {
+        return straight_on(wo);
+    }
+    void for_each_delta_flux(const Vec3& wo, const Boundary&, DeltaVisitor visit) const override {
+        visit(straight_on(wo));
+    }
 };
 
 }  // namespace nacre

@@ -23,7 +23,8 @@ std::optional<BsdfSample> RoughDielectric::sample_flux(const Vec3& wo, BsdfRando
     const float side = std::copysign(1.f, wo.z);
     const Vec3 h = facets_->sample_normal(wo * side, u.direction) * side;
     if (dot(wo, h) <= 0) return std::nullopt;
-    if (u.lobe < boundary.split(dot(wo, h)).reflect_chance) return weigh_flux(wo, reflect(wo, h), Lobe::glossy_reflection, boundary);
+    if (u.lobe < boundary.split(dot(wo, h)).reflect_chance)
+        return weigh_flux(wo, reflect(wo, h), Lobe::glossy_reflection, boundary);
     const auto wi = refract(wo, h, boundary.eta());
     return wi ? weigh_flux(wo, *wi, Lobe::glossy_transmission, boundary) : std::nullopt;
 }

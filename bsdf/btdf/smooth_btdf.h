@@ -16,7 +16,8 @@ protected:
 private:
     std::optional<BsdfSample> sample_flux(const Vec3& wo, BsdfRandom u, const Boundary& boundary) const final {
         const auto [reflected, transmitted, chance] = split(std::abs(wo.z), boundary);
-        if (u.lobe < chance) return BsdfSample{mirror_direction(wo), chance, reflected / chance, Lobe::delta_reflection};
+        if (u.lobe < chance)
+            return BsdfSample{mirror_direction(wo), chance, reflected / chance, Lobe::delta_reflection};
         const auto wi = refracted(wo, boundary);
         if (!wi) return std::nullopt;
         return BsdfSample{*wi, 1 - chance, transmitted / (1 - chance), transmission_};

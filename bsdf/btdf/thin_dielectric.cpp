@@ -23,7 +23,8 @@ private:
     float eta_;
 };
 
-const BsdfRegistration<ThinDielectric> registration("thindielectric", "a pane of glass as one surface", {.delta = true});
+const BsdfRegistration<ThinDielectric> registration("thindielectric", "a pane of glass as one surface",
+                                                    {.delta = true});
 
 }  // namespace
 }  // namespace nacre

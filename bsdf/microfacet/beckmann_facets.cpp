@@ -5,7 +5,7 @@
 namespace nacre {
 namespace {
 
-/// From this steepness up no facet is hidden, and drawing from all normals adds under 4% to a weight's variance while
+/// From this steepness up no facet is hidden, and drawing from all normals adds little variance, while
 /// it saves the root finding that visible normals need.
 constexpr float steep = 4;
 constexpr float root_pi = 1.7724539f;
@@ -72,7 +72,8 @@ Vec3 BeckmannFacets::sample_normal(const Vec3& wo, Vec2 u) const {
     // Heitz and d'Eon 2014: where the roughness is 1, the slopes along and across the view are independent.
     const Vec3 ahead = normalize(alpha_.stretch({wo.x, wo.y, 0}));
     const Vec3 across{-ahead.y, ahead.x, 0};
-    return normalize(alpha_.stretch(Vec3{0, 0, 1} - ahead * sample_visible_slope(a, u.x) - across * sample_cross_slope(u.y)));
+    return normalize(
+        alpha_.stretch(Vec3{0, 0, 1} - ahead * sample_visible_slope(a, u.x) - across * sample_cross_slope(u.y)));
 }
 
 }  // namespace nacre

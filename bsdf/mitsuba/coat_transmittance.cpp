@@ -17,7 +17,8 @@ Shares integrate(const Facets& facets, float eta, float cosine, int resolution) 
     for (int i = 0; i < count; ++i) {
         // A golden-ratio lattice. The substitution puts more of its points in the tails, where the facets are steep.
         const float t = (static_cast<float>(i) + 0.5f) / static_cast<float>(count);
-        const Vec3 h = facets.sample_normal(wo, {t * t * (3 - 2 * t), static_cast<float>(std::fmod(i * std::numbers::phi + 0.25, 1))});
+        const Vec3 h = facets.sample_normal(
+            wo, {t * t * (3 - 2 * t), static_cast<float>(std::fmod(i * std::numbers::phi + 0.25, 1))});
         if (dot(wo, h) <= 0) continue;
         const auto weight = [&](const Vec3& wi) {
             const auto [visible_density, normal_pdf] = facets.terms(wo, wi, h);

@@ -16,7 +16,8 @@ struct Conductor {
     Spectrum specular_reflectance = 1;
 
     void declare(Parameters& parameters) {
-        parameters.add(material, "material", "a metal such as Au, Ag, Al or Cu, instead of eta and k; none is a perfect mirror");
+        parameters.add(material, "material",
+                       "a metal such as Au, Ag, Al or Cu, instead of eta and k; none is a perfect mirror");
         parameters.add(eta, "eta", "the real part of the index", {0, 1000});
         parameters.add(k, "k", "the imaginary part", {0, 1000});
         parameters.add(ext_eta, "ext_eta", "divides both: the index in front", index_range).named(named_indices());

@@ -25,13 +25,15 @@ public:
         if (wo.z <= 0 || wi.z <= 0) return {};
         const float entering = transmittance_(wo.z);
         const auto [f, pdf] = coat_.evaluate(wo, wi, context);
-        return {f + base_ * (entering * transmittance_(wi.z) * inv_pi), mix(cosine_hemisphere_pdf(wi), pdf, coat_chance(entering))};
+        return {f + base_ * (entering * transmittance_(wi.z) * inv_pi),
+                mix(cosine_hemisphere_pdf(wi), pdf, coat_chance(entering))};
     }
 
     std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override {
         if (wo.z <= 0) return std::nullopt;
         const float chance = coat_chance(transmittance_(wo.z));
-        if (u.lobe >= chance) return weigh(wo, sample_cosine_hemisphere(u.direction), Lobe::diffuse_reflection, context);
+        if (u.lobe >= chance)
+            return weigh(wo, sample_cosine_hemisphere(u.direction), Lobe::diffuse_reflection, context);
         if (!is_smooth) return weigh(wo, coat_.sample_direction(wo, u), Lobe::glossy_reflection, context);
         const auto mirrored = coat_.sample(wo, u, context);
         if (!mirrored) return std::nullopt;
@@ -113,7 +115,8 @@ struct RoughPlastic {
 
     const Bsdf& build(Arena& arena) const {
         const Facets& coat = facets.build_isotropic(arena);
-        const CoatTransmittance& here = table != nullptr ? *table : arena.make<CoatTransmittance>(coat, plastic.eta(), 6);
+        const CoatTransmittance& here =
+            table != nullptr ? *table : arena.make<CoatTransmittance>(coat, plastic.eta(), 6);
         return arena.make<CoatedDiffuse<MicrofacetBrdf, const CoatTransmittance&>>(
             plastic.base(here.internal_reflectance), here, plastic.specular_reflectance.mean(), &coat,
             plastic.specular_reflectance, Fresnel::dielectric(plastic.eta()));
@@ -121,8 +124,10 @@ struct RoughPlastic {
 };
 
 // Mitsuba's fits and sums for the internal reflectance make a white base gain or lose a percent or so.
-const BsdfRegistration<Plastic> plastic("plastic", "a smooth clear coat on a matte base", {.conserving = false, .delta = true});
-const BsdfRegistration<RoughPlastic> rough_plastic("roughplastic", "a rough clear coat on a matte base", {.conserving = false});
+const BsdfRegistration<Plastic> plastic("plastic", "a smooth clear coat on a matte base",
+                                        {.conserving = false, .delta = true});
+const BsdfRegistration<RoughPlastic> rough_plastic("roughplastic", "a rough clear coat on a matte base",
+                                                   {.conserving = false});
 
 }  // namespace
 }  // namespace nacre

@@ -15,7 +15,9 @@ struct RoughGlass {
         facets.declare(parameters);
     }
 
-    const Bsdf& build(Arena& arena) const { return arena.make<RoughDielectric>(&facets.build(arena), glass.indices, glass.tints); }
+    const Bsdf& build(Arena& arena) const {
+        return arena.make<RoughDielectric>(&facets.build(arena), glass.indices, glass.tints);
+    }
 };
 
 const BsdfRegistration<RoughGlass> registration("roughdielectric", "frosted glass", {.isotropic = false});

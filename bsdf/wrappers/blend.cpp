@@ -32,7 +32,9 @@ struct Mask {
         nested.declare(parameters, "the solid part", {1, 1});
     }
 
-    const Bsdf& build(Arena& arena) const { return CompositeBsdf::blend(Null::build(arena), nested[0], opacity, arena); }
+    const Bsdf& build(Arena& arena) const {
+        return CompositeBsdf::blend(Null::build(arena), nested[0], opacity, arena);
+    }
 };
 
 const BsdfRegistration<Null> null("null", "lets all light straight through", {.delta = true});

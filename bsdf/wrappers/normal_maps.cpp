@@ -14,7 +14,8 @@ public:
         TiltedBsdf::Options options;
 
         void declare(Parameters& parameters) {
-            parameters.add(options.flip_invalid_normals, "flip_invalid_normals", "mirrors normals that face away from the viewer");
+            parameters.add(options.flip_invalid_normals, "flip_invalid_normals",
+                           "mirrors normals that face away from the viewer");
             parameters.add(options.use_shadowing_function, "use_shadowing_function", "softens the edge of the shadow");
             parameters.nested(bsdf, kind, "what lies under the perturbed normal", {1, 1});
         }
@@ -50,7 +51,8 @@ public:
         }
     };
 
-    NormalMap(const Settings& settings, Builder& builder) : TiltedMaterial(settings, builder), map_(*settings.normalmap) {}
+    NormalMap(const Settings& settings, Builder& builder)
+        : TiltedMaterial(settings, builder), map_(*settings.normalmap) {}
 
 private:
     Vec3 normal(const Surface& surface) const override {
@@ -75,7 +77,9 @@ public:
     };
 
     BumpMap(const Settings& settings, Builder& builder)
-        : TiltedMaterial(settings, builder), height_(builder.build<Texture>(*settings.height[0])), scale_(settings.scale) {}
+        : TiltedMaterial(settings, builder),
+          height_(builder.build<Texture>(*settings.height[0])),
+          scale_(settings.scale) {}
 
 private:
     Vec3 normal(const Surface& surface) const override {

@@ -8,7 +8,9 @@ public:
     struct Settings {
         NestedBsdfs nested;
 
-        void declare(Parameters& parameters) { nested.declare(parameters, "the front, and the back if it differs", {1, 2}); }
+        void declare(Parameters& parameters) {
+            nested.declare(parameters, "the front, and the back if it differs", {1, 2});
+        }
 
         void prepare(const Preparation&) const {
             if (has(nested[0].lobes() | nested[nested.size() - 1].lobes(), Lobe::transmission)) {
@@ -17,7 +19,8 @@ public:
         }
     };
 
-    explicit TwoSided(const Settings& settings) : TwoSided(settings.nested[0], settings.nested[settings.nested.size() - 1]) {}
+    explicit TwoSided(const Settings& settings)
+        : TwoSided(settings.nested[0], settings.nested[settings.nested.size() - 1]) {}
 
     BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override {
         return side(wo).evaluate(seen_from(wo, wo), seen_from(wo, wi), context);

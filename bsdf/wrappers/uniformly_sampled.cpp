@@ -15,7 +15,8 @@ float UniformlySampled::delta_chance(const Vec3& wo, const BsdfContext& context)
 
 BsdfValue UniformlySampled::evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const {
     const float hemisphere_pdf = same_side(wo, wi) ? 2 * sphere_pdf : 0;
-    return {inner_.evaluate(wo, wi, context).f, (1 - delta_chance(wo, context)) * (transmits() ? sphere_pdf : hemisphere_pdf)};
+    return {inner_.evaluate(wo, wi, context).f,
+            (1 - delta_chance(wo, context)) * (transmits() ? sphere_pdf : hemisphere_pdf)};
 }
 
 std::optional<BsdfSample> UniformlySampled::sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const {

@@ -5,15 +5,17 @@
 namespace nacre {
 namespace {
 
-/// A lower weight than this is thinned out. It gave the best efficiency over a range of rooms and objects.
-constexpr float roulette_threshold = 0.2f;
+/// A lower weight than this is thinned out. Efficiency is flat from 0.2 to 0.4 over rooms and objects, and falls
+/// beyond.
+constexpr float roulette_threshold = 0.3f;
 
 PathRules rules_of(const PathTracer::Settings& settings) {
     using Lighting = PathTracer::Lighting;
     // Direct light is that which is seen as it is emitted, or after one bounce.
     constexpr uint32_t direct_segments = 2;
     return {.fewest_segments = settings.lighting == Lighting::indirect ? direct_segments + 1 : 1,
-            .most_segments = std::min(settings.most_segments(), settings.lighting == Lighting::direct ? direct_segments : ~0u),
+            .most_segments =
+                std::min(settings.most_segments(), settings.lighting == Lighting::direct ? direct_segments : ~0u),
             .light_samples = static_cast<uint32_t>(settings.light_samples),
             .uniform_sampling = settings.sampling == PathTracer::Sampling::uniform,
             .transparent_shadows = settings.transparent_shadows,
@@ -24,7 +26,8 @@ PathRules rules_of(const PathTracer::Settings& settings) {
 
 void PathTracer::Settings::declare(Parameters& parameters) {
     parameters.choice(sampling, "sampling", "how directions are drawn from a BSDF", {"importance", "uniform"});
-    parameters.choice(lighting, "lighting", "direct is up to one bounce, and indirect the rest", {"global", "direct", "indirect"});
+    parameters.choice(lighting, "lighting", "direct is up to one bounce, and indirect the rest",
+                      {"global", "direct", "indirect"});
     parameters.add(roulette, "roulette", "adaptive, off (with a max_depth), or a fixed chance of survival");
     parameters.add(light_samples, "light_samples", "at each vertex, where lights are sampled", {1, 1024});
     Integrator::Settings::declare(parameters);
@@ -36,6 +39,8 @@ PathTracer::PathTracer(const Settings& settings) : Integrator(settings), rules_(
     }
 }
 
-std::unique_ptr<Integrator::Worker> PathTracer::make_worker(const Scene& scene) const { return std::make_unique<Wave>(*this, scene); }
+std::unique_ptr<Integrator::Worker> PathTracer::make_worker(const Scene& scene) const {
+    return std::make_unique<Wave>(*this, scene);
+}
 
 }  // namespace nacre

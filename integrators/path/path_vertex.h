@@ -1,6 +1,5 @@
 #pragma once
 
-#include "bsdf/wrappers/uniformly_sampled.h"
 #include "integrators/path/wave.h"
 
 namespace nacre {
@@ -28,9 +27,8 @@ public:
           path_(wave.paths_[index]),
           ray_(wave.rays_[index]),
           escaped_(!wave.hits_[index].found()),
-          rng_(wave.ids_[index].rng(2 * bounce)) {
-        if (!escaped_) scene_.geometry().describe(ray_, wave.hits_[index], surface_);
-    }
+          rng_(wave.ids_[index].rng(2 * bounce)),
+          surface_(wave.surfaces_[member()]) {}
 
     /// Calls `visit` with each EmitterHit that the segment ends on.
     template <class Visit>
@@ -46,52 +44,52 @@ public:
     bool follows_light_sampling() const { return path_.scatter_pdf > 0; }
     /// The densities of this segment at the last vertex, under the two strategies.
     float bsdf_pdf() const { return path_.scatter_pdf; }
-    float light_pdf(const EmitterHit& emitter) const { return light_samples() * scene_.light_pdf(path_.scattered_at, emitter); }
+    float light_pdf(const EmitterHit& emitter) const {
+        return light_samples() * scene_.light_pdf(path_.scattered_at, emitter);
+    }
 
     /// Counts light that arrives along the segment.
     void add(Spectrum radiance) {
         if (path_.segments >= rules_.fewest_segments) wave_.batch_->radiance[path_.slot] += path_.throughput * radiance;
     }
 
-    /// Reads the surface's material, and returns whether light can scatter here. What follows needs that it can.
+    /// Returns whether light can scatter here. What follows needs that it can.
     bool find_bsdf() {
-        if (escaped_ || (at_depth_limit() && !wave_.shadows_may_pass_)) return false;
-        const Material& material = scene_.material(surface_);
-        const Bsdf* bsdf = &material.at(surface_, wave_.arena_);
-        if (bsdf->lobes() == Lobe::none) return false;
-        if (rules_.uniform_sampling) bsdf = &wave_.arena_.make<UniformlySampled>(*bsdf);
-        bsdf_.emplace(*bsdf, material.frame(surface_), -ray_.direction, BsdfContext{.rng = &rng_});
+        const Bsdf* bsdf = wave_.bsdfs_[member()];
+        if (bsdf == nullptr) return false;
+        bsdf_.emplace(*bsdf, wave_.frames_[member()], -ray_.direction, BsdfContext{.rng = &rng_});
         return true;
     }
 
     /// Calls `visit` with a LightConnection for each light sample that could add anything.
     template <class Visit>
     void for_each_light_sample(Visit visit) const {
-        const bool counts = !at_depth_limit() && path_.segments + 1 >= rules_.fewest_segments;
-        if (!counts || !has(bsdf().lobes(), Lobe::smooth) || scene_.lights().is_dark()) return;
-        for (uint32_t set = 1; set <= rules_.light_samples; ++set) {
-            const Sample4& u = random(set);
-            const auto [light, probability] = scene_.lights().choose(surface_, u.third, u.fourth);
-            const auto sample = light->sample(surface_.position, u.pair);
+        for (uint32_t i = 0; i < rules_.light_samples; ++i) {
+            const auto& [sample, probability, is_delta] = wave_.chosen_[member() * rules_.light_samples + i];
             if (!sample) continue;
             const auto [f, pdf] = bsdf().evaluate(sample->direction);
             const float density = light_samples() * probability * sample->pdf;
             const Spectrum estimate = f * sample->radiance / density;
-            if (!estimate.is_black()) visit(LightConnection{*sample, estimate, density, light->is_delta() ? 0 : pdf});
+            if (estimate.is_black()) continue;
+            visit(LightConnection{*sample, estimate, density, is_delta || pdf == 0 ? 0 : after_roulette(pdf, f / pdf)});
         }
     }
 
     /// Queues a shadow ray, and counts the light if it gets through.
     void add_if_visible(const LightConnection& connection, float weight) {
-        wave_.shadow_rays_.push_back(connection.sample.shadow_ray(surface_, ray_.time));
-        wave_.pending_.push_back({path_.throughput * connection.estimate * weight, path_.slot});
-        if (wave_.shadows_may_pass_) wave_.light_samples_.push_back(connection.sample);
+        const size_t shadow = wave_.shadow_count_++;
+        if (shadow == wave_.shadow_rays_.size()) [[unlikely]]
+            wave_.grow_shadows();
+        new (&wave_.shadow_rays_[shadow]) Ray(connection.sample.shadow_ray(surface_, ray_.time));
+        wave_.pending_[shadow] = {path_.throughput * connection.estimate * weight, path_.slot};
+        if (wave_.shadows_may_pass_) wave_.light_samples_[shadow] = connection.sample;
     }
 
     /// Draws the next segment from the BSDF, and returns whether there is one.
     bool scatter() {
-        const auto sample = bsdf().sample({random(0).pair, random(0).third});
+        const auto sample = bsdf().sample({random().pair, random().third});
         if (!sample) return false;
+        const float pdf = sample->is_delta() ? 0 : after_roulette(sample->pdf, sample->weight);
         path_.throughput *= sample->weight;
         const bool passes = sample->lobe == Lobe::pass_through;
         // Where shadow rays see through a surface, it is no vertex: the last real one still competes for the lights.
@@ -99,11 +97,14 @@ public:
             if (at_depth_limit()) return false;
             ++path_.segments;
             path_.scattered_at = static_cast<const Anchor&>(surface_);
-            path_.scatter_pdf = sample->is_delta() ? 0 : sample->pdf;
+            path_.scatter_pdf = pdf;
             path_.eta *= sample->eta;
         }
         if (!passes) path_.seen_as = RayKind::bounce;
-        ray_ = surface_.ray_towards(sample->wi, ray_.time);
+        ray_.origin = surface_.origin_towards(sample->wi);
+        ray_.direction = sample->wi;
+        ray_.reach = infinity;
+        ray_.kind = RayKind::bounce;
         // A broken BSDF's sample must be reported, and must not reach Embree.
         if (!std::isfinite(path_.throughput.mean() + length_squared(sample->wi))) [[unlikely]] {
             wave_.batch_->radiance[path_.slot] = std::numeric_limits<float>::quiet_NaN();
@@ -114,16 +115,24 @@ public:
 
     bool survive_roulette() {
         const float chance = rules_.roulette.survival_chance(path_.throughput * sqr(path_.eta), path_.segments);
-        if (random(0).fourth >= chance) return false;
+        if (random().fourth >= chance) return false;
         path_.throughput /= chance;
         return true;
     }
 
 private:
-    bool at_depth_limit() const { return path_.segments >= rules_.most_segments; }
+    /// The density with which a direction is drawn and then survives. Were MIS to rely on a strategy that roulette
+    /// has thinned out, its few survivors would be fireflies.
+    float after_roulette(float pdf, Spectrum weight) const {
+        if (has(bsdf().lobes(), Lobe::stochastic)) return pdf;
+        return pdf * rules_.roulette.survival_chance(path_.throughput * weight * sqr(path_.eta), path_.segments);
+    }
+
+    size_t member() const { return index_ % Wave::group_size; }
+    bool at_depth_limit() const { return wave_.at_depth_limit(index_); }
     float light_samples() const { return static_cast<float>(rules_.light_samples); }
-    const Sample4& random(uint32_t set) const { return wave_.samples_[set * wave_.paths_.size() + index_]; }
-    const Scattering& bsdf() const { return *bsdf_; }  // NOLINT(bugprone-unchecked-optional-access): see find_bsdf
+    const Sample4& random() const { return wave_.random(0, index_); }
+    const Scattering& bsdf() const { return *bsdf_; }
 
     Wave& wave_;
     const Scene& scene_;
@@ -133,7 +142,7 @@ private:
     Ray& ray_;
     bool escaped_;
     Rng rng_;
-    Surface surface_;
+    const Surface& surface_;
     std::optional<Scattering> bsdf_;
 };
 

@@ -1,15 +1,30 @@
 #include "integrators/path/wave.h"
 
+#include "bsdf/wrappers/uniformly_sampled.h"
+#include "core/schedule/stopwatch.h"
 #include "integrators/path/path_vertex.h"
 #include "integrators/transmittance.h"
 
 namespace nacre {
 
+namespace {
+
+template <class Work>
+void timed(double* seconds, Work work) {
+    if (seconds == nullptr) return work();
+    const Stopwatch stopwatch;
+    work();
+    *seconds += stopwatch.seconds();
+}
+
+}  // namespace
+
 Wave::Wave(const PathTracer& tracer, const Scene& scene)
     : tracer_(tracer),
       scene_(scene),
       rules_(tracer.rules()),
-      shadows_may_pass_(rules_.transparent_shadows && scene.has_see_through_surfaces()) {}
+      shadows_may_pass_(rules_.transparent_shadows && scene.has_see_through_surfaces()),
+      chosen_(group_size * rules_.light_samples) {}
 
 void Wave::trace(CameraBatch& batch) {
     if (rules_.most_segments == 0) return;
@@ -22,7 +37,7 @@ void Wave::trace(CameraBatch& batch) {
     samples_.resize(rays_.size() * (1 + rules_.light_samples));
 
     for (uint32_t bounce = 0; !paths_.empty(); ++bounce) {
-        scene_.geometry().intersect(rays_, hits_, bounce == 0);
+        timed(traversal_seconds_, [&] { scene_.geometry().intersect(rays_, hits_, bounce == 0); });
         batch.rays_traced += rays_.size();
         draw_samples(bounce);
         step_paths(bounce);
@@ -39,27 +54,84 @@ void Wave::draw_samples(uint32_t bounce) {
     }
 }
 
+void Wave::describe_hits(size_t first, size_t last) {
+    for (size_t index = first; index < last; ++index) {
+        if (hits_[index].found()) scene_.geometry().describe(rays_[index], hits_[index], surfaces_[index - first]);
+    }
+}
+
+void Wave::read_materials(size_t first, size_t last) {
+    arena_.reset();
+    for (size_t index = first; index < last; ++index) {
+        const size_t member = index - first;
+        bsdfs_[member] = nullptr;
+        if (!hits_[index].found() || (at_depth_limit(index) && !shadows_may_pass_)) continue;
+        const Material& material = scene_.material(surfaces_[member]);
+        const Bsdf& bsdf = material.at(surfaces_[member], arena_);
+        if (bsdf.lobes() == Lobe::none) continue;
+        bsdfs_[member] = rules_.uniform_sampling ? &arena_.make<UniformlySampled>(bsdf) : &bsdf;
+        frames_[member] = material.frame(surfaces_[member]);
+    }
+}
+
+void Wave::choose_lights(size_t first, size_t last) {
+    const LightSet& lights = scene_.lights();
+    for (size_t index = first; index < last; ++index) {
+        const Surface& surface = surfaces_[index - first];
+        const Bsdf* bsdf = bsdfs_[index - first];
+        const bool counts = bsdf != nullptr && has(bsdf->lobes(), Lobe::smooth) && !at_depth_limit(index) &&
+                            paths_[index].segments + 1 >= rules_.fewest_segments && !lights.is_dark();
+        for (uint32_t sample = 0; sample < rules_.light_samples; ++sample) {
+            ChosenLight& chosen = chosen_[(index - first) * rules_.light_samples + sample];
+            if (!counts) {
+                chosen.sample.reset();
+                continue;
+            }
+            const Sample4& u = random(1 + sample, index);
+            const auto [light, probability] = lights.choose(surface, u.third, u.fourth);
+            // Made in place: copying a struct that was just written field by field stalls the processor.
+            new (&chosen) ChosenLight{light->sample(surface.position, u.pair), probability, light->is_delta()};
+        }
+    }
+}
+
 void Wave::step_paths(uint32_t bounce) {
     size_t survivors = 0;
-    for (size_t index = 0; index < paths_.size(); ++index) {
-        arena_.reset();
-        PathVertex vertex(*this, index, bounce);
-        if (!tracer_.step(vertex)) continue;
-        paths_[survivors] = paths_[index];
-        rays_[survivors] = rays_[index];
-        ids_[survivors] = ids_[index];
-        ++survivors;
+    std::array<bool, group_size> survives{};
+    for (size_t first = 0; first < paths_.size(); first += group_size) {
+        const size_t last = std::min(first + group_size, paths_.size());
+        describe_hits(first, last);
+        read_materials(first, last);
+        choose_lights(first, last);
+        for (size_t index = first; index < last; ++index) {
+            PathVertex vertex(*this, index, bounce);
+            survives[index - first] = tracer_.step(vertex);
+        }
+        for (size_t index = first; index < last; ++index) {
+            paths_[survivors] = paths_[index];
+            rays_[survivors] = rays_[index];
+            ids_[survivors] = ids_[index];
+            survivors += survives[index - first] ? 1 : 0;
+        }
     }
     paths_.resize(survivors);
     rays_.resize(survivors);
     ids_.resize(survivors);
 }
 
+void Wave::grow_shadows() {
+    const size_t size = 2 * shadow_count_;
+    shadow_rays_.resize(size);
+    pending_.resize(size);
+    blocked_.resize(size);
+    if (shadows_may_pass_) light_samples_.resize(size);
+}
+
 void Wave::trace_shadows(uint32_t bounce) {
-    blocked_.resize(shadow_rays_.size());
-    scene_.geometry().occluded(shadow_rays_, blocked_, false);
-    batch_->rays_traced += shadow_rays_.size();
-    for (size_t i = 0; i < shadow_rays_.size(); ++i) {
+    timed(traversal_seconds_,
+          [&] { scene_.geometry().occluded(std::span(shadow_rays_).first(shadow_count_), blocked_, false); });
+    batch_->rays_traced += shadow_count_;
+    for (size_t i = 0; i < shadow_count_; ++i) {
         const auto& [radiance, slot] = pending_[i];
         if (!shadows_may_pass_) {
             batch_->radiance[slot] += radiance * (blocked_[i] != 0 ? 0.f : 1.f);
@@ -68,12 +140,11 @@ void Wave::trace_shadows(uint32_t bounce) {
         } else {
             arena_.reset();
             Rng rng = batch_->ids[slot].rng(2 * bounce + 1);
-            batch_->radiance[slot] += radiance * transmittance(scene_, shadow_rays_[i], light_samples_[i], rng, arena_, batch_->rays_traced);
+            batch_->radiance[slot] +=
+                radiance * transmittance(scene_, shadow_rays_[i], light_samples_[i], rng, arena_, batch_->rays_traced);
         }
     }
-    shadow_rays_.clear();
-    pending_.clear();
-    light_samples_.clear();
+    shadow_count_ = 0;
 }
 
 }  // namespace nacre

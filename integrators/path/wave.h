@@ -22,12 +22,17 @@ struct Path {
 };
 
 /// The paths of a batch, advanced together a bounce at a time, so that their rays are traced in packets and their
-/// random numbers are drawn in vectorised loops. Only the step in between is scalar.
+/// random numbers are drawn in vectorised loops. The scalar work that every step needs is done in stages too: one
+/// path's is a long chain of roots, divisions and cache misses, and a short loop lets the processor overlap several
+/// chains.
 class Wave final : public Integrator::Worker {
 public:
     Wave(const PathTracer& tracer, const Scene& scene);
 
     void trace(CameraBatch& batch) override;
+
+    /// From now on, adds the time that packets of rays take to `seconds`.
+    void time_traversal(double& seconds) { traversal_seconds_ = &seconds; }
 
 private:
     friend class PathVertex;
@@ -38,9 +43,26 @@ private:
         uint32_t slot;
     };
 
+    /// A light that was chosen for a vertex, and a sample of it.
+    struct ChosenLight {
+        std::optional<LightSample> sample;
+        float probability;
+        bool is_delta;
+    };
+
+    /// Paths that go through the stages together: few enough to stay in the L1 cache.
+    static constexpr size_t group_size = 64;
+
     void draw_samples(uint32_t bounce);
+    const Sample4& random(uint32_t set, size_t index) const { return samples_[set * paths_.size() + index]; }
+    bool at_depth_limit(size_t index) const { return paths_[index].segments >= rules_.most_segments; }
+    // The stages, over the group of paths from `first` to `last`.
+    void describe_hits(size_t first, size_t last);
+    void read_materials(size_t first, size_t last);
+    void choose_lights(size_t first, size_t last);
     /// Runs the step on every path, and closes the gaps that the ended ones leave.
     void step_paths(uint32_t bounce);
+    void grow_shadows();
     void trace_shadows(uint32_t bounce);
 
     const PathTracer& tracer_;
@@ -49,6 +71,7 @@ private:
     /// Whether a blocked shadow ray needs a closer look.
     bool shadows_may_pass_;
     CameraBatch* batch_ = nullptr;
+    double* traversal_seconds_ = nullptr;
     Arena arena_;
 
     // One entry for each live path.
@@ -59,7 +82,16 @@ private:
     /// The bounce's sets, one after another: that for scattering, then one for each light sample.
     std::vector<Sample4> samples_;
 
-    // One entry for each shadow ray of this bounce.
+    // One entry for each path of the group.
+    std::array<Surface, group_size> surfaces_;
+    /// Null where the path ends.
+    std::array<const Bsdf*, group_size> bsdfs_{};
+    std::array<Frame, group_size> frames_;
+    /// As many for each as there are light samples.
+    std::vector<ChosenLight> chosen_;
+
+    // One entry for each shadow ray of this bounce, and spare ones.
+    size_t shadow_count_ = 0;
     std::vector<Ray> shadow_rays_;
     std::vector<PendingLight> pending_;
     std::vector<uint8_t> blocked_;

@@ -10,7 +10,8 @@ public:
         float radius = 0;
 
         void declare(Parameters& parameters) {
-            parameters.add(radius, "radius", "within which things occlude; 0 is a tenth of the scene's diagonal", at_least(0));
+            parameters.add(radius, "radius", "within which things occlude; 0 is a tenth of the scene's diagonal",
+                           at_least(0));
             Integrator::Settings::declare(parameters);
         }
     };
@@ -21,7 +22,8 @@ public:
         const auto surface = context.intersect(ray);
         if (!surface) return 0;
         const Frame frame = Frame::around(facing(surface->shading_normal, facing(surface->normal, -ray.direction)));
-        Ray feeler = surface->ray_towards(frame.to_world(sample_cosine_hemisphere(context.draw().pair)), ray.time, RayKind::shadow);
+        Ray feeler = surface->ray_towards(frame.to_world(sample_cosine_hemisphere(context.draw().pair)), ray.time,
+                                          RayKind::shadow);
         feeler.reach = radius_ > 0 ? radius_ : context.scene().geometry().bounds().radius() / 5;
         return context.occluded(feeler) ? 0.f : 1.f;
     }

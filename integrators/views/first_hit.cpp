@@ -38,7 +38,8 @@ Spectrum show_depth(const Ray& ray, const Surface& surface, RayContext& context)
 }
 
 const Registration<FirstHit<show_normal>> signed_normals("signed_normals", "the shading normal in world space");
-const Registration<FirstHit<show_encoded_normal>> normals("normals", "the shading normal in world space, as (n + 1) / 2");
+const Registration<FirstHit<show_encoded_normal>> normals("normals",
+                                                          "the shading normal in world space, as (n + 1) / 2");
 const Registration<FirstHit<show_albedo>> albedo("albedo", "the share of light that the surface scatters");
 const Registration<FirstHit<show_depth>> depth("depth", "the distance from the camera");
 
