@@ -16,7 +16,8 @@ size_t terminal_width() {
 
 }  // namespace
 
-Console::Console(bool quiet) : quiet_(quiet), is_terminal_(isatty(STDERR_FILENO) != 0), next_progress_(is_terminal_ ? 0 : 2) {}
+Console::Console(bool quiet)
+    : quiet_(quiet), is_terminal_(isatty(STDERR_FILENO) != 0), next_progress_(is_terminal_ ? 0 : 2) {}
 
 Console::~Console() { print("", true); }
 

@@ -102,8 +102,8 @@ void write_file(const fs::path& path, std::string_view bytes) {
 void require_writable(const fs::path& path) { const PendingFile trial(path); }
 
 bool is_same_file(int descriptor, const fs::path& path) {
-    struct stat opened {};
-    struct stat named {};
+    struct stat opened{};
+    struct stat named{};
     return fstat(descriptor, &opened) == 0 && stat(path.c_str(), &named) == 0 && opened.st_dev == named.st_dev &&
            opened.st_ino == named.st_ino;
 }

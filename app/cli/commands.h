@@ -18,6 +18,7 @@ void add_render_commands(CLI::App& app);
 void add_scene_options(CLI::App& command, SceneOptions& scene);
 void add_budget_options(CLI::App& command, Budget& budget);
 void add_output_options(CLI::App& command, OutputOptions& output);
-CLI::Option* add_duration(CLI::App& command, const std::string& name, std::optional<double>& seconds, const std::string& help);
+CLI::Option* add_duration(CLI::App& command, const std::string& name, std::optional<double>& seconds,
+                          const std::string& help);
 
 }  // namespace nacre::cli

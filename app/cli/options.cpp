@@ -7,7 +7,8 @@ namespace nacre::cli {
 namespace {
 
 /// An option whose value `read` takes. Its InputError is put down to the option.
-CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::function<void(const std::string&)>& read, const std::string& help) {
+CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::function<void(const std::string&)>& read,
+                        const std::string& help) {
     return command.add_option_function<std::string>(
         name, [=](const std::string& text) { blame({name}, "", [&] { read(text); }); }, help);
 }
@@ -19,7 +20,8 @@ void add_scene_options(CLI::App& command, SceneOptions& scene) {
         command.add_option(name, field, help)->type_name(type)->allow_extra_args(false)->group("Changes to the scene");
     };
     command.add_option("scene", scene.file, "Mitsuba XML")->type_name("FILE")->required();
-    add("--integrator", scene.integrator, "NAME[:KEY=VALUE...]", "whitted, naive, nee, mis, normals, albedo, depth or ao");
+    add("--integrator", scene.integrator, "NAME[:KEY=VALUE...]",
+        "whitted, naive, nee, mis, normals, albedo, depth or ao");
     add("--size", scene.size, "WxH", "keeps the field of view");
     add("--crop", scene.crop, "X,Y,W,H", "renders only these pixels");
     add("--camera", scene.camera, "ID", "a sensor's id, or its position from 0");
@@ -29,19 +31,25 @@ void add_scene_options(CLI::App& command, SceneOptions& scene) {
     add("--bvh", scene.bvh, "KIND", "fast to build, of the best quality (the default), or compact");
     add("-D", scene.defines, "NAME=VALUE", "one of the scene's <default>s");
     add("--set", scene.sets, "ID.PARAM=VALUE", "any parameter of a node that has an id");
-    command.add_flag("--repair-normals", scene.repair_normals, "hides black rims and jagged shadow edges on coarse meshes; biased")
+    command
+        .add_flag("--repair-normals", scene.repair_normals,
+                  "hides black rims and jagged shadow edges on coarse meshes; biased")
         ->group("Changes to the scene");
 }
 
-CLI::Option* add_duration(CLI::App& command, const std::string& name, std::optional<double>& seconds, const std::string& help) {
-    return add_parsed(command, name, [&seconds](const std::string& text) { seconds = parse_duration(text); }, help)->type_name("TIME");
+CLI::Option* add_duration(CLI::App& command, const std::string& name, std::optional<double>& seconds,
+                          const std::string& help) {
+    return add_parsed(
+               command, name, [&seconds](const std::string& text) { seconds = parse_duration(text); }, help)
+        ->type_name("TIME");
 }
 
 void add_budget_options(CLI::App& command, Budget& budget) {
     const std::string group = "When to stop (at the first one reached; with none, at the scene's sample count)";
     const auto read_samples = [&budget](const std::string& text) {
         const double count = parse_number(text);
-        if (count < 1 || count > 2e9 || count != std::floor(count)) throw InputError("'" + text + "' should be a whole number from 1 to 2e9");
+        if (count < 1 || count > 2e9 || count != std::floor(count))
+            throw InputError("'" + text + "' should be a whole number from 1 to 2e9");
         budget.samples = static_cast<uint32_t>(count);
     };
     const auto read_noise = [&budget](const std::string& text) {
@@ -51,15 +59,22 @@ void add_budget_options(CLI::App& command, Budget& budget) {
     };
     add_parsed(command, "--spp", read_samples, "samples a pixel")->type_name("N")->group(group);
     add_duration(command, "--time", budget.seconds, "such as 90s, 10m or 8h, counted across resumes")->group(group);
-    add_parsed(command, "--noise", read_noise, "a relative error, such as 0.01; slightly biased")->type_name("X")->group(group);
+    add_parsed(command, "--noise", read_noise, "a relative error, such as 0.01; slightly biased")
+        ->type_name("X")
+        ->group(group);
 }
 
 void add_output_options(CLI::App& command, OutputOptions& output) {
     const std::string group = "Images";
     command.add_option("-o,--output", output.files, ".exr is linear; .png and .jpg are sRGB; may be repeated")
-        ->type_name("FILE")->allow_extra_args(false)->group(group);
+        ->type_name("FILE")
+        ->allow_extra_args(false)
+        ->group(group);
     command.add_option("--aov", output.aovs, "any of albedo,normal,depth,variance,samples")
-        ->type_name("LIST")->delimiter(',')->allow_extra_args(false)->group(group);
+        ->type_name("LIST")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->group(group);
     command.add_flag("--denoise", output.denoise, "the finished images, never the checkpoint; biased")->group(group);
 }
 

@@ -15,8 +15,11 @@ void add_run_options(CLI::App& command, RenderArguments& arguments) {
     RenderJob& job = arguments.job;
     add_budget_options(command, job.budget);
     add_output_options(command, job.output);
-    add_duration(command, "--checkpoint-every", job.checkpoint_every, "by default 60s, or 100 times a save's cost")->group("Checkpoints");
-    command.add_option("--threads", job.threads, "by default one for each core")->check(CLI::Range(0, 4096))->type_name("N");
+    add_duration(command, "--checkpoint-every", job.checkpoint_every, "by default 60s, or 100 times a save's cost")
+        ->group("Checkpoints");
+    command.add_option("--threads", job.threads, "by default one for each core")
+        ->check(CLI::Range(0, 4096))
+        ->type_name("N");
     command.add_option("--stats", job.stats, "writes times and counts as JSON")->type_name("FILE");
     command.add_flag("--strict", job.strict, "makes a warning about the scene an error");
     command.add_flag("-q,--quiet", arguments.quiet, "shows only warnings and errors");
@@ -34,17 +37,28 @@ void add_render(CLI::App& app) {
     add_scene_options(command, job.scene);
     add_run_options(command, *arguments);
     const std::string group = "Checkpoints";
-    auto* file = command.add_option("--checkpoint", job.checkpoint, "by default NAME.checkpoint.exr, beside the output");
-    auto* resume = command.add_flag_callback("--resume", [&job] { job.start = RenderJob::Start::resume; }, "goes on from the checkpoint, if there is one");
+    auto* file =
+        command.add_option("--checkpoint", job.checkpoint, "by default NAME.checkpoint.exr, beside the output");
+    auto* resume = command.add_flag_callback(
+        "--resume", [&job] { job.start = RenderJob::Start::resume; }, "goes on from the checkpoint, if there is one");
     file->type_name("FILE")->group(group);
     resume->group(group);
-    command.add_flag_callback("--overwrite", [&job] { job.start = RenderJob::Start::overwrite; }, "replaces an unfinished render's checkpoint")
-        ->excludes(resume)->group(group);
-    command.add_flag_callback("--no-checkpoint", [&job] { job.keeps_checkpoint = false; }, "keeps none")->excludes(resume, file)->group(group);
-    command.add_option("--shard", arguments->shard, "renders one machine's share of the samples; K counts from 0")->type_name("K/N");
+    command
+        .add_flag_callback(
+            "--overwrite", [&job] { job.start = RenderJob::Start::overwrite; },
+            "replaces an unfinished render's checkpoint")
+        ->excludes(resume)
+        ->group(group);
+    command.add_flag_callback(
+               "--no-checkpoint", [&job] { job.keeps_checkpoint = false; }, "keeps none")
+        ->excludes(resume, file)
+        ->group(group);
+    command.add_option("--shard", arguments->shard, "renders one machine's share of the samples; K counts from 0")
+        ->type_name("K/N");
     command.callback([arguments] {
         signals::install();
-        if (!arguments->shard.empty()) arguments->job.shard = blame({"--shard"}, "", [&] { return Shard::parse(arguments->shard); });
+        if (!arguments->shard.empty())
+            arguments->job.shard = blame({"--shard"}, "", [&] { return Shard::parse(arguments->shard); });
         Console console(arguments->quiet);
         run(arguments->job, console);
     });
@@ -55,7 +69,8 @@ void add_resume(CLI::App& app) {
     CLI::App& command = *app.add_subcommand("resume", "Goes on from a checkpoint, or takes a finished render further");
     command.footer("Example: nacre resume cornell.checkpoint.exr --spp 4096");
     command.add_option("checkpoint", arguments->job.checkpoint)->type_name("FILE")->required();
-    command.add_option("--scene", arguments->job.scene.file, "where the scene is now, if it has moved away")->type_name("FILE");
+    command.add_option("--scene", arguments->job.scene.file, "where the scene is now, if it has moved away")
+        ->type_name("FILE");
     add_run_options(command, *arguments);
     command.callback([arguments] {
         signals::install();

@@ -29,14 +29,16 @@ Picture denoise(const Picture& noisy, const Picture& albedo, const Picture& norm
     filter.commit();
     filter.execute();
     const char* message = nullptr;
-    if (device.getError(message) != oidn::Error::None) throw std::runtime_error(std::string("denoising failed: ") + message);
+    if (device.getError(message) != oidn::Error::None)
+        throw std::runtime_error(std::string("denoising failed: ") + message);
     return result;
 }
 
 #else
 
 void require_denoiser() {
-    throw InputError({"--denoise"}, "this build has no Open Image Denoise; ./dev installs it where conda or micromamba is on PATH");
+    throw InputError({"--denoise"},
+                     "this build has no Open Image Denoise; ./dev installs it where conda or micromamba is on PATH");
 }
 
 Picture denoise(const Picture& noisy, const Picture& /*albedo*/, const Picture& /*normals*/) {

@@ -99,7 +99,8 @@ RenderJob restore_job(const std::string& record, const fs::path& checkpoint) {
     // Outputs follow the checkpoint, so that resuming a copy does not overwrite the original's pictures.
     for (const json& output : restorer.record.at("outputs")) {
         const fs::path beside = (restorer.folder / output.at("relative").get<std::string>()).lexically_normal();
-        job.output.files.push_back(fs::exists(beside.parent_path()) ? beside : fs::path(output.at("absolute").get<std::string>()));
+        job.output.files.push_back(
+            fs::exists(beside.parent_path()) ? beside : fs::path(output.at("absolute").get<std::string>()));
     }
     job.checkpoint = checkpoint;
     job.start = RenderJob::Start::resume;

@@ -1,9 +1,8 @@
 #include "app/job/job_report.h"
 
 #include <fmt/ranges.h>
-#include <sys/resource.h>
-
 #include <nlohmann/json.hpp>
+#include <sys/resource.h>
 
 #include "core/text/words.h"
 
@@ -33,17 +32,18 @@ void report_render(const RenderJob& job, const RunningRender& render, const RunF
     const uint64_t invalid = film.invalid_samples();
     if (invalid > 0) report_invalid_samples(render, invalid, console);
     if (!job.stats.empty()) {
-        const nlohmann::ordered_json stats{{"spp", progress.samples},
-                                           {"width", film.layout.crop.width},
-                                           {"height", film.layout.crop.height},
-                                           {"threads", facts.threads},
-                                           {"load_seconds", facts.load_seconds},
-                                           {"render_seconds", progress.seconds},
-                                           {"rays", progress.rays},
-                                           {"invalid_samples", invalid},
-                                           {"peak_memory_bytes", peak_memory_bytes()},
-                                           {"noise", progress.noise ? nlohmann::ordered_json(*progress.noise) : nullptr},
-                                           {"finished", finished}};
+        const nlohmann::ordered_json stats{
+            {"spp", progress.samples},
+            {"width", film.layout.crop.width},
+            {"height", film.layout.crop.height},
+            {"threads", facts.threads},
+            {"load_seconds", facts.load_seconds},
+            {"render_seconds", progress.seconds},
+            {"rays", progress.rays},
+            {"invalid_samples", invalid},
+            {"peak_memory_bytes", peak_memory_bytes()},
+            {"noise", progress.noise ? nlohmann::ordered_json(*progress.noise) : nullptr},
+            {"finished", finished}};
         write_file(job.stats, stats.dump(2) + "\n");
     }
     std::vector<std::string> names;
@@ -51,7 +51,8 @@ void report_render(const RenderJob& job, const RunningRender& render, const RunF
     for (const auto& file : job.output.files) names.push_back(file.string());
     console.note(fmt::format("{}: {}, {:.1f} M rays a second", fmt::join(names, ", "), progress.text(),
                              static_cast<double>(progress.rays) / progress.seconds / 1e6));
-    if (!finished && job.keeps_checkpoint) console.announce("stopped; to go on: nacre resume " + shell_word(job.checkpoint.string()));
+    if (!finished && job.keeps_checkpoint)
+        console.announce("stopped; to go on: nacre resume " + shell_word(job.checkpoint.string()));
 }
 
 }  // namespace nacre

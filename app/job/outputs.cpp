@@ -30,7 +30,8 @@ Picture displayable(const ImageLayer& layer) {
     return picture;
 }
 
-void write_with_layers(const fs::path& file, const Picture& picture, const Metadata& metadata, std::span<const ImageLayer> layers) {
+void write_with_layers(const fs::path& file, const Picture& picture, const Metadata& metadata,
+                       std::span<const ImageLayer> layers) {
     write_image(file, picture, metadata, layers);
     if (is_linear_format(file)) return;
     for (const ImageLayer& layer : layers) {
@@ -72,7 +73,8 @@ Outputs::Outputs(OutputOptions options) : options_(std::move(options)) {
 std::vector<std::string> Outputs::guide_names() const {
     std::vector<std::string> names;
     for (const std::string_view name : {"albedo", "normal", "depth"}) {
-        if (std::ranges::count(options_.aovs, name) > 0 || (options_.denoise && name != "depth")) names.emplace_back(name);
+        if (std::ranges::count(options_.aovs, name) > 0 || (options_.denoise && name != "depth"))
+            names.emplace_back(name);
     }
     return names;
 }
@@ -114,14 +116,16 @@ Metadata describe_render(const RenderJob& job, const Fingerprint& fingerprint, c
                       {"nacre:seconds", fmt::format("{:.2f}", seconds)},
                       {"nacre:invalid_samples", std::to_string(film.invalid_samples())}};
     for (const char* kind : {"integrator", "sampler", "film", "rfilter"}) {
-        if (const std::string spec = spec_of(fingerprint, kind); !spec.empty()) metadata[std::string("nacre:") + kind] = spec;
+        if (const std::string spec = spec_of(fingerprint, kind); !spec.empty())
+            metadata[std::string("nacre:") + kind] = spec;
     }
     if (!job.scene.defines.empty()) metadata["nacre:defines"] = fmt::format("{}", fmt::join(job.scene.defines, "; "));
     if (!job.scene.sets.empty()) metadata["nacre:sets"] = fmt::format("{}", fmt::join(job.scene.sets, "; "));
     if (job.shard.count > 1) metadata["nacre:shard"] = job.shard.text();
     if (job.budget.noise) add_bias(metadata, fmt::format("stopping at a noise of {}", *job.budget.noise));
     if (fingerprint.contains(repaired_normals_part)) add_bias(metadata, "repaired normals");
-    if (lower_case(metadata["nacre:sampler"]).find("jitter=false") != std::string::npos) add_bias(metadata, "samples without jitter");
+    if (lower_case(metadata["nacre:sampler"]).find("jitter=false") != std::string::npos)
+        add_bias(metadata, "samples without jitter");
     return metadata;
 }
 

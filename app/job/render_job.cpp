@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
 RenderJob with_file_names(RenderJob job) {
-    const std::string shard = job.shard.count > 1 ? fmt::format(".shard-{}-of-{}", job.shard.index, job.shard.count) : "";
+    const std::string shard =
+        job.shard.count > 1 ? fmt::format(".shard-{}-of-{}", job.shard.index, job.shard.count) : "";
     const bool has_output = !job.output.files.empty();
     const fs::path stem = has_output ? fs::path(job.output.files[0]).replace_extension() : job.scene.file.stem();
     if (!has_output) job.output.files.emplace_back(stem.string() + shard + ".exr");
@@ -36,24 +37,31 @@ class Superseded : public std::exception {};
 class JobRunner {
 public:
     JobRunner(RenderJob job, Console& console)
-        : job_(with_file_names(std::move(job))), console_(console), diagnostics_(console.warnings(), job_.strict), outputs_(job_.output) {
+        : job_(with_file_names(std::move(job))),
+          console_(console),
+          diagnostics_(console.warnings(), job_.strict),
+          outputs_(job_.output) {
         if (!job_.stats.empty()) require_writable(job_.stats);
         if (job_.keeps_checkpoint) store_ = std::make_unique<CheckpointStore>(job_.checkpoint);
     }
 
     Outcome run() {
         std::optional<Checkpoint> earlier = find_earlier_work();
-        job_.scene.strata = earlier ? restore_job(earlier->header.job, job_.checkpoint).scene.strata : job_.budget.samples.value_or(0);
+        job_.scene.strata =
+            earlier ? restore_job(earlier->header.job, job_.checkpoint).scene.strata : job_.budget.samples.value_or(0);
         const Stopwatch loading;
         std::unique_ptr<LoadedScene> loaded;
-        const int threads = with_threads(job_.threads, [&] { loaded = std::make_unique<LoadedScene>(job_.scene, diagnostics_); });
+        const int threads =
+            with_threads(job_.threads, [&] { loaded = std::make_unique<LoadedScene>(job_.scene, diagnostics_); });
         const double load_seconds = loading.seconds();
-        if (job_.budget.is_unlimited()) job_.budget.samples = loaded->scene().camera().sampler().settings().sample_count;
+        if (job_.budget.is_unlimited())
+            job_.budget.samples = loaded->scene().camera().sampler().settings().sample_count;
         Checkpoint start = starting_point(*loaded, std::move(earlier));
         with_threads(job_.threads, [&] { outputs_.prepare(*loaded); });
 
         const signals::UnsavedWork guard;
-        RunningRender render(loaded->scene(), loaded->integrator(), job_.shard, std::move(start), job_.budget, job_.threads);
+        RunningRender render(loaded->scene(), loaded->integrator(), job_.shard, std::move(start), job_.budget,
+                             job_.threads);
         watch_over(render);
         save_last(render);
         report_render(job_, render, {load_seconds, threads}, console_);
@@ -67,10 +75,13 @@ private:
         try {
             const auto found = find_checkpoint(job_.checkpoint, console_.warnings());
             if (!found || found->checkpoint.header.finished) return std::nullopt;
-            throw InputError({job_.checkpoint.string()}, fmt::format("it holds an unfinished render, with {:.1f} samples a pixel",
-                                                                     found->checkpoint.film.mean_samples()));
+            throw InputError({job_.checkpoint.string()},
+                             fmt::format("it holds an unfinished render, with {:.1f} samples a pixel",
+                                         found->checkpoint.film.mean_samples()));
         } catch (const InputError& error) {
-            throw InputError(fmt::format("{}. Give --resume to go on from it, --overwrite to replace it, or another --checkpoint", error.what()));
+            throw InputError(
+                fmt::format("{}. Give --resume to go on from it, --overwrite to replace it, or another --checkpoint",
+                            error.what()));
         }
     }
 
@@ -84,15 +95,19 @@ private:
         if (const auto change = describe_change(before.fingerprint, header.fingerprint)) {
             throw InputError({job_.checkpoint.string()}, "it cannot be resumed, since " + *change);
         }
-        if (earlier->film.layout != layout) throw InputError({job_.checkpoint.string()}, "its picture has another size");
+        if (earlier->film.layout != layout)
+            throw InputError({job_.checkpoint.string()}, "its picture has another size");
         const std::string consequence = ", so the last bits of the result may differ from an unbroken render's";
-        if (before.build != header.build) console_.warn("the checkpoint is from another build (" + before.build + ")" + consequence);
+        if (before.build != header.build)
+            console_.warn("the checkpoint is from another build (" + before.build + ")" + consequence);
         if (before.processor != header.processor) {
             console_.warn("the checkpoint is from another processor (" + before.processor + ")" + consequence);
         }
         const double samples = earlier->film.mean_samples();
         if (job_.budget.samples && samples > job_.shard.share_of(*job_.budget.samples)) {
-            console_.warn(fmt::format("the checkpoint has more than the {} samples a pixel asked for, and keeps them all", *job_.budget.samples));
+            console_.warn(
+                fmt::format("the checkpoint has more than the {} samples a pixel asked for, and keeps them all",
+                            *job_.budget.samples));
         }
         console_.note(fmt::format("resuming {} at {:.1f} spp", job_.checkpoint.string(), samples));
         header.seconds = before.seconds;
@@ -110,7 +125,8 @@ private:
                 console_.show_progress(progress.share(), progress.text());
             }
             const double interval = job_.checkpoint_every.value_or(std::max(60.0, 100 * cost));
-            if (signals::stop_requested() || (!signals::take_save_request() && since_save.seconds() < interval)) continue;
+            if (signals::stop_requested() || (!signals::take_save_request() && since_save.seconds() < interval))
+                continue;
             const Stopwatch saving;
             save_meanwhile(render);
             cost = saving.seconds();
@@ -132,7 +148,8 @@ private:
         } catch (const Superseded&) {
             return;
         } catch (const std::exception& error) {
-            console_.warn(fmt::format("{}; the last good save is kept, and the render goes on and will try again", error.what()));
+            console_.warn(
+                fmt::format("{}; the last good save is kept, and the render goes on and will try again", error.what()));
         }
     }
 
@@ -142,7 +159,9 @@ private:
         const auto save = [&] {
             if (store_) store_->save(header, film);
         };
-        const auto write = [&] { outputs_.write(film, describe_render(job_, header.fingerprint, film, header.seconds), header.finished); };
+        const auto write = [&] {
+            outputs_.write(film, describe_render(job_, header.fingerprint, film, header.seconds), header.finished);
+        };
         std::exception_ptr failure;
         for (const std::function<void()>& step : {std::function<void()>(save), std::function<void()>(write)}) {
             try {

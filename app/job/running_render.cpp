@@ -25,7 +25,8 @@ int with_threads(int threads, const std::function<void()>& work) {
     return count;
 }
 
-RunningRender::RunningRender(const Scene& scene, const Integrator& integrator, Shard shard, Checkpoint start, Budget budget, int threads)
+RunningRender::RunningRender(const Scene& scene, const Integrator& integrator, Shard shard, Checkpoint start,
+                             Budget budget, int threads)
     : start_(std::move(start.header)), film_(std::move(start.film)), renderer_(scene, integrator, shard) {
     if (budget.seconds) *budget.seconds -= start_.seconds;
     run_ = std::async(std::launch::async, [this, budget, threads] {
@@ -42,8 +43,8 @@ bool RunningRender::wait(std::chrono::milliseconds longest) const {
 
 Progress RunningRender::progress() const {
     const double left = finished_ ? 0 : std::max(renderer_.control().expected_seconds - run_seconds(), 0.0);
-    return {start_.seconds + run_seconds(), std::isfinite(left) ? std::optional(left) : std::nullopt, film_.mean_samples(),
-            noise_of(film_.layout(), film_.tiles()), start_.rays + renderer_.rays()};
+    return {start_.seconds + run_seconds(), std::isfinite(left) ? std::optional(left) : std::nullopt,
+            film_.mean_samples(), noise_of(film_.layout(), film_.tiles()), start_.rays + renderer_.rays()};
 }
 
 CheckpointHeader RunningRender::header() const {

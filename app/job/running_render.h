@@ -30,7 +30,8 @@ int with_threads(int threads, const std::function<void()>& work);
 class RunningRender {
 public:
     /// Goes on from `start`. The budget's seconds include those that `start` has used.
-    RunningRender(const Scene& scene, const Integrator& integrator, Shard shard, Checkpoint start, Budget budget, int threads);
+    RunningRender(const Scene& scene, const Integrator& integrator, Shard shard, Checkpoint start, Budget budget,
+                  int threads);
     RunningRender(const RunningRender&) = delete;
     RunningRender& operator=(const RunningRender&) = delete;
     ~RunningRender() { stop(); }

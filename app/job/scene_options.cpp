@@ -22,7 +22,8 @@ Node& child_or(Node& parent, const std::string& kind, const std::string& type) {
 }
 
 /// Replaces a child by the one that an option names, which takes over the parameters in `kept`.
-Node& replace_keeping(Node& parent, const Node& old, const NodePtr& node, std::initializer_list<std::string_view> kept) {
+Node& replace_keeping(Node& parent, const Node& old, const NodePtr& node,
+                      std::initializer_list<std::string_view> kept) {
     for (const std::string_view name : kept) {
         const Property* property = old.find(name);
         if (property != nullptr && node->find(name) == nullptr) node->properties.push_back(*property);
@@ -37,14 +38,17 @@ Node& choose_sensor(Node& root, const std::string& wanted) {
     auto chosen = wanted.empty() ? sensors.begin() : std::ranges::find(sensors, wanted, &Node::id);
     std::string known;
     for (size_t i = 0; i < sensors.size(); ++i) {
-        if (chosen == sensors.end() && wanted == std::to_string(i)) chosen = sensors.begin() + static_cast<std::ptrdiff_t>(i);
+        if (chosen == sensors.end() && wanted == std::to_string(i))
+            chosen = sensors.begin() + static_cast<std::ptrdiff_t>(i);
         known += (i > 0 ? ", " : "") + (sensors[i]->id.empty() ? std::to_string(i) : sensors[i]->id);
     }
-    if (chosen == sensors.end()) throw InputError({"--camera"}, fmt::format("there is no '{}'; the scene has {}", wanted, known));
+    if (chosen == sensors.end())
+        throw InputError({"--camera"}, fmt::format("there is no '{}'; the scene has {}", wanted, known));
     return replace_children(root, *chosen);
 }
 
-void set_all(Node& node, const std::vector<std::string>& names, const std::string& text, const std::string& option, std::string_view form) {
+void set_all(Node& node, const std::vector<std::string>& names, const std::string& text, const std::string& option,
+             std::string_view form) {
     const std::vector<std::string_view> values = split(text, "xX, ");
     if (values.size() != names.size()) throw InputError({option}, fmt::format("'{}' should be {}", text, form));
     for (size_t i = 0; i < names.size(); ++i) node.set(names[i], Untyped{std::string(values[i])}, {option});
@@ -66,7 +70,8 @@ void edit_film(Node& film, const SceneOptions& options) {
 void edit_sampler(Node& sensor, const SceneOptions& options) {
     Node* sampler = &child_or(sensor, "sampler", "sobol");
     if (!options.sampler.empty()) {
-        sampler = &replace_keeping(sensor, *sampler, parse_plugin_spec("sampler", options.sampler, {"--sampler"}), {"sample_count", "seed"});
+        sampler = &replace_keeping(sensor, *sampler, parse_plugin_spec("sampler", options.sampler, {"--sampler"}),
+                                   {"sample_count", "seed"});
     }
     if (!options.seed.empty()) sampler->set("seed", Untyped{options.seed}, {"--seed"});
     if (sampler->type != "stratified" || sampler->find("strata") != nullptr) return;
@@ -80,11 +85,13 @@ void edit_sampler(Node& sensor, const SceneOptions& options) {
 }
 
 void edit_integrator(Node& root, const SceneOptions& options) {
-    if (root.children_of_kind("integrator").empty()) root.add("integrator", "mis").set("transparent_shadows", false, root.where);
+    if (root.children_of_kind("integrator").empty())
+        root.add("integrator", "mis").set("transparent_shadows", false, root.where);
     Node* integrator = &child_or(root, "integrator", "mis");
     if (!options.integrator.empty()) {
-        integrator = &replace_keeping(root, *integrator, parse_plugin_spec("integrator", options.integrator, {"--integrator"}),
-                                      {"max_depth", "hide_emitters", "transparent_shadows"});
+        integrator =
+            &replace_keeping(root, *integrator, parse_plugin_spec("integrator", options.integrator, {"--integrator"}),
+                             {"max_depth", "hide_emitters", "transparent_shadows"});
     }
     if (!options.max_depth.empty()) integrator->set("max_depth", Untyped{options.max_depth}, {"--max-depth"});
 }

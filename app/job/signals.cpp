@@ -36,7 +36,7 @@ void on_signal(int number) {
 }
 
 void handle(int number, void (*handler)(int)) {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = handler;
     action.sa_flags = SA_RESTART;
     sigaction(number, &action, nullptr);
@@ -46,7 +46,7 @@ void handle(int number, void (*handler)(int)) {
 
 void install() {
     terminal = open("/dev/tty", O_RDONLY | O_NOCTTY | O_CLOEXEC);
-    struct sigaction hang_up {};
+    struct sigaction hang_up{};
     sigaction(SIGHUP, nullptr, &hang_up);
     if (hang_up.sa_handler != SIG_IGN) handle(SIGHUP, on_signal);
     for (const int number : {SIGINT, SIGTERM, SIGUSR1}) handle(number, on_signal);

@@ -1,10 +1,10 @@
 #include "io/checkpoint/checkpoint.h"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include <bit>
 #include <cstring>
-#include <nlohmann/json.hpp>
 
 #include "io/image/image_files.h"
 
@@ -52,7 +52,8 @@ void for_each_field(Film& film, int x, int y, Visit visit) {
 WordImage image_for(const FilmState& film) {
     WordImage image{film.layout.crop.width, film.layout.crop.height, {{"R", true}, {"G", true}, {"B", true}}};
     for_each_field(film, 0, 0, [&](const auto& field, std::string_view name) {
-        for (size_t word = 0; 4 * word < sizeof field; ++word) image.channels.push_back({fmt::format("state.{}{}", name, word), false});
+        for (size_t word = 0; 4 * word < sizeof field; ++word)
+            image.channels.push_back({fmt::format("state.{}{}", name, word), false});
     });
     return image;
 }
@@ -93,17 +94,19 @@ void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const F
                      {"rays", header.rays},
                      {"finished", header.finished}};
     // OpenImageIO keeps every distinct string for ever, so what changes between saves has a small attribute of its own.
-    const Metadata metadata{{"nacre:format", std::to_string(checkpoint_format_version)},
-                            {"nacre:checksum", std::string(checksum_digits, '0')},
-                            {"nacre:state", state.dump()},
-                            {"nacre:job", header.job},
-                            {"nacre:fingerprint", json(header.fingerprint).dump(-1, ' ', false, json::error_handler_t::replace)},
-                            {"nacre:build", header.build},
-                            {"nacre:processor", header.processor}};
+    const Metadata metadata{
+        {"nacre:format", std::to_string(checkpoint_format_version)},
+        {"nacre:checksum", std::string(checksum_digits, '0')},
+        {"nacre:state", state.dump()},
+        {"nacre:job", header.job},
+        {"nacre:fingerprint", json(header.fingerprint).dump(-1, ' ', false, json::error_handler_t::replace)},
+        {"nacre:build", header.build},
+        {"nacre:processor", header.processor}};
     const Picture picture = film.picture();
     image_for(film).write(file, metadata, [&](int y, WordImage::Row row) {
         for (int x = 0; x < picture.width; ++x) {
-            for (int channel = 0; channel < Spectrum::channels; ++channel) row[channel] = std::bit_cast<uint32_t>(picture.at(x, y)[channel]);
+            for (int channel = 0; channel < Spectrum::channels; ++channel)
+                row[channel] = std::bit_cast<uint32_t>(picture.at(x, y)[channel]);
             row = row.subspan(Spectrum::channels);
             for_each_field(film, x, y, [&](const auto& field, std::string_view) {
                 std::memcpy(row.data(), &field, sizeof field);

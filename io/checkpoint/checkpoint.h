@@ -37,8 +37,9 @@ public:
 };
 
 /// Writes the file, but does not commit it. `after_each_row` may throw to give up.
-void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const FilmState& film,
-                      const std::function<void()>& after_each_row = [] {});
+void write_checkpoint(
+    PendingFile& file, const CheckpointHeader& header, const FilmState& film,
+    const std::function<void()>& after_each_row = [] {});
 
 /// Throws an InputError unless every byte is as it was written.
 Checkpoint read_checkpoint(const std::filesystem::path& path);

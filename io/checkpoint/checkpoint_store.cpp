@@ -8,7 +8,9 @@ namespace nacre {
 
 namespace fs = std::filesystem;
 
-fs::path previous_checkpoint(const fs::path& path) { return fs::path(path).replace_extension(".previous" + path.extension().string()); }
+fs::path previous_checkpoint(const fs::path& path) {
+    return fs::path(path).replace_extension(".previous" + path.extension().string());
+}
 
 std::optional<FoundCheckpoint> find_checkpoint(const fs::path& path, const Diagnostics::Sink& warn) {
     const fs::path previous = previous_checkpoint(path);
@@ -25,7 +27,8 @@ std::optional<FoundCheckpoint> find_checkpoint(const fs::path& path, const Diagn
     return FoundCheckpoint{read_checkpoint(previous), true};
 }
 
-CheckpointStore::CheckpointStore(fs::path path) : path_(std::move(path)), lock_path_(fs::weakly_canonical(path_) += ".lock") {
+CheckpointStore::CheckpointStore(fs::path path)
+    : path_(std::move(path)), lock_path_(fs::weakly_canonical(path_) += ".lock") {
     // The system drops the lock when its process dies, so a killed render leaves nothing to clean up.
     while (!is_same_file(lock_, lock_path_)) {
         if (lock_ >= 0) close(lock_);
@@ -50,7 +53,8 @@ std::optional<Checkpoint> CheckpointStore::resume(const Diagnostics::Sink& warn)
     return std::move(found->checkpoint);
 }
 
-void CheckpointStore::save(const CheckpointHeader& header, const FilmState& film, const std::function<void()>& after_each_row) {
+void CheckpointStore::save(const CheckpointHeader& header, const FilmState& film,
+                           const std::function<void()>& after_each_row) {
     PendingFile file(path_);
     write_checkpoint(file, header, film, after_each_row);
     file.sync();

@@ -35,7 +35,8 @@ public:
     std::optional<Checkpoint> resume(const Diagnostics::Sink& warn);
 
     /// Whatever happens, even an OutputError or a power cut, a whole checkpoint as new as the last one remains.
-    void save(const CheckpointHeader& header, const FilmState& film, const std::function<void()>& after_each_row = [] {});
+    void save(
+        const CheckpointHeader& header, const FilmState& film, const std::function<void()>& after_each_row = [] {});
 
 private:
     /// Which file holds this render's latest state.

@@ -19,7 +19,8 @@ void use_one_thread() {
 }
 
 [[noreturn]] void unreadable(const fs::path& path, const std::string& reason) {
-    throw InputError("cannot read the image " + path.string() + ": " + std::string(trim(reason.substr(0, reason.find('\n')))));
+    throw InputError("cannot read the image " + path.string() + ": " +
+                     std::string(trim(reason.substr(0, reason.find('\n')))));
 }
 
 std::unique_ptr<OIIO::ImageInput> open_image(const fs::path& path) {
@@ -44,9 +45,10 @@ public:
     }
 
     /// In the file's own types.
-    void write_row(int y, const void* row) { 
- const auto stride = static_cast<OIIO::stride_t>(output_->spec().pixel_bytes(true));
- check(output_->write_scanline(y, 0, TypeDesc::UNKNOWN, row, stride)); }
+    void write_row(int y, const void* row) {
+        const auto stride = static_cast<OIIO::stride_t>(output_->spec().pixel_bytes(true));
+        check(output_->write_scanline(y, 0, TypeDesc::UNKNOWN, row, stride));
+    }
     void finish() { check(output_->close()); }
 
     const char* proxytype() const override { return "pending"; }
@@ -71,7 +73,8 @@ private:
     std::unique_ptr<OIIO::ImageOutput> output_;
 };
 
-void write_linear(PendingFile& file, const Picture& picture, const Metadata& metadata, std::span<const ImageLayer> layers) {
+void write_linear(PendingFile& file, const Picture& picture, const Metadata& metadata,
+                  std::span<const ImageLayer> layers) {
     OIIO::ImageSpec spec(picture.width, picture.height, 3 * static_cast<int>(1 + layers.size()), TypeDesc::FLOAT);
     spec.channelnames = {"R", "G", "B"};
     spec.alpha_channel = -1;
@@ -108,7 +111,8 @@ void write_srgb(PendingFile& file, const Picture& picture, const Metadata& metad
         for (int x = 0; x < picture.width; ++x) {
             for (int channel = 0; channel < 3; ++channel) {
                 const float linear = picture.at(x, y)[channel];
-                row.push_back(linear > 0 ? static_cast<uint8_t>(std::lround(255 * linear_to_srgb(std::min(linear, 1.f)))) : 0);
+                row.push_back(
+                    linear > 0 ? static_cast<uint8_t>(std::lround(255 * linear_to_srgb(std::min(linear, 1.f)))) : 0);
             }
         }
         encoder.write_row(y, row.data());
@@ -124,7 +128,8 @@ Image read_image(const fs::path& path) {
     Image image{spec.width, spec.height, spec.nchannels < 3 ? 1 : 3, {}};
     const auto read_as = [&]<class Texel>(std::vector<Texel> texels) {
         texels.resize(static_cast<size_t>(image.width) * image.height * image.channels);
-        const bool succeeded = input->read_image(0, 0, 0, image.channels, OIIO::BaseTypeFromC<Texel>::value, texels.data());
+        const bool succeeded =
+            input->read_image(0, 0, 0, image.channels, OIIO::BaseTypeFromC<Texel>::value, texels.data());
         if (!succeeded || input->has_error()) unreadable(path, input->geterror());
         if constexpr (std::is_floating_point_v<Texel>) {
             std::ranges::replace_if(texels, [](float texel) { return !std::isfinite(texel); }, 0.f);
@@ -157,7 +162,8 @@ bool is_linear_format(const fs::path& path) {
     return true;
 }
 
-void write_image(const fs::path& path, const Picture& picture, const Metadata& metadata, std::span<const ImageLayer> layers) {
+void write_image(const fs::path& path, const Picture& picture, const Metadata& metadata,
+                 std::span<const ImageLayer> layers) {
     PendingFile file(path);
     if (is_linear_format(path)) {
         write_linear(file, picture, metadata, layers);
@@ -201,7 +207,8 @@ void WordImage::read(const fs::path& path, const std::function<void(int, Row)>& 
     for (int y = 0; y < height; ++y) {
         if (!input->read_native_scanline(0, 0, y, 0, stored.data())) unreadable(path, input->geterror());
         for (size_t pixel = 0; pixel < row.size(); pixel += channels.size()) {
-            for (size_t channel = 0; channel < channels.size(); ++channel) row[pixel + channel] = stored[pixel + stored_at[channel]];
+            for (size_t channel = 0; channel < channels.size(); ++channel)
+                row[pixel + channel] = stored[pixel + stored_at[channel]];
         }
         take(y, row);
     }

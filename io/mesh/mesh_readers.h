@@ -11,7 +11,8 @@ namespace nacre {
 /// A vertex is a distinct triple of position, texture coordinates and normal. Polygons become fans.
 MeshData read_obj(std::string_view text, const std::string& name);
 
-/// ASCII or binary in either byte order, with polygons or strips. Other properties become attributes, by Mitsuba's rules.
+/// ASCII or binary in either byte order, with polygons or strips. Other properties become attributes, by Mitsuba's
+/// rules.
 MeshData read_ply(std::string_view bytes, const std::string& name);
 
 /// Mitsuba's own format, versions 3 and 4.

@@ -51,7 +51,8 @@ public:
         if (mesh_.triangles.empty()) throw InputError({name_}, "it holds no faces");
         // Strips beside attributed faces leave the attributes short.
         std::erase_if(mesh_.attributes, [&](const MeshAttribute& attribute) {
-            return attribute.values.size() != attribute.channels * (attribute.per_face ? mesh_.triangles.size() : vertex_count_);
+            return attribute.values.size() !=
+                   attribute.channels * (attribute.per_face ? mesh_.triangles.size() : vertex_count_);
         });
         return std::move(mesh_);
     }
@@ -67,7 +68,8 @@ private:
         const bool per_face = element.name != "vertex";
         const auto add = [&](const std::string& name, Columns columns) {
             if (columns.empty()) return;
-            mesh_.attributes.push_back({(per_face ? "face_" : "vertex_") + name, per_face, static_cast<int>(columns.size()), {}});
+            mesh_.attributes.push_back(
+                {(per_face ? "face_" : "vertex_") + name, per_face, static_cast<int>(columns.size()), {}});
             attributes_.push_back({mesh_.attributes.size() - 1, std::move(columns)});
         };
         add("color", first_present(element, {{"r", "g", "b"}, {"red", "green", "blue"}}));
@@ -106,14 +108,17 @@ private:
     void read_vertices(const Element& element) {
         const Columns position = columns_named(element, {"x", "y", "z"});
         const Columns normal = columns_named(element, {"nx", "ny", "nz"});
-        const Columns uv = first_present(element, {{"u", "v"}, {"s", "t"}, {"texture_u", "texture_v"}, {"texture_s", "texture_t"}});
+        const Columns uv =
+            first_present(element, {{"u", "v"}, {"s", "t"}, {"texture_u", "texture_v"}, {"texture_s", "texture_t"}});
         if (position.empty()) stream_.fail("its vertices have no x, y and z");
         if (!mesh_.positions.empty()) stream_.fail("it has two lists of vertices");
         find_attributes(element);
         mesh_.reserve_positions(element.count);
         mesh_.normals.reserve(normal.empty() ? 0 : element.count);
         mesh_.uvs.reserve(uv.empty() ? 0 : element.count);
-        const auto vector_in = [&](const Columns& columns) { return Vec3{row_[columns[0]], row_[columns[1]], row_[columns[2]]}; };
+        const auto vector_in = [&](const Columns& columns) {
+            return Vec3{row_[columns[0]], row_[columns[1]], row_[columns[2]]};
+        };
         for (size_t i = 0; i < element.count; ++i) {
             read_row(element);
             if (!is_finite(vector_in(position))) stream_.fail(fmt::format("vertex {} is not finite", i));
@@ -128,7 +133,8 @@ private:
         const auto vertex = [&](size_t corner) {
             const double index = corners_[corner];
             if (!(index >= 0 && index < static_cast<double>(vertex_count_)) || index != std::floor(index)) {
-                stream_.fail(fmt::format("a face uses vertex {}, but there are {}, counted from 0", index, vertex_count_));
+                stream_.fail(
+                    fmt::format("a face uses vertex {}, but there are {}, counted from 0", index, vertex_count_));
             }
             return static_cast<uint32_t>(index);
         };

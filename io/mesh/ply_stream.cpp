@@ -41,7 +41,8 @@ bool PlyStream::read_header_line() {
     } else if (words[0] == "element" && words.size() == 3) {
         const double count = to_number(words[2]).value_or(-1);
         if (!(count >= 0 && count <= static_cast<double>(bytes_.size()))) {
-            fail(fmt::format("a file of {} bytes cannot hold {} of '{}'; is it cut short?", bytes_.size(), words[2], words[1]));
+            fail(fmt::format("a file of {} bytes cannot hold {} of '{}'; is it cut short?", bytes_.size(), words[2],
+                             words[1]));
         }
         elements_.push_back({std::string(words[1]), static_cast<size_t>(count), {}});
     } else if (words[0] == "property" && !elements_.empty() && words.size() == 3) {
@@ -55,8 +56,9 @@ bool PlyStream::read_header_line() {
 }
 
 PlyStream::Type PlyStream::type_named(std::string_view word) const {
-    constexpr auto names = std::to_array<std::string_view>({"char", "int8", "uchar", "uint8", "short", "int16", "ushort",
-        "uint16", "int", "int32", "uint", "uint32", "float", "float32", "double", "float64"});
+    constexpr auto names =
+        std::to_array<std::string_view>({"char", "int8", "uchar", "uint8", "short", "int16", "ushort", "uint16", "int",
+                                         "int32", "uint", "uint32", "float", "float32", "double", "float64"});
     const auto* const found = std::ranges::find(names, word);
     if (found == names.end()) fail(fmt::format("unknown type '{}'; {}", word, suggest(word, names)));
     return static_cast<Type>((found - names.begin()) / 2);
@@ -87,14 +89,22 @@ double PlyStream::next_binary() {
 double PlyStream::next(Type type) {
     if (encoding_ == Encoding::ascii) return next_word();
     switch (type) {
-        case Type::int8: return next_binary<int8_t>();
-        case Type::uint8: return next_binary<uint8_t>();
-        case Type::int16: return next_binary<int16_t>();
-        case Type::uint16: return next_binary<uint16_t>();
-        case Type::int32: return next_binary<int32_t>();
-        case Type::uint32: return next_binary<uint32_t>();
-        case Type::float32: return next_binary<float>();
-        default: return next_binary<double>();
+        case Type::int8:
+            return next_binary<int8_t>();
+        case Type::uint8:
+            return next_binary<uint8_t>();
+        case Type::int16:
+            return next_binary<int16_t>();
+        case Type::uint16:
+            return next_binary<uint16_t>();
+        case Type::int32:
+            return next_binary<int32_t>();
+        case Type::uint32:
+            return next_binary<uint32_t>();
+        case Type::float32:
+            return next_binary<float>();
+        default:
+            return next_binary<double>();
     }
 }
 

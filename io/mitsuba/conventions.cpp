@@ -44,7 +44,8 @@ std::string word_in(const Node& node, std::string_view name) {
 double take_number(Node& node, std::string_view name, double missing) {
     const Property* property = node.find(name);
     if (property == nullptr) return missing;
-    const double number = blame(property->where, property->name, [&] { return parse_number(as_string(property->value)); });
+    const double number =
+        blame(property->where, property->name, [&] { return parse_number(as_string(property->value)); });
     node.remove(name);
     return number;
 }
@@ -73,7 +74,8 @@ void translate_integrator(Node& node, Diagnostics& diagnostics) {
         if (node.find("max_depth") == nullptr) node.set("max_depth", 2.0, node.where);
     }
     if (!is_one_of(node.type, "path direct volpath")) return;
-    if (node.find("transparent_shadows") == nullptr) node.set("transparent_shadows", node.type == "volpath", node.where);
+    if (node.find("transparent_shadows") == nullptr)
+        node.set("transparent_shadows", node.type == "volpath", node.where);
     node.type = "mis";
 }
 
@@ -83,7 +85,8 @@ void translate_film(Node& node, Diagnostics& diagnostics) {
     if (format == "rgba") {
         diagnostics.warn(node.find("pixel_format")->where, "the film's alpha channel is left out");
     } else if (!format.empty() && format != "rgb") {
-        throw InputError(node.find("pixel_format")->where, "Mitsuba's pixel_format '" + format + "' is not supported by Nacre, which writes rgb");
+        throw InputError(node.find("pixel_format")->where,
+                         "Mitsuba's pixel_format '" + format + "' is not supported by Nacre, which writes rgb");
     }
     node.remove("pixel_format");
 }

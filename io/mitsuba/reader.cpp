@@ -59,7 +59,8 @@ private:
             } else if (is_one_of(root.tag(), object_tags)) {
                 read_object(root, parent);
             } else {
-                throw InputError(fmt::format("it is not a Mitsuba scene: it starts with <{}>, not <scene>", root.tag()));
+                throw InputError(
+                    fmt::format("it is not a Mitsuba scene: it starts with <{}>, not <scene>", root.tag()));
             }
         });
         is_old_ = outer_is_old;
@@ -73,7 +74,8 @@ private:
     }
 
     void read_children(const Element& element, Node& parent) {
-        if (++depth_ > deepest_nesting) throw InputError(fmt::format("elements are nested more than {} deep", deepest_nesting));
+        if (++depth_ > deepest_nesting)
+            throw InputError(fmt::format("elements are nested more than {} deep", deepest_nesting));
         for (const Element& child : element.children()) blame(child.where(), "", [&] { read_child(child, parent); });
         --depth_;
     }
@@ -85,7 +87,8 @@ private:
         } else if (is_one_of(tag, value_tags)) {
             element.require("name");
             std::string name = unused_name(element, parent);
-            parent.properties.push_back({std::move(name), read_value(element, scene_.folders, diagnostics_), element.where()});
+            parent.properties.push_back(
+                {std::move(name), read_value(element, scene_.folders, diagnostics_), element.where()});
         } else if (is_one_of(tag, directive_tags)) {
             read_directive(element, parent);
         } else if (is_one_of(tag, "blackbody animation")) {
@@ -100,9 +103,8 @@ private:
         std::string name = element.find("name").value_or("");
         if (is_old_) name = to_snake_case(name);
         if (name.empty() || parent.kind == "scene" || parent.type == "shapegroup") return name;
-        const bool names_a_texture = std::ranges::any_of(parent.children, [&](const Child& child) {
-            return child.name == name && child.node->kind == "texture";
-        });
+        const bool names_a_texture = std::ranges::any_of(
+            parent.children, [&](const Child& child) { return child.name == name && child.node->kind == "texture"; });
         if (parent.find(name) != nullptr || names_a_texture) throw InputError("'" + name + "' is given twice");
         return name;
     }
@@ -128,7 +130,8 @@ private:
         const fs::path beside = element.file().path().parent_path();
         if (tag == "ref") {
             element.allow_only("id name");
-            parent.children.push_back({unused_name(element, parent), References::stand_in(element.require("id")), element.where()});
+            parent.children.push_back(
+                {unused_name(element, parent), References::stand_in(element.require("id")), element.where()});
         } else if (tag == "alias") {
             element.allow_only("id as");
             references_.define(element.require("as"), References::stand_in(element.require("id"), element.where()));
@@ -138,7 +141,8 @@ private:
             definitions_.define(element.require("name"), element.require("value"));
         } else if (tag == "path") {
             element.allow_only("value");
-            scene_.folders.insert(scene_.folders.begin(), find_file(element.require("value"), std::array{beside.string()}));
+            scene_.folders.insert(scene_.folders.begin(),
+                                  find_file(element.require("value"), std::array{beside.string()}));
         } else {
             element.allow_only("filename");
             std::vector<std::string> folders = scene_.folders;
@@ -159,7 +163,8 @@ private:
 
 }  // namespace
 
-SceneDescription read_scene(const fs::path& path, const std::map<std::string, std::string>& defines, Diagnostics& diagnostics) {
+SceneDescription read_scene(const fs::path& path, const std::map<std::string, std::string>& defines,
+                            Diagnostics& diagnostics) {
     return Reader(defines, diagnostics).read(path);
 }
 

@@ -35,14 +35,16 @@ int References::resolve(Node& node, int depth) {
     int height = 1;
     for (Child& child : node.children) {
         blame(child.where, "", [&] {
-            if (depth + height > deepest_nesting) throw InputError(fmt::format("references go more than {} deep", deepest_nesting));
+            if (depth + height > deepest_nesting)
+                throw InputError(fmt::format("references go more than {} deep", deepest_nesting));
             // Linked only once it is known to close no cycle, which would never be freed.
             const NodePtr target = child.node->kind == "ref" ? find(child.node->type) : child.node;
             height = std::max(height, 1 + resolve(*target, depth + 1));
             child.node = target;
         });
     }
-    if (height > deepest_nesting) throw InputError(node.where, fmt::format("references go more than {} deep", deepest_nesting));
+    if (height > deepest_nesting)
+        throw InputError(node.where, fmt::format("references go more than {} deep", deepest_nesting));
     return heights_[&node] = height;
 }
 

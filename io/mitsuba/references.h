@@ -13,7 +13,9 @@ inline constexpr int deepest_nesting = 100;
 /// A scene's ids. A reference may come before its object, so it is read as a stand-in and replaced at the end.
 class References {
 public:
-    static NodePtr stand_in(const std::string& id, const SourcePosition& where = {}) { return make_node("ref", id, where); }
+    static NodePtr stand_in(const std::string& id, const SourcePosition& where = {}) {
+        return make_node("ref", id, where);
+    }
 
     /// The node may be a stand-in, which makes the id an alias.
     void define(const std::string& id, const NodePtr& node);

@@ -22,7 +22,8 @@ Spectrum colour(const Vec3d& channels) {
 /// From a `value`, or from `x`, `y` and `z`.
 Vec3d coordinates(const Element& element, double missing) {
     if (const auto value = element.find("value")) {
-        if (element.find("x") || element.find("y") || element.find("z")) throw InputError("give either a value or x, y and z, not both");
+        if (element.find("x") || element.find("y") || element.find("z"))
+            throw InputError("give either a value or x, y and z, not both");
         return triple(*value);
     }
     const auto along = [&](std::string_view axis) {
@@ -39,7 +40,8 @@ Transform read_look_at(const Element& element) {
     if (forward == Vec3d{}) throw InputError("its origin and target are the same point");
     const auto given_up = element.find("up");
     const Vec3d up = given_up ? triple(*given_up) : Vec3d(Frame::around(Vec3(normalize(forward))).s);
-    if (length(cross(up, forward)) <= 1e-9 * length(up) * length(forward)) throw InputError("its up lies along the view");
+    if (length(cross(up, forward)) <= 1e-9 * length(up) * length(forward))
+        throw InputError("its up lies along the view");
     return look_along(origin, forward, up);
 }
 
@@ -55,13 +57,15 @@ Transform read_step(const Element& element, Diagnostics& diagnostics) {
         return tag == "scale" ? scaling(coordinates(element, 1)) : translation(coordinates(element, 0));
     }
     if (tag != "rotate") {
-        throw InputError(fmt::format("a transform cannot hold <{}>; {}", tag, suggest(tag, split("translate scale rotate matrix lookat", " "))));
+        throw InputError(fmt::format("a transform cannot hold <{}>; {}", tag,
+                                     suggest(tag, split("translate scale rotate matrix lookat", " "))));
     }
     element.allow_only("value x y z angle");
     const Vec3d axis = coordinates(element, 0);
     if (axis == Vec3d{}) throw InputError("<rotate> needs an axis, such as y=\"1\"");
     if (std::abs(length(axis) - 1) > 1e-2) {
-        diagnostics.warn(element.where(), "a rotation's axis is not a unit vector, so it also distorts, as in Mitsuba 3");
+        diagnostics.warn(element.where(),
+                         "a rotation's axis is not a unit vector, so it also distorts, as in Mitsuba 3");
     }
     return rotation(axis, parse_number(element.require("angle")));
 }
@@ -69,7 +73,8 @@ Transform read_step(const Element& element, Diagnostics& diagnostics) {
 void add_point(SpectralCurve& curve, std::span<const std::string_view> pair) {
     if (pair.size() != 2) throw InputError("a spectrum's points are a wavelength and a value each");
     const SpectralCurve::Point point{parse_number(pair[0]), parse_number(pair[1])};
-    if (!curve.points.empty() && point.nanometres <= curve.points.back().nanometres) throw InputError("wavelengths must rise");
+    if (!curve.points.empty() && point.nanometres <= curve.points.back().nanometres)
+        throw InputError("wavelengths must rise");
     curve.points.push_back(point);
 }
 
@@ -79,7 +84,8 @@ SpectralCurve read_spectrum_file(const std::filesystem::path& path) {
     for (const std::string_view line : split(without_bom(file.bytes()), "\r\n")) {
         const std::vector<std::string_view> words = split(line.substr(0, line.find('#')), whitespace);
         if (words.empty()) continue;
-        blame({path.string(), line_at(file.bytes(), line.data() - file.bytes().data())}, "", [&] { add_point(curve, words); });
+        blame({path.string(), line_at(file.bytes(), line.data() - file.bytes().data())}, "",
+              [&] { add_point(curve, words); });
     }
     if (curve.points.size() < 2) throw InputError({path.string()}, "a spectrum needs two points");
     return curve;
@@ -96,7 +102,8 @@ Value read_spectrum(const Element& element, std::span<const std::string> folders
     }
     SpectralCurve curve;
     const std::vector<std::string_view> words = split(text, ":, \t\r\n");
-    for (size_t i = 0; i < words.size(); i += 2) add_point(curve, std::span(words).subspan(i, std::min<size_t>(2, words.size() - i)));
+    for (size_t i = 0; i < words.size(); i += 2)
+        add_point(curve, std::span(words).subspan(i, std::min<size_t>(2, words.size() - i)));
     if (curve.points.size() < 2) throw InputError("a spectrum needs two points");
     return curve;
 }
@@ -137,7 +144,8 @@ Value read_value(const Element& element, std::span<const std::string> folders, D
     if (tag == "rgb") return colour(triple(text));
     if (tag == "srgb") return read_encoded_colour(text);
     const double number = parse_number(text);
-    if (tag == "integer" && number != std::floor(number)) throw InputError(fmt::format("'{}' is not a whole number", text));
+    if (tag == "integer" && number != std::floor(number))
+        throw InputError(fmt::format("'{}' is not a whole number", text));
     return number;
 }
 

@@ -12,7 +12,8 @@ std::string Definitions::substitute(std::string_view text) {
     for (size_t dollar = text.find('$'); dollar != std::string_view::npos; dollar = text.find('$')) {
         result += text.substr(0, dollar);
         text.remove_prefix(dollar + 1);
-        const auto match = std::ranges::find_if(values_, [&](const auto& entry) { return text.starts_with(entry.first); });
+        const auto match =
+            std::ranges::find_if(values_, [&](const auto& entry) { return text.starts_with(entry.first); });
         if (match == values_.end()) {
             const std::string_view name = text.substr(0, text.find_first_of(" ,./\\$"));
             throw InputError(fmt::format("${0} is not defined: add a <default>, or give -D {0}=VALUE", name));
@@ -34,7 +35,8 @@ XmlFile::XmlFile(const std::filesystem::path& path) : path_(path) {
         if (byte == '\n') line_ends_.push_back(offset);
         if (byte != 0) ++offset;
     }
-    if (!result) throw InputError(position(result.offset), "it is not well-formed XML: " + lower_case(result.description()));
+    if (!result)
+        throw InputError(position(result.offset), "it is not well-formed XML: " + lower_case(result.description()));
 }
 
 SourcePosition XmlFile::position(std::ptrdiff_t offset) const {

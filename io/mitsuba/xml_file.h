@@ -1,9 +1,10 @@
 #pragma once
 
+#include <pugixml.hpp>
+
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <pugixml.hpp>
 #include <set>
 
 #include "core/scene/input_error.h"

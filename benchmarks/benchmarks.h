@@ -1,0 +1,13 @@
+// Each benchmark prints a table. Its figures are ratios within one run, since machines differ and are noisy.
+
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+namespace nacre::bench {
+
+/// The speed of `mis` beside the time that Embree alone takes for the same rays. With no scenes, the project's own.
+void rays(std::span<const std::filesystem::path> scenes);
+
+}  // namespace nacre::bench

@@ -1,0 +1,22 @@
+#include <fmt/format.h>
+
+#include <vector>
+
+#include "benchmarks/benchmarks.h"
+
+int main(int argc, char** argv) try {
+    using namespace nacre::bench;
+    const std::string wanted = argc > 1 ? argv[1] : "all";
+    const std::vector<std::filesystem::path> scenes(argv + std::min(argc, 2), argv + argc);
+    bool ran = false;
+    const auto is_wanted = [&](const char* name) {
+        ran = ran || wanted == name || wanted == "all";
+        return wanted == name || wanted == "all";
+    };
+    if (is_wanted("rays")) rays(scenes);
+    if (!ran) fmt::print(stderr, "usage: ./dev bench [rays [SCENE...]]\n");
+    return ran ? 0 : 2;
+} catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 2;
+}
