@@ -42,6 +42,10 @@ set_target_properties(nacre_cli PROPERTIES OUTPUT_NAME nacre)
 target_compile_options(nacre_cli PRIVATE -O0)
 target_precompile_headers(nacre_cli PRIVATE <CLI/CLI.hpp>)
 
+add_library(Nacre::nacre ALIAS nacre)
+include(cmake/Plugin.cmake)
+include(cmake/Package.cmake)
+
 enable_testing()
 add_subdirectory(tests)
 add_subdirectory(benchmarks)

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "bsdf/coating.h"
 #include "bsdf/distribution_function.h"
 #include "core/sampling/rng.h"
 
@@ -19,6 +20,10 @@ struct BsdfContext {
     float inner_ior = 0;
     /// For stochastic models, which require it.
     Rng* rng = nullptr;
+    /// The index of the space that the surface stands in, for models that have no outer index of their own.
+    float ambient_ior = 1;
+    /// Films on the surface, whose reflectance replaces a specular lobe's Fresnel term.
+    const Coating* coating = nullptr;
 };
 
 /// Of the lobes that are not delta.
@@ -75,6 +80,17 @@ public:
 
     /// A cheap guess at the share of light that is scattered, for choosing between BSDFs. Positive unless it is black.
     virtual float albedo_estimate(const Vec3& /*wo*/) const { return 1; }
+
+    /// The index behind a surface that refracts; otherwise 0.
+    virtual float inner_ior() const { return 0; }
+    /// Whether it does nothing to light, since the indices on its two sides are the same.
+    virtual bool vanishes(const BsdfContext& /*context*/) const { return false; }
+    /// What a coating would lie on. Empty for a model that takes none.
+    virtual std::optional<Substrate> substrate() const { return std::nullopt; }
+    /// Straight across the medium that lies under it, when it is a layer of a stack.
+    virtual Spectrum optical_depth() const { return 0; }
+    /// The radiance that its own layers send along wo.
+    virtual Spectrum emitted(const Vec3& /*wo*/, const BsdfContext& /*context*/) const { return 0; }
 
 protected:
     /// Completes a sample of a smooth lobe from `evaluate`.

@@ -36,8 +36,22 @@ void DeclaredMaterial::read_nested(NestedBsdfs& nested, Builder& builder) {
         typical[i] = &material.typical();
         detail_ = detail_ | material.detail();
         is_constant_ = is_constant_ && material.is_constant();
+        emits_ = emits_ || material.emits();
     }
     nested.bsdfs_ = typical;
+}
+
+void DeclaredMaterial::read_nested(NestedEdf& nested, Builder& builder) {
+    if (nested.nodes_.empty()) return;
+    emission_ = &builder.build<AreaEmission>(*nested.nodes_[0]);
+    nested.edf_ = &emission_->typical();
+    detail_ = detail_ | emission_->detail();
+    is_constant_ = is_constant_ && emission_->is_constant();
+    emits_ = true;
+}
+
+void DeclaredMaterial::build_nested(NestedEdf& nested, const Surface& surface, Arena& arena) const {
+    if (emission_ != nullptr) nested.edf_ = &arena.make<LambertEdf>(emission_->colour(surface));
 }
 
 void DeclaredMaterial::apply_textures(void* settings, const Surface& surface) const {

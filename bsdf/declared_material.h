@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bsdf/edf/area_emission.h"
 #include "bsdf/material.h"
 #include "core/scene/builder.h"
 #include "core/scene/parameter_reader.h"
@@ -25,10 +26,31 @@ private:
     std::span<const Bsdf* const> bsdfs_;
 };
 
+/// The emitter inside a BSDF, if there is one. A Settings struct holds it in a member called `edf`.
+class NestedEdf {
+public:
+    void declare(Parameters& parameters, std::string_view help) {
+        parameters.nested(nodes_, SurfaceEmission::kind, help, {0, 1});
+    }
+
+    const Edf* get() const { return edf_; }
+
+private:
+    friend class DeclaredMaterial;
+
+    Nodes nodes_;
+    const Edf* edf_ = nullptr;
+};
+
 /// Given once, at load, to a Settings struct's optional `prepare`, which checks its values and makes its tables.
 class Preparation {
 public:
-    Preparation(Builder& builder, std::span<const TexturedField> textured) : builder_(builder), textured_(textured) {}
+    Preparation(Builder& builder, const Node& node, std::span<const TexturedField> textured)
+        : builder_(builder), node_(node), textured_(textured) {}
+
+    void warn(const std::string& cause) const {
+        builder_.diagnostics().warn(node_.where, node_.label() + ": " + cause);
+    }
 
     /// Its `keep` owns tables for the life of the scene.
     Builder& builder() const { return builder_; }
@@ -43,6 +65,7 @@ private:
     bool is_textured(const void* field) const;
 
     Builder& builder_;
+    const Node& node_;
     std::span<const TexturedField> textured_;
 };
 
@@ -53,10 +76,12 @@ protected:
     std::vector<TexturedField> read(const Node& node, Builder& builder, const Parameters& parameters,
                                     const void* settings);
     void read_nested(NestedBsdfs& nested, Builder& builder);
+    void read_nested(NestedEdf& nested, Builder& builder);
 
     /// Overwrites the textured fields in a copy of the settings.
     void apply_textures(void* settings, const Surface& surface) const;
     void build_nested(NestedBsdfs& nested, const Surface& surface, Arena& arena) const;
+    void build_nested(NestedEdf& nested, const Surface& surface, Arena& arena) const;
 
     /// Holds what is built once.
     Arena storage_{256};
@@ -72,6 +97,7 @@ private:
 
     std::vector<Binding> bindings_;
     std::vector<const Material*> nested_;
+    const AreaEmission* emission_ = nullptr;
 };
 
 }  // namespace nacre

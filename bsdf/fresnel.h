@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "bsdf/coating.h"
 #include "core/colour/spectrum.h"
 #include "core/math/vector.h"
 
@@ -51,6 +52,11 @@ public:
     /// An `eta` of 0 reflects everything, whatever `k` is.
     static Fresnel conductor(Spectrum eta, Spectrum k) {
         return {eta.is_black() ? Kind::total : Kind::conductor, eta, k};
+    }
+
+    /// A lobe that reflects everything stands on a perfect conductor.
+    Substrate substrate() const {
+        return kind_ == Kind::total ? Substrate{1, 0, Substrate::perfect_k} : Substrate{1, eta_, k_};
     }
 
     Spectrum operator()(float cosine) const {

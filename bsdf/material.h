@@ -29,6 +29,8 @@ public:
     /// With every texture replaced by its mean. It has every lobe that the material has anywhere.
     const Bsdf& typical() const { return *typical_; }
     bool is_constant() const { return is_constant_; }
+    /// Whether any of its layers glows.
+    bool emits() const { return emits_; }
     Detail detail() const { return detail_; }
 
 protected:
@@ -37,6 +39,7 @@ protected:
     // A subclass's constructor sets these.
     const Bsdf* typical_ = nullptr;
     bool is_constant_ = true;
+    bool emits_ = false;
     Detail detail_;
 };
 

@@ -30,6 +30,7 @@ private:
                   "settings are copied at every hit: hold plain values and views");
 
     static constexpr bool has_nested = requires(Settings settings) { settings.nested; };
+    static constexpr bool has_edf = requires(Settings settings) { settings.edf; };
 
     class ModelMaterial final : public DeclaredMaterial {
     public:
@@ -39,7 +40,8 @@ private:
             settings_.declare(parameters);
             const std::vector<TexturedField> textured = read(node, builder, parameters, &settings_);
             if constexpr (has_nested) read_nested(settings_.nested, builder);
-            const Preparation preparation(builder, textured);
+            if constexpr (has_edf) read_nested(settings_.edf, builder);
+            const Preparation preparation(builder, node, textured);
             if constexpr (requires { settings_.prepare(preparation); }) settings_.prepare(preparation);
             typical_ = &instantiate(settings_, storage_);
         }
@@ -49,6 +51,7 @@ private:
             Settings here = settings_;
             apply_textures(&here, surface);
             if constexpr (has_nested) build_nested(here.nested, surface, arena);
+            if constexpr (has_edf) build_nested(here.edf, surface, arena);
             return instantiate(here, arena);
         }
 

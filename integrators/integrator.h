@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/film/film.h"
+#include "integrators/path_log.h"
 #include "integrators/scene.h"
 
 namespace nacre {
@@ -17,6 +18,8 @@ struct CameraBatch {
     std::span<Spectrum> radiance;
     std::vector<Splat>& splats;
     uint64_t rays_traced = 0;
+    /// Where the paths are to be recorded, if anywhere.
+    PathLog* log = nullptr;
 };
 
 /// A way to estimate the light that reaches the camera. A sample's value must depend on nothing but the scene and the

@@ -1,37 +1,60 @@
 #include "integrators/ray_integrator.h"
 
-#include "integrators/transmittance.h"
-
 namespace nacre {
 namespace {
 
 class RayWorker final : public Integrator::Worker {
 public:
-    RayWorker(const RayIntegrator& integrator, const Scene& scene) : integrator_(integrator), scene_(scene) {}
+    RayWorker(const RayIntegrator& integrator, const Scene& scene)
+        : integrator_(integrator), scene_(scene), shadows_(scene, integrator.settings().transparent_shadows) {}
 
     void trace(CameraBatch& batch) override {
-        for (size_t i = 0; i < batch.rays.size(); ++i) {
+        for (uint32_t slot = 0; slot < batch.rays.size(); ++slot) {
             arena_.reset();
-            RayContext context(scene_, batch, batch.ids[i], arena_, integrator_.settings());
-            batch.radiance[i] = integrator_.radiance(batch.rays[i], context);
+            RayContext context(scene_, batch, slot, arena_, shadows_);
+            batch.radiance[slot] = integrator_.radiance(batch.rays[slot], context);
         }
     }
 
 private:
     const RayIntegrator& integrator_;
     const Scene& scene_;
+    ShadowTracer shadows_;
     Arena arena_;
 };
 
 }  // namespace
 
-std::optional<Surface> RayContext::intersect(const Ray& ray) {
-    ++batch_.rays_traced;
-    const Hit hit = scene_.geometry().intersect(ray);
-    if (!hit.found()) return std::nullopt;
-    Surface surface;
-    scene_.geometry().describe(ray, hit, surface);
-    return surface;
+Arrival RayContext::trace(const Ray& ray, const Interior& interior, Spectrum throughput) {
+    Arrival arrival{ray, interior};
+    Surface& surface = arrival.surface;
+    const auto gather = [&](const EmitterHit& emitter) { arrival.emitted += arrival.transmittance * emitter.radiance; };
+    while (true) {
+        ++batch_.rays_traced;
+        const Hit hit = scene_.geometry().intersect(arrival.ray);
+        arrival.transmittance *= arrival.interior.transmittance(hit.distance);
+        if (hit.found()) scene_.geometry().describe(arrival.ray, hit, surface);
+        if (batch_.log != nullptr) {
+            batch_.log->push_back({slot_, arrival.ray, hit.distance, hit.found() ? surface.shape_index : Hit::none,
+                                   throughput * arrival.transmittance});
+        }
+        if (!hit.found()) {
+            scene_.visit_environments(ray.direction, ray.kind, gather);
+            return arrival;
+        }
+        scene_.visit_emitter(surface, ray.direction, gather);
+
+        const Material& material = scene_.material(surface);
+        const Bsdf& bsdf = material.at(surface, arena_);
+        if (auto context = scene_.nesting().meet(arrival.interior, surface, ray.direction, bsdf)) {
+            context->rng = &rng_;
+            arrival.bsdf.emplace(bsdf, material.frame(surface), -ray.direction, *context);
+            return arrival;
+        }
+        log({ray.direction, 1, 1, Lobe::pass_through});
+        arrival.interior = interior_towards(arrival, ray.direction);
+        arrival.ray = surface.ray_towards(ray.direction, ray.time, ray.kind);
+    }
 }
 
 bool RayContext::occluded(const Ray& ray) {
@@ -39,12 +62,17 @@ bool RayContext::occluded(const Ray& ray) {
     return scene_.geometry().occluded(ray);
 }
 
-Spectrum RayContext::visibility(const Surface& surface, const LightSample& light, float time) {
-    const Ray ray = light.shadow_ray(surface, time);
-    if (settings_.transparent_shadows && scene_.has_see_through_surfaces()) {
-        return transmittance(scene_, ray, light, rng_, arena_, batch_.rays_traced);
-    }
-    return occluded(ray) ? 0.f : 1.f;
+Spectrum RayContext::visibility(const Arrival& from, const LightSample& light) {
+    const Ray ray = light.shadow_ray(from.surface, from.ray.time);
+    if (!shadows_.is_needed()) return occluded(ray) ? 0.f : 1.f;
+    return shadows_.transmittance(ray, light, interior_towards(from, ray.direction), rng_, arena_, batch_.rays_traced);
+}
+
+void RayContext::log(const BsdfSample& followed) const {
+    if (batch_.log == nullptr) return;
+    LoggedVertex& vertex = batch_.log->back();
+    vertex.lobe = vertex.lobe | followed.lobe;
+    vertex.pdf = followed.pdf;
 }
 
 std::unique_ptr<Integrator::Worker> RayIntegrator::make_worker(const Scene& scene) const {

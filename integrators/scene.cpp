@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "bsdf/btdf/dielectric_settings.h"
+#include "core/scene/coercion.h"
 #include "core/texture/texture.h"
 
 namespace nacre {
@@ -13,11 +15,7 @@ public:
         : scene_(scene), builder_(builder), options_(options) {}
 
     void assemble(const Node& root) {
-        if (!root.properties.empty()) {
-            const Property& stray = root.properties.front();
-            throw InputError(stray.where,
-                             "the scene has no parameter '" + stray.name + "'; is it outside its element?");
-        }
+        for (const Property& property : root.properties) read_setting(property);
         const std::vector<NodePtr> sensors = root.children_of_kind(Camera::kind);
         if (sensors.empty()) throw InputError(root.where, "the scene has no <sensor>");
         scene_.camera_ = &builder_.build<Camera>(*sensors.front());
@@ -37,9 +35,33 @@ public:
 
         scene_.geometry_ = std::make_unique<Accelerator>(std::move(contents_), options_.bvh);
         scene_.lights_ = LightSet(std::move(sources_), scene_.geometry_->bounds());
+        scene_.nesting_.emplace(std::move(volumes_), ambient_ior_, *scene_.geometry_, *scene_.camera_);
     }
 
 private:
+    void read_setting(const Property& property) {
+        if (property.name != "ambient_ior") {
+            throw InputError(property.where, "the scene has no parameter '" + property.name +
+                                                 "', only 'ambient_ior'; is it outside its element?");
+        }
+        const Parameter index{.range = index_range, .named_numbers = named_indices()};
+        ambient_ior_ = blame(property.where, "'ambient_ior'", [&] { return as_number(property.value, index); });
+    }
+
+    Nesting::Volume volume_of(const Node& node, const Shape::Settings& settings, const Material& material) const {
+        Nesting::Volume volume{.index = material.typical().inner_ior()};
+        if (settings.has_priority) volume.priority = settings.priority;
+        for (const Child& child : node.children) {
+            if (child.node->kind != Medium::kind) continue;
+            const Medium*& side = child.name == "interior" ? volume.interior : volume.exterior;
+            if ((child.name != "interior" && child.name != "exterior") || side != nullptr) {
+                throw InputError(child.where, "a shape takes one medium named interior, and one named exterior");
+            }
+            side = &builder_.build<Medium>(*child.node);
+        }
+        return volume;
+    }
+
     void add_shape(const Node& node) {
         const auto& shape = builder_.build<Shape>(node);
         const Shape::Settings& settings = shape.settings();
@@ -50,15 +72,19 @@ private:
 
         const SurfaceEmission* emission =
             settings.emitter.empty() ? nullptr : &builder_.build<SurfaceEmission>(*settings.emitter[0]);
-        const auto& material =
-            builder_.build<Material>(settings.bsdf.empty() ? *default_bsdf(emission != nullptr) : *settings.bsdf[0]);
+        const Node& bsdf = settings.bsdf.empty() ? *default_bsdf(emission != nullptr) : *settings.bsdf[0];
+        const auto& material = builder_.build<Material>(bsdf);
+        if (material.emits()) emission = &scene_.glowing_materials_.emplace_back(material, emission, ambient_ior_);
+        volumes_.push_back(volume_of(node, settings, material));
+        scene_.origins_.push_back({&node, &bsdf});
         if (has(material.typical().lobes(), Lobe::pass_through)) scene_.has_see_through_surfaces_ = true;
         scene_.bindings_.push_back({&material, emission, static_cast<uint32_t>(sources_.size())});
 
         Accelerator::Item item{&shape, shape.visibility(), material.detail()};
         if (emission != nullptr && shape.part_count() > 0) {
             item.detail = item.detail | emission->detail();
-            item.visibility = item.visibility.keeping(RayKind::camera, !options_.hide_emitters);
+            item.visibility =
+                item.visibility.keeping(RayKind::camera, !options_.hide_emitters || settings.emitter.empty());
             LightSet::Source& source = sources_.emplace_back();
             for (uint32_t part = 0; part < shape.part_count(); ++part) {
                 source.push_back(&scene_.area_lights_.emplace_back(shape, part, *emission));
@@ -107,6 +133,8 @@ private:
     Scene::Options options_;
     Accelerator::Contents contents_;
     std::vector<LightSet::Source> sources_;
+    std::vector<Nesting::Volume> volumes_;
+    float ambient_ior_ = 1;
     std::map<const Node*, uint32_t> groups_;
     NodePtr grey_;
     NodePtr black_;

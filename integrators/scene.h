@@ -2,11 +2,13 @@
 
 #include <deque>
 
+#include "bsdf/edf/material_emission.h"
 #include "bsdf/material.h"
 #include "bsdf/scattering.h"
 #include "core/camera/camera.h"
 #include "core/geometry/accelerator.h"
 #include "core/scene/builder.h"
+#include "integrators/nesting.h"
 #include "lights/area_light.h"
 #include "lights/distant_light.h"
 #include "lights/light_set.h"
@@ -38,15 +40,16 @@ public:
     const Camera& camera() const { return *camera_; }
     const Accelerator& geometry() const { return *geometry_; }
     const LightSet& lights() const { return lights_; }
+    const Nesting& nesting() const { return *nesting_; }
 
     const Material& material(const Surface& surface) const { return *bindings_[surface.shape_index].material; }
 
-    /// Reads the surface's textures. The result lives until the arena is reset.
-    Scattering scattering(const Surface& surface, const Vec3& to_viewer, const BsdfContext& context,
-                          Arena& arena) const {
-        const Material& here = material(surface);
-        return {here.at(surface, arena), here.frame(surface), to_viewer, context};
-    }
+    /// The nodes that a shape was made from.
+    struct Origin {
+        const Node* shape;
+        const Node* material;
+    };
+    const Origin& origin(uint32_t shape) const { return origins_[shape]; }
 
     /// Calls `visit` with the light, if any, that a ray along `direction` finds at a surface.
     template <class Visit>
@@ -96,7 +99,10 @@ private:
 
     const Camera* camera_ = nullptr;
     std::vector<Binding> bindings_;
+    std::vector<Origin> origins_;
     std::unique_ptr<Accelerator> geometry_;
+    std::optional<Nesting> nesting_;
+    std::deque<MaterialEmission> glowing_materials_;
     std::deque<AreaLight> area_lights_;
     std::vector<PlacedEnvironment> environments_;
     LightSet lights_;

@@ -2,16 +2,31 @@
 
 namespace nacre {
 
-Spectrum transmittance(const Scene& scene, Ray ray, const LightSample& light, Rng& rng, Arena& arena, uint64_t& rays) {
+bool ShadowTracer::may_cross(const Surface& surface) const {
+    return surface.shape->settings().has_priority ||
+           (transparent_ && has(scene_.material(surface).typical().lobes(), Lobe::pass_through));
+}
+
+Spectrum ShadowTracer::transmittance(Ray ray, const LightSample& light, Interior interior, Rng& rng, Arena& arena,
+                                     uint64_t& rays) const {
     Spectrum share = 1;
     while (!share.is_black()) {
         ++rays;
-        const Hit hit = scene.geometry().intersect(ray);
+        const Hit hit = scene_.geometry().intersect(ray);
+        share *= interior.transmittance(hit.distance);
         if (!hit.found()) break;
         Surface surface;
-        scene.geometry().describe(ray, hit, surface);
-        if (!has(scene.material(surface).typical().lobes(), Lobe::pass_through)) return 0;
-        share *= scene.scattering(surface, -ray.direction, {.rng = &rng}, arena).transparency();
+        scene_.geometry().describe(ray, hit, surface);
+        if (!may_cross(surface)) return 0;
+        const Material& material = scene_.material(surface);
+        const Bsdf& bsdf = material.at(surface, arena);
+        if (auto context = scene_.nesting().meet(interior, surface, ray.direction, bsdf)) {
+            if (!transparent_) return 0;
+            context->rng = &rng;
+            share *= Scattering(bsdf, material.frame(surface), -ray.direction, *context).transparency();
+        }
+        interior = scene_.nesting().beyond(interior, surface, ray.direction, ray.direction);
+
         // A surface within rounding of the ray's end could otherwise turn the next ray round.
         if (ray.reach - hit.distance <= 2 * surface.clearance) break;
         surface.is_lifted = false;

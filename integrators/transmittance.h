@@ -4,7 +4,26 @@
 
 namespace nacre {
 
-/// The share of a light sample that gets through whatever its shadow ray meets. Adds the rays that it takes to `rays`.
-Spectrum transmittance(const Scene& scene, Ray ray, const LightSample& light, Rng& rng, Arena& arena, uint64_t& rays);
+/// Follows shadow rays through whatever they may cross: false hits, media and, if asked, see-through surfaces.
+class ShadowTracer {
+public:
+    ShadowTracer(const Scene& scene, bool transparent_shadows)
+        : scene_(scene), transparent_(transparent_shadows && scene.has_see_through_surfaces()) {}
+
+    /// If not, a shadow ray is either blocked or clear.
+    bool is_needed() const { return transparent_ || scene_.nesting().is_used(); }
+
+    /// The share of a light sample that gets through. `interior` is that of its shadow ray. Adds the rays that it
+    /// takes to `rays`.
+    Spectrum transmittance(Ray ray, const LightSample& light, Interior interior, Rng& rng, Arena& arena,
+                           uint64_t& rays) const;
+
+private:
+    /// Whether it is worth reading the surface's textures.
+    bool may_cross(const Surface& surface) const;
+
+    const Scene& scene_;
+    bool transparent_;
+};
 
 }  // namespace nacre

@@ -23,7 +23,7 @@ public:
     Spectrum radiance(const Ray& ray, RayContext& context) const override {
         // The tree of rays is walked with a stack of its own, since mirrors can make it thousands deep.
         thread_local std::vector<Branch> pending;
-        pending.assign(1, {ray});
+        pending.assign(1, {ray, context.first_interior()});
         Spectrum sum;
         while (!pending.empty()) {
             const Branch branch = pending.back();
@@ -36,6 +36,7 @@ public:
 private:
     struct Branch {
         Ray ray;
+        Interior interior;
         Spectrum weight = 1;
         /// The index of refraction here, relative to that at the camera.
         float eta = 1;
@@ -45,44 +46,41 @@ private:
     /// The light that the branch's own hit sends back. Its reflections and refractions are added to `pending`.
     Spectrum shade(const Branch& branch, RayContext& context, std::vector<Branch>& pending) const {
         const Ray& ray = branch.ray;
-        Spectrum light;
-        const auto add_emission = [&](const EmitterHit& emitter) { light += emitter.radiance; };
-        const auto surface = context.intersect(ray);
-        if (!surface) {
-            context.scene().visit_environments(ray.direction, ray.kind, add_emission);
-            return light;
-        }
-        context.scene().visit_emitter(*surface, ray.direction, add_emission);
+        const Arrival hit = context.trace(ray, branch.interior, branch.weight);
+        if (!hit.bsdf) return hit.emitted;
 
-        const Scattering bsdf = context.scattering(*surface, ray);
+        const Scattering& bsdf = *hit.bsdf;
+        Spectrum light = hit.emitted;
         if (branch.segments < settings().most_segments() && has(bsdf.lobes(), Lobe::smooth)) {
-            light += direct_light(*surface, bsdf, ray.time, context) + ambient_light(bsdf, context);
+            const Spectrum direct = direct_light(hit, context);
+            light += hit.transmittance * (direct + ambient_light(bsdf, context));
         }
         bsdf.for_each_delta([&](const BsdfSample& lobe) {
             const bool passes = lobe.lobe == Lobe::pass_through;
-            const Spectrum weight = branch.weight * lobe.weight;
+            const Spectrum weight = branch.weight * hit.transmittance * lobe.weight;
             const float eta = branch.eta * lobe.eta;
             const float chance = roulette_.survival_chance(weight * sqr(eta), branch.segments);
             if (context.rng().uniform() >= chance) return;
-            pending.push_back({surface->ray_towards(lobe.wi, ray.time, passes ? ray.kind : RayKind::bounce),
-                               weight / chance, eta,
+            context.log(lobe);
+            pending.push_back({hit.surface.ray_towards(lobe.wi, ray.time, passes ? ray.kind : RayKind::bounce),
+                               context.interior_towards(hit, lobe.wi), weight / chance, eta,
                                branch.segments + (passes && settings().transparent_shadows ? 0 : 1)});
         });
         return light;
     }
 
     /// One sample of every source.
-    static Spectrum direct_light(const Surface& surface, const Scattering& bsdf, float time, RayContext& context) {
+    static Spectrum direct_light(const Arrival& hit, RayContext& context) {
         const LightSet& lights = context.scene().lights();
         Spectrum sum;
         for (size_t source = 0; source < lights.source_count(); ++source) {
             const Sample4 u = context.draw();
             const auto [light, probability] = lights.choose_part(source, u.third);
-            const auto sample = light->sample(surface.position, u.pair);
+            const auto sample = light->sample(hit.surface.position, u.pair);
             if (!sample) continue;
             const Spectrum reflected =
-                bsdf.evaluate(sample->direction).f * sample->radiance / (probability * sample->pdf);
-            if (!reflected.is_black()) sum += reflected * context.visibility(surface, *sample, time);
+                hit.bsdf->evaluate(sample->direction).f * sample->radiance / (probability * sample->pdf);
+            if (!reflected.is_black()) sum += reflected * context.visibility(hit, *sample);
         }
         return sum;
     }

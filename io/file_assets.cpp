@@ -4,6 +4,7 @@
 
 #include "io/files.h"
 #include "io/image/image_files.h"
+#include "io/measured/measured_readers.h"
 #include "io/mesh/mesh_readers.h"
 
 namespace nacre {
@@ -38,6 +39,13 @@ MeshData FileAssets::mesh(std::string_view name, MeshFormat format, int index) {
     record(name, file.bytes());
     if (format == MeshFormat::obj) return read_obj(file.bytes(), path);
     return format == MeshFormat::ply ? read_ply(file.bytes(), path) : read_serialized(file.bytes(), path, index);
+}
+
+MeasuredData FileAssets::measured(std::string_view name) {
+    const fs::path path = find_file(name, folders_);
+    const MappedFile file(path);
+    record(name, file.bytes());
+    return blame({path.string()}, "", [&] { return read_measured(file.bytes(), path); });
 }
 
 std::string FileAssets::bytes(std::string_view name) {

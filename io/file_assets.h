@@ -19,6 +19,7 @@ public:
 
     std::shared_ptr<const Image> image(std::string_view name) override;
     MeshData mesh(std::string_view name, MeshFormat format, int index) override;
+    MeasuredData measured(std::string_view name) override;
     std::string bytes(std::string_view name) override;
 
     /// A hash of every file read so far, under the name that the scene gave it.

@@ -18,20 +18,25 @@ std::optional<LightSample> AreaLight::sample(const Vec3& from, Vec2 u) const {
     return std::optional<LightSample>(std::in_place, direction, pdf, radiance, static_cast<const Anchor&>(surface));
 }
 
-std::optional<EmittedRay> AreaLight::sample_emission(Vec2 position, Vec2 direction, const Bounds& /*world*/) const {
+std::optional<EmittedRay> AreaLight::sample_emission(Vec2 position, Vec2 direction, const Bounds& world) const {
     Surface surface;
     const float position_pdf = shape_.sample_area(part_, position, detail_, surface);
     if (!(position_pdf < infinity)) return std::nullopt;
-    const Vec3 local = sample_cosine_hemisphere(direction);
-    const Vec3 outwards = Frame::around(surface.shading_normal).to_world(local);
-    return EmittedRay{surface.ray_towards(outwards, 0),
-                      surface.normal,
-                      emission_.radiance(surface, outwards),
-                      {position_pdf, cosine_hemisphere_pdf(local)}};
+    Vec3 normal = surface.shading_normal;
+    if (emission_.is_two_sided()) {
+        const bool from_back = direction.x >= 0.5f;
+        if (from_back) normal = -normal;
+        direction.x = reuse_sample(direction.x, from_back ? 0.5f : 0, 0.5f);
+    }
+    const Vec3 outwards = Frame::around(normal).to_world(sample_cosine_hemisphere(direction));
+    return EmittedRay{surface.ray_towards(outwards, 0), surface.normal, emission_.radiance(surface, outwards),
+                      emission_pdf(&surface, outwards, world)};
 }
 
 EmissionPdf AreaLight::emission_pdf(const Surface* surface, const Vec3& direction, const Bounds& /*world*/) const {
-    return {shape_.area_pdf(*surface), std::max(dot(direction, surface->shading_normal), 0.f) * inv_pi};
+    const float cosine = dot(direction, surface->shading_normal);
+    return {shape_.area_pdf(*surface),
+            (emission_.is_two_sided() ? std::abs(cosine) / 2 : std::max(cosine, 0.f)) * inv_pi};
 }
 
 }  // namespace nacre

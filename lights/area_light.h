@@ -19,7 +19,7 @@ public:
         return pi * shape_.area(part_) * emission_.mean_radiance().mean();
     }
     std::optional<LightBounds> bounds() const override {
-        return LightBounds{shape_.bounds(part_), shape_.normals(part_), 0};
+        return LightBounds{shape_.bounds(part_), emission_.is_two_sided() ? Cone{} : shape_.normals(part_), 0};
     }
 
 private:

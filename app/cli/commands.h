@@ -13,6 +13,10 @@ struct Exit {
 };
 
 void add_render_commands(CLI::App& app);
+void add_bsdf_commands(CLI::App& app);
+
+/// It loads its files as it is parsed, and lists them in `files`.
+void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>* files = nullptr);
 
 /// The scene, and the options that edit it.
 void add_scene_options(CLI::App& command, SceneOptions& scene);

@@ -1,6 +1,7 @@
 #include <iostream>
 
 #include "app/cli/commands.h"
+#include "app/plugins.h"
 #include "app/version.h"
 
 namespace {
@@ -15,6 +16,8 @@ int parse_and_run(int argc, char** argv) {
     app.set_version_flag("--version", "nacre " + std::string(nacre::version()));
     app.require_subcommand(0, 1);
     nacre::cli::add_render_commands(app);
+    nacre::cli::add_bsdf_commands(app);
+    nacre::load_plugins_on_path();
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {

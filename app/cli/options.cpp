@@ -1,5 +1,6 @@
 // The options that several commands share.
 #include "app/cli/commands.h"
+#include "app/plugins.h"
 #include "core/text/durations.h"
 #include "core/text/words.h"
 
@@ -14,6 +15,18 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::f
 }
 
 }  // namespace
+
+void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>* files) {
+    const auto load = [files](const std::vector<std::string>& names) {
+        for (const std::string& name : names) load_plugin(name);
+        if (files != nullptr) files->assign(names.begin(), names.end());
+    };
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--plugin", load, "loads an outside plugin, as NACRE_PLUGIN_PATH does; may be repeated")
+        ->type_name("FILE.so")
+        ->allow_extra_args(false);
+}
 
 void add_scene_options(CLI::App& command, SceneOptions& scene) {
     const auto add = [&](const std::string& name, auto& field, const std::string& type, const std::string& help) {

@@ -15,6 +15,7 @@ void add_run_options(CLI::App& command, RenderArguments& arguments) {
     RenderJob& job = arguments.job;
     add_budget_options(command, job.budget);
     add_output_options(command, job.output);
+    add_plugin_option(command, &job.scene.plugins);
     add_duration(command, "--checkpoint-every", job.checkpoint_every, "by default 60s, or 100 times a save's cost")
         ->group("Checkpoints");
     command.add_option("--threads", job.threads, "by default one for each core")

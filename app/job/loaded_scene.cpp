@@ -1,5 +1,6 @@
 #include "app/job/loaded_scene.h"
 
+#include "app/plugins.h"
 #include "core/scene/coercion.h"
 #include "io/mitsuba/reader.h"
 
@@ -7,6 +8,7 @@ namespace nacre {
 namespace {
 
 SceneDescription read(const SceneOptions& options, Diagnostics& diagnostics) {
+    for (const std::filesystem::path& plugin : options.plugins) load_plugin(plugin);
     std::map<std::string, std::string> defines;
     for (const std::string& define : options.defines) {
         const auto [name, value] = split_assignment(define, {"-D"});
@@ -45,6 +47,7 @@ LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& optio
 Fingerprint LoadedScene::fingerprint() const {
     Fingerprint parts = fingerprint_of(description_);
     parts.merge(assets_.fingerprint());
+    for (const auto& [label, plugin] : plugins_used_by(description_)) parts["the plugin for " + label] = plugin.hash;
     // Another tree may break a tie between coincident triangles the other way.
     parts["--bvh"] = bvh_names[static_cast<size_t>(bvh_of(options_))];
     for (const NodePtr& node : descendants(*description_.root)) {

@@ -7,6 +7,7 @@
 #include "app/job/outputs.h"
 #include "app/job/running_render.h"
 #include "app/job/signals.h"
+#include "app/plugins.h"
 #include "app/version.h"
 #include "io/checkpoint/checkpoint_store.h"
 
@@ -54,6 +55,9 @@ public:
         const int threads =
             with_threads(job_.threads, [&] { loaded = std::make_unique<LoadedScene>(job_.scene, diagnostics_); });
         const double load_seconds = loading.seconds();
+        job_.scene.plugins.clear();
+        for (const auto& [label, plugin] : plugins_used_by(loaded->description()))
+            job_.scene.plugins.push_back(plugin.file);
         if (job_.budget.is_unlimited())
             job_.budget.samples = loaded->scene().camera().sampler().settings().sample_count;
         Checkpoint start = starting_point(*loaded, std::move(earlier));

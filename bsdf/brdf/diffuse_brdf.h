@@ -11,7 +11,7 @@ public:
     explicit DiffuseBrdf(Spectrum reflectance)
         : Brdf(reflectance.is_black() ? Lobe::none : Lobe::diffuse_reflection), reflectance_(reflectance) {}
 
-    float albedo_estimate(const Vec3& /*wo*/) const override { return reflectance_.mean(); }
+    float albedo_estimate(const Vec3& wo) const override { return wo.z > 0 ? reflectance_.mean() : 0; }
 
 protected:
     Spectrum reflectance_;

@@ -22,14 +22,20 @@ public:
     Spectrum eval(const Vec3& wo, const Vec3& wi) const final { return evaluate(wo, wi, {}).f; }
     float pdf(const Vec3& wo, const Vec3& wi) const final { return evaluate(wo, wi, {}).pdf; }
     float albedo_estimate(const Vec3& wo) const override {
-        return (tint_ * max(fresnel_(std::abs(wo.z)), 0.02f)).mean();
+        return wo.z > 0 ? (tint_ * max(fresnel_(wo.z), 0.02f)).mean() : 0;
     }
+
+    std::optional<Substrate> substrate() const override { return fresnel_.substrate(); }
 
 protected:
     /// f with a tint and a Fresnel term of 1, and the density of `sample_direction`. `h` is the half vector.
     virtual BsdfValue shape(const Vec3& wo, const Vec3& wi, const Vec3& h) const = 0;
 
-    Spectrum reflectance(float cosine, const BsdfContext& /*context*/) const { return tint_ * fresnel_(cosine); }
+    Spectrum reflectance(float cosine, const BsdfContext& context) const {
+        return tint_ * (context.coating == nullptr
+                            ? fresnel_(cosine)
+                            : context.coating->split(cosine, fresnel_.substrate(), true).reflected);
+    }
 
     /// The density of wi when wo is reflected about a half vector that was drawn with `half_vector_pdf`.
     static float reflected_pdf(float half_vector_pdf, const Vec3& wo, const Vec3& h) {

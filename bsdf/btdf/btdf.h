@@ -8,25 +8,31 @@ namespace nacre {
 /// The boundary between two media, as seen from the side of wo.
 class Boundary {
 public:
-    struct Split {
-        Spectrum reflected;
-        Spectrum transmitted;
-        /// With which to sample the reflection.
-        float reflect_chance;
-    };
+    using Split = Coating::Split;
 
-    explicit Boundary(float eta) : eta_(eta) {}
+    Boundary(float outer, float inner, bool from_front, const BsdfContext& context)
+        : outer_(outer),
+          inner_(inner),
+          eta_(from_front ? inner / outer : outer / inner),
+          from_front_(from_front),
+          context_(context) {}
 
     /// The far index over the near one.
     float eta() const { return eta_; }
+    Transport transport() const { return context_.transport; }
 
     Split split(float cosine) const {
+        if (context_.coating != nullptr) return context_.coating->split(cosine, {outer_, inner_, 0}, from_front_);
         const float reflected = fresnel_dielectric(cosine, eta_);
         return {reflected, 1 - reflected, reflected};
     }
 
 private:
+    float outer_;
+    float inner_;
     float eta_;
+    bool from_front_;
+    const BsdfContext& context_;
 };
 
 /// A surface that lets light through, and may reflect the rest, from either side. A model says where flux goes. This
@@ -54,6 +60,10 @@ public:
     std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const final;
     void for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const final;
 
+    float inner_ior() const final { return indices_.inner; }
+    bool vanishes(const BsdfContext& context) const final;
+    std::optional<Substrate> substrate() const final;
+
 protected:
     /// f for importance transport, without the tints. No direction lies in the surface.
     virtual BsdfValue flux(const Vec3& /*wo*/, const Vec3& /*wi*/, const Boundary& /*boundary*/) const { return {}; }
@@ -68,7 +78,7 @@ private:
     static bool is_matched(float eta) { return std::abs(eta - 1) < 1e-4f; }
 
     Boundary boundary_from(const Vec3& wo, const BsdfContext& context) const;
-    bool vanishes(const Boundary& boundary) const { return indices_.inner > 0 && is_matched(boundary.eta()); }
+    bool is_straight(const Boundary& boundary) const { return indices_.inner > 0 && is_matched(boundary.eta()); }
     Spectrum scale(bool transmitted, const Boundary& boundary, const BsdfContext& context) const;
     BsdfSample finish(BsdfSample sample, const Boundary& boundary, const BsdfContext& context) const;
 

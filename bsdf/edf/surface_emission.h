@@ -15,9 +15,11 @@ public:
 
     /// `direction` leaves the surface, in world space.
     virtual Spectrum radiance(const Surface& surface, const Vec3& direction) const = 0;
-    /// An estimate over the surface and its front hemisphere, for sharing out samples.
+    /// An estimate over the surface and over a hemisphere, with both sides added, for sharing out samples.
     virtual Spectrum mean_radiance() const = 0;
     virtual Detail detail() const = 0;
+    /// Whether light may leave the back too.
+    virtual bool is_two_sided() const { return false; }
 };
 
 }  // namespace nacre

@@ -26,6 +26,25 @@ const Bsdf& CompositeBsdf::blend(const Bsdf& first, const Bsdf& second, float sh
     return arena.make<CompositeBsdf>(parts);
 }
 
+const Bsdf& CompositeBsdf::sum(std::initializer_list<Part> parts, Arena& arena) {
+    const std::span<Part> kept = arena.make_array<Part>(parts.size());
+    const auto end = std::ranges::copy_if(parts, kept.begin(), [](const Part& part) { return part.weight > 0; }).out;
+    if (end == kept.begin() + 1 && kept[0].weight == 1) return *kept[0].bsdf;
+    return arena.make<CompositeBsdf>(std::span(kept.begin(), end));
+}
+
+float CompositeBsdf::inner_ior() const {
+    float index = 0;
+    for (const Part& part : parts_) index = std::max(index, part.bsdf->inner_ior());
+    return index;
+}
+
+Spectrum CompositeBsdf::emitted(const Vec3& wo, const BsdfContext& context) const {
+    Spectrum total;
+    for (const Part& part : parts_) total += part.bsdf->emitted(wo, context) * part.weight;
+    return total;
+}
+
 float CompositeBsdf::albedo_estimate(const Vec3& wo) const {
     float total = 0;
     for (const Part& part : parts_) total += appeal(part, wo);

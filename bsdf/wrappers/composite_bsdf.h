@@ -19,6 +19,8 @@ public:
     /// Refers to the parts.
     explicit CompositeBsdf(std::span<const Part> parts);
 
+    /// Copies the parts that have any weight. One alone, with a weight of 1, is itself the result.
+    static const Bsdf& sum(std::initializer_list<Part> parts, Arena& arena);
     /// `share` of the second and the rest of the first.
     static const Bsdf& blend(const Bsdf& first, const Bsdf& second, float share, Arena& arena);
 
@@ -26,6 +28,8 @@ public:
     std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override;
     void for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const override;
     float albedo_estimate(const Vec3& wo) const override;
+    float inner_ior() const override;
+    Spectrum emitted(const Vec3& wo, const BsdfContext& context) const override;
 
 private:
     std::span<const Part> parts_;

@@ -25,6 +25,7 @@ public:
         : inner_(builder.build<Material>(*settings.bsdf[0])), options_(settings.options) {
         typical_ = &inner_.typical();
         is_constant_ = false;
+        emits_ = inner_.emits();
         detail_ = {.uv = true, .tangents = true};
     }
 

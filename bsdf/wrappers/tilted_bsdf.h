@@ -24,6 +24,13 @@ public:
     void for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const override;
     float albedo_estimate(const Vec3& wo) const override { return inner_.albedo_estimate(frame_for(wo).to_local(wo)); }
 
+    float inner_ior() const override { return inner_.inner_ior(); }
+    bool vanishes(const BsdfContext& context) const override { return inner_.vanishes(context); }
+    std::optional<Substrate> substrate() const override { return inner_.substrate(); }
+    Spectrum emitted(const Vec3& wo, const BsdfContext& context) const override {
+        return inner_.emitted(frame_for(wo).to_local(wo), context);
+    }
+
 private:
     Frame frame_for(const Vec3& wo) const;
     float shadowing(const Vec3& wi) const;

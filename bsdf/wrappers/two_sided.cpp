@@ -41,6 +41,13 @@ public:
 
     float albedo_estimate(const Vec3& wo) const override { return side(wo).albedo_estimate(seen_from(wo, wo)); }
 
+    std::optional<Substrate> substrate() const override {
+        return back_.substrate() ? front_.substrate() : std::nullopt;
+    }
+    Spectrum emitted(const Vec3& wo, const BsdfContext& context) const override {
+        return side(wo).emitted(seen_from(wo, wo), context);
+    }
+
 private:
     TwoSided(const Bsdf& front, const Bsdf& back) : Bsdf(front.lobes() | back.lobes()), front_(front), back_(back) {}
 

@@ -6,7 +6,7 @@ namespace nacre {
 
 float UniformlySampled::delta_chance(const Vec3& wo, const BsdfContext& context) const {
     if (!has(lobes(), Lobe::smooth)) return 1;
-    if (has(lobes(), Lobe::delta)) return 0.5f;
+    if (has(lobes(), Lobe::delta | Lobe::stochastic)) return 0.5f;
     // A rough boundary between equal indices is a delta lobe, which only the context reveals.
     bool has_delta = false;
     inner_.for_each_delta(wo, context, [&](const BsdfSample&) { has_delta = true; });

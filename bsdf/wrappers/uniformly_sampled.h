@@ -18,6 +18,8 @@ public:
         inner_.for_each_delta(wo, context, visit);
     }
 
+    bool vanishes(const BsdfContext& context) const override { return inner_.vanishes(context); }
+
 private:
     bool transmits() const { return has(lobes(), Lobe::smooth & Lobe::transmission); }
     float delta_chance(const Vec3& wo, const BsdfContext& context) const;

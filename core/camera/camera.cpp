@@ -20,7 +20,8 @@ Camera::Camera(const Settings& settings, Builder& builder)
       far_clip_(settings.far_clip),
       film_(builder.build<FilmFormat>(settings.film.empty() ? *make_node("film", "hdrfilm") : *settings.film[0])),
       sampler_(
-          builder.build<Sampler>(settings.sampler.empty() ? *make_node("sampler", "sobol") : *settings.sampler[0])) {
+          builder.build<Sampler>(settings.sampler.empty() ? *make_node("sampler", "sobol") : *settings.sampler[0])),
+      medium_(settings.medium.empty() ? nullptr : &builder.build<Medium>(*settings.medium[0])) {
     if (!is_invertible(settings.to_world)) throw InputError("its to_world flattens space");
     if (near_clip_ >= far_clip_) throw InputError("near_clip must be less than far_clip");
 }

@@ -4,6 +4,7 @@
 
 #include "core/film/film_format.h"
 #include "core/geometry/ray.h"
+#include "core/medium/medium.h"
 #include "core/sampling/sampler.h"
 
 namespace nacre {
@@ -48,6 +49,8 @@ public:
     /// How far one of its rays had come before the near clipping plane, where it starts.
     float clipped_length(const Ray& ray) const { return near_clip_ / to_local_.vector(ray.direction).z; }
 
+    /// Null where none is given.
+    const Medium* medium() const { return medium_; }
     const FilmFormat& film() const { return film_; }
     const Sampler& sampler() const { return sampler_; }
 
@@ -65,6 +68,7 @@ protected:
 private:
     const FilmFormat& film_;
     const Sampler& sampler_;
+    const Medium* medium_;
 };
 
 }  // namespace nacre

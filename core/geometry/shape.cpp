@@ -8,6 +8,8 @@ void Shape::Settings::declare(Parameters& parameters) {
     parameters.add(visible_to_camera, "visible_to_camera", "whether camera rays see it");
     parameters.add(visible_to_bounces, "visible_to_bounces", "whether scattered rays see it");
     parameters.add(casts_shadows, "casts_shadows", "whether shadow rays see it");
+    parameters.add(priority, "priority", "of a closed dielectric: where several overlap, the highest wins")
+        .given(has_priority);
     parameters.nested(bsdf, "bsdf", "grey if left out, or black under an emitter", {0, 1});
     parameters.nested(emitter, "emitter", "makes it a light", {0, 1});
     parameters.nested(media, "medium", "named interior or exterior", {0, 2});

@@ -21,6 +21,8 @@ public:
         bool visible_to_camera = true;
         bool visible_to_bounces = true;
         bool casts_shadows = true;
+        int priority = 0;
+        bool has_priority = false;
         Nodes bsdf;
         Nodes emitter;
         Nodes media;

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/scene/measured_data.h"
+
 namespace nacre {
 
 struct Image;
@@ -23,6 +25,7 @@ public:
     virtual std::shared_ptr<const Image> image(std::string_view name) = 0;
     /// `index` picks one mesh of a file that holds several. The caller owns the result, and may move it in place.
     virtual MeshData mesh(std::string_view name, MeshFormat format, int index) = 0;
+    virtual MeasuredData measured(std::string_view name) = 0;
     virtual std::string bytes(std::string_view name) = 0;
 };
 

@@ -113,7 +113,12 @@ private:
         }
     }
 
-    static void assign(float* field, const Value& value, const Parameter& p) { *field = as_number(value, p); }
+    void assign(float* field, const Value& value, const Parameter& p) const {
+        if (p.list != nullptr) assign(p.list, value, p);
+        *field = p.list != nullptr && !p.list->empty() ? p.list->front() : as_number(value, p);
+        if (p.list != nullptr && p.list->size() == 1) *p.list = {};
+    }
+
     static void assign(int* field, const Value& value, const Parameter& p) { *field = as_integer(value, p); }
     static void assign(Spectrum* field, const Value& value, const Parameter& p) { *field = as_colour(value, p); }
     static void assign(bool* field, const Value& value, const Parameter&) { *field = as_boolean(value); }

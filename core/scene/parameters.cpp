@@ -53,7 +53,7 @@ std::string Range::describe() const {
 }
 
 std::string Parameter::type_name() const {
-    return std::visit([](const auto& held) { return type_of(held); }, field);
+    return std::visit([](const auto& held) { return type_of(held); }, field) + (list != nullptr ? " or list" : "");
 }
 
 std::string Parameter::value_text() const {

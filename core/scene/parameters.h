@@ -78,6 +78,7 @@ struct Parameter {
     std::string_view fallback;
     std::span<const NamedNumber> named_numbers;
     bool* was_given = nullptr;
+    std::span<const float>* list = nullptr;
 
     Parameter& required() { return with(is_required, true); }
     /// A spectral curve is then light, not a reflectance under daylight.
@@ -89,6 +90,9 @@ struct Parameter {
     Parameter& named(std::span<const NamedNumber> names) { return with(named_numbers, names); }
     /// Records whether the scene gave it.
     Parameter& given(bool& flag) { return with(was_given, &flag); }
+
+    /// Lets a number be several. They then go to `numbers`, which otherwise stays empty.
+    Parameter& or_list(std::span<const float>& numbers) { return with(list, &numbers); }
 
     /// "number", "colour", "beckmann|ggx" and so on.
     std::string type_name() const;

@@ -17,6 +17,9 @@ auto& table() {
     return plugins;
 }
 
+/// While a library is being loaded, what it offers.
+std::vector<Plugin>* offered = nullptr;
+
 std::string default_text(const Parameter& parameter) {
     if (parameter.is_required) return "required";
     if (!parameter.fallback.empty()) return std::string(parameter.fallback);
@@ -38,7 +41,28 @@ std::vector<ParameterSummary> summarize(const Parameters& parameters) {
     return summaries;
 }
 
-void register_plugin(const Plugin& plugin) { table().try_emplace({plugin.kind, plugin.name}, plugin); }
+void register_plugin(const Plugin& plugin) {
+    if (offered != nullptr) return offered->push_back(plugin);
+    table().try_emplace({plugin.kind, plugin.name}, plugin);
+}
+
+void register_library(const std::string& file, const std::string& hash, const std::function<void()>& load) {
+    std::vector<Plugin> plugins;
+    offered = &plugins;
+    const std::unique_ptr<std::vector<Plugin>*, decltype([](auto** pointer) { *pointer = nullptr; })> reset(&offered);
+    load();
+    if (plugins.empty())
+        throw InputError("it registers nothing; does it have a static Registration or BsdfRegistration?");
+    for (Plugin& plugin : plugins) {
+        plugin.library = file;
+        plugin.library_hash = hash;
+        const auto [known, is_new] = table().try_emplace({plugin.kind, plugin.name}, plugin);
+        if (is_new) continue;
+        const std::string& owner = known->second.library;
+        throw InputError(fmt::format("the {} '{}' is already defined by {}", plugin.kind, plugin.name,
+                                     owner.empty() ? "Nacre" : owner));
+    }
+}
 
 const Plugin& find_plugin(std::string_view kind, std::string_view name) {
     if (const auto found = table().find({kind, name}); found != table().end()) return found->second;

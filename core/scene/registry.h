@@ -1,6 +1,8 @@
 // The table of plugins. Each adds itself as its file is loaded: see registration.h.
 #pragma once
 
+#include <array>
+#include <functional>
 #include <memory>
 
 #include "core/scene/parameters.h"
@@ -9,6 +11,10 @@
 namespace nacre {
 
 class Builder;
+
+/// Every plugin's file holds this text, which is read before any of its code runs. The number rises with any change
+/// to the layout of a class in these headers.
+[[gnu::used]] static const std::array<char, 20> interface_marker{"NACRE_INTERFACE=1;"};
 
 /// What a BSDF claims about itself. The tests hold it to these claims.
 struct Traits {
@@ -46,9 +52,16 @@ struct Plugin {
     Traits traits;
     std::vector<ParameterSummary> (*parameters)();
     std::unique_ptr<const SceneObject> (*create)(const Node&, Builder&);
+    /// The file of an outside plugin, and a hash of it.
+    std::string library;
+    std::string library_hash;
 };
 
 void register_plugin(const Plugin& plugin);
+
+/// Runs `load`, and marks what it registers as coming from that file. Throws an InputError if that is nothing, or a
+/// name that is taken.
+void register_library(const std::string& file, const std::string& hash, const std::function<void()>& load);
 
 /// Throws an InputError that gives the nearest known name, or says that only Mitsuba has this one.
 const Plugin& find_plugin(std::string_view kind, std::string_view name);

@@ -16,18 +16,15 @@ struct Names {
 
 // Of Mitsuba 3 and 0.6 together.
 constexpr std::array<Names, 12> mitsuba_names{{
-    {"bsdf",
-     "principled principledthin measured roughdiffuse phong ward coating roughcoating mixturebsdf difftrans "
-     "hair pplastic measured_polarized polarizer retarder circular hk irawan",
-     ""},
+    {"bsdf", "hair pplastic measured_polarized polarizer retarder circular hk irawan", ""},
     {"emitter", "sunsky timed_sunsky sun sky projector directionalarea collimated", "bitmap gamma"},
     {"film", "specfilm tiledhdrfilm mfilm", "compensate"},
     {"integrator",
      "aov ptracer volpathmis volpath_simple stokes prb prb_basic prbvolpath direct_projective prb_projective "
      "volprim_rf_basic bdpt sppm ppm photonmapper pssmlt mlt erpt vpl adaptive irrcache multichannel field",
      ""},
-    {"medium", "homogeneous heterogeneous", ""},
-    {"phase", "isotropic hg rayleigh sggx tabphase blendphase kkay microflake mixturephase", ""},
+    {"medium", "heterogeneous", ""},
+    {"phase", "rayleigh sggx tabphase blendphase kkay microflake mixturephase", ""},
     {"sensor", "radiancemeter irradiancemeter distant batch spherical telecentric fluencemeter perspective_rdist",
      "srf"},
     {"shape", "bsplinecurve linearcurve sdfgrid ellipsoids ellipsoidsmesh merge hair heightfield", "max_smooth_angle"},

@@ -11,6 +11,7 @@ public:
     Spectrum colour(const Surface&) const override { return value_; }
     float scalar(const Surface&) const override { return value_.mean(); }
     Spectrum mean() const override { return value_; }
+    bool is_constant() const override { return true; }
     bool needs_uv() const override { return false; }
 
 private:

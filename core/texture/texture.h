@@ -21,6 +21,7 @@ public:
     /// An estimate, used only to share out samples. It is black only if the texture is.
     virtual Spectrum mean() const = 0;
 
+    virtual bool is_constant() const { return false; }
     virtual bool needs_uv() const { return true; }
     /// Throws an InputError if it cannot be laid on this shape.
     virtual void require_support(const Shape& /*shape*/) const {}

@@ -57,7 +57,9 @@ public:
     bool find_bsdf() {
         const Bsdf* bsdf = wave_.bsdfs_[member()];
         if (bsdf == nullptr) return false;
-        bsdf_.emplace(*bsdf, wave_.frames_[member()], -ray_.direction, BsdfContext{.rng = &rng_});
+        BsdfContext context = wave_.contexts_[member()];
+        context.rng = &rng_;
+        bsdf_.emplace(*bsdf, wave_.frames_[member()], -ray_.direction, context);
         return true;
     }
 
@@ -83,6 +85,7 @@ public:
         new (&wave_.shadow_rays_[shadow]) Ray(connection.sample.shadow_ray(surface_, ray_.time));
         wave_.pending_[shadow] = {path_.throughput * connection.estimate * weight, path_.slot};
         if (wave_.shadows_may_pass_) wave_.light_samples_[shadow] = connection.sample;
+        if (wave_.nests_) wave_.shadow_interiors_[shadow] = interior_towards(connection.sample.direction);
     }
 
     /// Draws the next segment from the BSDF, and returns whether there is one.
@@ -91,9 +94,13 @@ public:
         if (!sample) return false;
         const float pdf = sample->is_delta() ? 0 : after_roulette(sample->pdf, sample->weight);
         path_.throughput *= sample->weight;
+        if (PathLog* log = wave_.batch_->log) [[unlikely]] {
+            log->back().lobe = sample->lobe;
+            log->back().pdf = sample->pdf;
+        }
         const bool passes = sample->lobe == Lobe::pass_through;
         // Where shadow rays see through a surface, it is no vertex: the last real one still competes for the lights.
-        if (!(passes && rules_.transparent_shadows)) {
+        if (!(passes && (rules_.transparent_shadows || wave_.bsdfs_[member()] == &wave_.false_hit_))) {
             if (at_depth_limit()) return false;
             ++path_.segments;
             path_.scattered_at = static_cast<const Anchor&>(surface_);
@@ -101,6 +108,7 @@ public:
             path_.eta *= sample->eta;
         }
         if (!passes) path_.seen_as = RayKind::bounce;
+        if (wave_.nests_) wave_.interiors_[index_] = interior_towards(sample->wi);
         ray_.origin = surface_.origin_towards(sample->wi);
         ray_.direction = sample->wi;
         ray_.reach = infinity;
@@ -126,6 +134,10 @@ private:
     float after_roulette(float pdf, Spectrum weight) const {
         if (has(bsdf().lobes(), Lobe::stochastic)) return pdf;
         return pdf * rules_.roulette.survival_chance(path_.throughput * weight * sqr(path_.eta), path_.segments);
+    }
+
+    Interior interior_towards(const Vec3& direction) const {
+        return scene_.nesting().beyond(wave_.interiors_[index_], surface_, ray_.direction, direction);
     }
 
     size_t member() const { return index_ % Wave::group_size; }

@@ -23,8 +23,12 @@ Wave::Wave(const PathTracer& tracer, const Scene& scene)
     : tracer_(tracer),
       scene_(scene),
       rules_(tracer.rules()),
-      shadows_may_pass_(rules_.transparent_shadows && scene.has_see_through_surfaces()),
-      chosen_(group_size * rules_.light_samples) {}
+      shadows_(scene, rules_.transparent_shadows),
+      shadows_may_pass_(shadows_.is_needed()),
+      nests_(scene.nesting().is_used()),
+      chosen_(group_size * rules_.light_samples) {
+    contexts_.fill(scene.nesting().open_context());
+}
 
 void Wave::trace(CameraBatch& batch) {
     if (rules_.most_segments == 0) return;
@@ -34,6 +38,9 @@ void Wave::trace(CameraBatch& batch) {
     paths_.clear();
     for (uint32_t slot = 0; slot < rays_.size(); ++slot) paths_.push_back({.slot = slot});
     hits_.resize(rays_.size());
+    interiors_.clear();
+    for (size_t slot = 0; nests_ && slot < rays_.size(); ++slot)
+        interiors_.push_back(scene_.nesting().at_camera(rays_[slot]));
     samples_.resize(rays_.size() * (1 + rules_.light_samples));
 
     for (uint32_t bounce = 0; !paths_.empty(); ++bounce) {
@@ -68,9 +75,21 @@ void Wave::read_materials(size_t first, size_t last) {
         if (!hits_[index].found() || (at_depth_limit(index) && !shadows_may_pass_)) continue;
         const Material& material = scene_.material(surfaces_[member]);
         const Bsdf& bsdf = material.at(surfaces_[member], arena_);
-        if (bsdf.lobes() == Lobe::none) continue;
+        if (bsdf.lobes() == Lobe::none && !nests_) continue;
         bsdfs_[member] = rules_.uniform_sampling ? &arena_.make<UniformlySampled>(bsdf) : &bsdf;
         frames_[member] = material.frame(surfaces_[member]);
+    }
+}
+
+void Wave::apply_nesting(size_t first, size_t last) {
+    for (size_t index = first; index < last; ++index) {
+        const size_t member = index - first;
+        paths_[index].throughput *= interiors_[index].transmittance(hits_[index].distance);
+        if (bsdfs_[member] == nullptr) continue;
+        const auto context =
+            scene_.nesting().meet(interiors_[index], surfaces_[member], rays_[index].direction, *bsdfs_[member]);
+        contexts_[member] = context.value_or(BsdfContext{});
+        if (!context) bsdfs_[member] = &false_hit_;
     }
 }
 
@@ -102,8 +121,11 @@ void Wave::step_paths(uint32_t bounce) {
         const size_t last = std::min(first + group_size, paths_.size());
         describe_hits(first, last);
         read_materials(first, last);
+        if (nests_) apply_nesting(first, last);
         choose_lights(first, last);
         for (size_t index = first; index < last; ++index) {
+            if (batch_->log != nullptr) [[unlikely]]
+                log_arrival(index);
             PathVertex vertex(*this, index, bounce);
             survives[index - first] = tracer_.step(vertex);
         }
@@ -111,6 +133,7 @@ void Wave::step_paths(uint32_t bounce) {
             paths_[survivors] = paths_[index];
             rays_[survivors] = rays_[index];
             ids_[survivors] = ids_[index];
+            if (nests_) interiors_[survivors] = interiors_[index];
             survivors += survives[index - first] ? 1 : 0;
         }
     }
@@ -119,12 +142,18 @@ void Wave::step_paths(uint32_t bounce) {
     ids_.resize(survivors);
 }
 
+void Wave::log_arrival(size_t index) const {
+    const uint32_t shape = hits_[index].found() ? surfaces_[index % group_size].shape_index : Hit::none;
+    batch_->log->push_back({paths_[index].slot, rays_[index], hits_[index].distance, shape, paths_[index].throughput});
+}
+
 void Wave::grow_shadows() {
     const size_t size = 2 * shadow_count_;
     shadow_rays_.resize(size);
     pending_.resize(size);
     blocked_.resize(size);
     if (shadows_may_pass_) light_samples_.resize(size);
+    if (shadows_may_pass_) shadow_interiors_.resize(size);
 }
 
 void Wave::trace_shadows(uint32_t bounce) {
@@ -136,12 +165,13 @@ void Wave::trace_shadows(uint32_t bounce) {
         if (!shadows_may_pass_) {
             batch_->radiance[slot] += radiance * (blocked_[i] != 0 ? 0.f : 1.f);
         } else if (blocked_[i] == 0) {
-            batch_->radiance[slot] += radiance;
+            batch_->radiance[slot] += radiance * shadow_interiors_[i].transmittance(shadow_rays_[i].reach);
         } else {
             arena_.reset();
             Rng rng = batch_->ids[slot].rng(2 * bounce + 1);
             batch_->radiance[slot] +=
-                radiance * transmittance(scene_, shadow_rays_[i], light_samples_[i], rng, arena_, batch_->rays_traced);
+                radiance * shadows_.transmittance(shadow_rays_[i], light_samples_[i], shadow_interiors_[i], rng, arena_,
+                                                  batch_->rays_traced);
         }
     }
     shadow_count_ = 0;

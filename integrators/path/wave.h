@@ -1,6 +1,8 @@
 #pragma once
 
+#include "bsdf/btdf/null_btdf.h"
 #include "integrators/path/path_tracer.h"
+#include "integrators/transmittance.h"
 
 namespace nacre {
 
@@ -59,17 +61,24 @@ private:
     // The stages, over the group of paths from `first` to `last`.
     void describe_hits(size_t first, size_t last);
     void read_materials(size_t first, size_t last);
+    void apply_nesting(size_t first, size_t last);
     void choose_lights(size_t first, size_t last);
     /// Runs the step on every path, and closes the gaps that the ended ones leave.
     void step_paths(uint32_t bounce);
+    void log_arrival(size_t index) const;
+
     void grow_shadows();
     void trace_shadows(uint32_t bounce);
 
     const PathTracer& tracer_;
     const Scene& scene_;
     PathRules rules_;
+    ShadowTracer shadows_;
     /// Whether a blocked shadow ray needs a closer look.
     bool shadows_may_pass_;
+    bool nests_;
+    /// Stands in for the BSDF at a false hit.
+    NullBtdf false_hit_;
     CameraBatch* batch_ = nullptr;
     double* traversal_seconds_ = nullptr;
     Arena arena_;
@@ -79,6 +88,8 @@ private:
     std::vector<SampleId> ids_;
     std::vector<Ray> rays_;
     std::vector<Hit> hits_;
+    /// Only where the scene has nesting.
+    std::vector<Interior> interiors_;
     /// The bounce's sets, one after another: that for scattering, then one for each light sample.
     std::vector<Sample4> samples_;
 
@@ -87,6 +98,7 @@ private:
     /// Null where the path ends.
     std::array<const Bsdf*, group_size> bsdfs_{};
     std::array<Frame, group_size> frames_;
+    std::array<BsdfContext, group_size> contexts_;
     /// As many for each as there are light samples.
     std::vector<ChosenLight> chosen_;
 
@@ -97,6 +109,7 @@ private:
     std::vector<uint8_t> blocked_;
     /// Only where shadows may pass.
     std::vector<LightSample> light_samples_;
+    std::vector<Interior> shadow_interiors_;
 };
 
 }  // namespace nacre

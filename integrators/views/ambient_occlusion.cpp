@@ -19,11 +19,12 @@ public:
     explicit AmbientOcclusion(const Settings& occlusion) : RayIntegrator(occlusion), radius_(occlusion.radius) {}
 
     Spectrum radiance(const Ray& ray, RayContext& context) const override {
-        const auto surface = context.intersect(ray);
-        if (!surface) return 0;
-        const Frame frame = Frame::around(facing(surface->shading_normal, facing(surface->normal, -ray.direction)));
-        Ray feeler = surface->ray_towards(frame.to_world(sample_cosine_hemisphere(context.draw().pair)), ray.time,
-                                          RayKind::shadow);
+        const Arrival hit = context.trace(ray, context.first_interior());
+        if (!hit.bsdf) return 0;
+        const Surface& surface = hit.surface;
+        const Frame frame = Frame::around(facing(surface.shading_normal, facing(surface.normal, -ray.direction)));
+        Ray feeler = surface.ray_towards(frame.to_world(sample_cosine_hemisphere(context.draw().pair)), ray.time,
+                                         RayKind::shadow);
         feeler.reach = radius_ > 0 ? radius_ : context.scene().geometry().bounds().radius() / 5;
         return context.occluded(feeler) ? 0.f : 1.f;
     }

@@ -5,7 +5,7 @@
 namespace nacre {
 namespace {
 
-using View = Spectrum (*)(const Ray&, const Surface&, RayContext&);
+using View = Spectrum (*)(const Ray&, const Arrival&, RayContext&);
 
 template <View Show>
 class FirstHit final : public RayIntegrator {
@@ -13,28 +13,28 @@ public:
     using RayIntegrator::RayIntegrator;
 
     Spectrum radiance(const Ray& ray, RayContext& context) const override {
-        const auto surface = context.intersect(ray);
-        return surface ? Show(ray, *surface, context) : 0;
+        const Arrival hit = context.trace(ray, context.first_interior());
+        return hit.bsdf ? Show(ray, hit, context) : 0;
     }
 };
 
-Spectrum show_normal(const Ray&, const Surface& surface, RayContext&) {
-    const auto [x, y, z] = surface.shading_normal;
+Spectrum show_normal(const Ray&, const Arrival& hit, RayContext&) {
+    const auto [x, y, z] = hit.surface.shading_normal;
     return {x, y, z};
 }
 
-Spectrum show_encoded_normal(const Ray& ray, const Surface& surface, RayContext& context) {
-    return (show_normal(ray, surface, context) + 1) / 2;
+Spectrum show_encoded_normal(const Ray& ray, const Arrival& hit, RayContext& context) {
+    return (show_normal(ray, hit, context) + 1) / 2;
 }
 
-Spectrum show_albedo(const Ray& ray, const Surface& surface, RayContext& context) {
+Spectrum show_albedo(const Ray&, const Arrival& hit, RayContext& context) {
     const Sample4 u = context.draw();
-    const auto sample = context.scattering(surface, ray).sample({u.pair, u.third});
+    const auto sample = hit.bsdf->sample({u.pair, u.third});
     return sample ? sample->weight * sqr(sample->eta) : 0;
 }
 
-Spectrum show_depth(const Ray& ray, const Surface& surface, RayContext& context) {
-    return length(surface.position - ray.origin) + context.scene().camera().clipped_length(ray);
+Spectrum show_depth(const Ray& ray, const Arrival& hit, RayContext& context) {
+    return length(hit.surface.position - ray.origin) + context.scene().camera().clipped_length(ray);
 }
 
 const Registration<FirstHit<show_normal>> signed_normals("signed_normals", "the shading normal in world space");

@@ -105,9 +105,26 @@ std::string to_snake_case(std::string_view name) {
 void upgrade_old_node(Node& node, Diagnostics& diagnostics) {
     if (node.kind == "texture") upgrade_texture(node, diagnostics);
     if (node.kind == "bsdf" && node.type == "diffuse") rename(node, "diffuse_reflectance", "reflectance");
+    if (node.kind == "medium" && node.find("sigma_a") != nullptr) {
+        const Property* scattering = node.find("sigma_s");
+        const bool scatters = scattering == nullptr || !as_colour(scattering->value, {}).is_black();
+        node.remove("sigma_s");
+        rename(node, "sigma_a", "sigma_t");
+        node.set("albedo", scatters ? 1.0 : 0.0, node.where);
+    }
     if (node.kind == "film" && node.type == "ldrfilm") {
         node.type = "hdrfilm";
         drop_with_warning(node, "gamma exposure tonemap_method key burn", diagnostics);
+    }
+}
+
+void warn_of_ignored_media(const Node& root, Diagnostics& diagnostics) {
+    const std::vector<NodePtr> nodes = descendants(root);
+    if (std::ranges::count(nodes, "medium", &Node::kind) == 0) return;
+    for (const NodePtr& node : nodes) {
+        if (node->kind != "integrator" || !is_one_of(node->type, "path direct")) continue;
+        diagnostics.warn(node->where,
+                         "Mitsuba's '" + node->type + "' ignores media, but here they absorb, as under 'volpath'");
     }
 }
 

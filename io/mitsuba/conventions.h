@@ -12,6 +12,9 @@ std::string to_snake_case(std::string_view name);
 /// For files below version 2, whose names are in snake case already.
 void upgrade_old_node(Node& node, Diagnostics& diagnostics);
 
+/// Mitsuba's `path` and `direct` ignore media, and Nacre does not. Call it before the nodes are translated.
+void warn_of_ignored_media(const Node& root, Diagnostics& diagnostics);
+
 /// For files of any version. The node's children have been translated.
 void translate_node(Node& node, Diagnostics& diagnostics);
 

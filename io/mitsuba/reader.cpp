@@ -6,6 +6,7 @@
 #include "core/text/words.h"
 #include "io/file_assets.h"
 #include "io/mitsuba/conventions.h"
+#include "io/mitsuba/old_materials.h"
 #include "io/mitsuba/references.h"
 #include "io/mitsuba/values.h"
 
@@ -37,6 +38,7 @@ public:
             throw InputError({"-D " + name}, "the scene does not use $" + name + (hint.empty() ? "" : "; " + hint));
         }
         references_.resolve(*scene_.root);
+        warn_of_ignored_media(*scene_.root, diagnostics_);
         for (const NodePtr& node : descendants(*scene_.root)) {
             blame(node->where, "", [&] { translate_node(*node, diagnostics_); });
         }
@@ -123,6 +125,8 @@ private:
         parent.children.push_back({unused_name(element, parent), node, node->where});
         read_children(element, *node);
         if (is_old_) upgrade_old_node(*node, diagnostics_);
+        if (node->kind == "bsdf" && (is_old_ || !is_registered("bsdf", node->type)))
+            rebuild_old_material(*node, is_old_);
     }
 
     void read_directive(const Element& element, Node& parent) {

@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+
+#include "app/bsdf/loaded_bsdf.h"
+#include "app/cli/commands.h"
+#include "app/reference.h"
+#include "core/text/words.h"
+
+namespace nacre::cli {
+namespace {
+
+Vec3 direction_from(const std::string& text, const std::string& option) {
+    const std::vector<double> numbers = blame({option}, "", [&] { return parse_numbers(text); });
+    const Vec3d vector = numbers.size() == 3 ? Vec3d{numbers[0], numbers[1], numbers[2]} : Vec3d{};
+    if (vector == Vec3d{}) throw InputError({option}, "'" + text + "' should be a direction X,Y,Z, such as 0,0,1");
+    return Vec3(normalize(vector));
+}
+
+std::string text_of(Spectrum value) { return fmt::format("{:.7g} {:.7g} {:.7g}", value[0], value[1], value[2]); }
+
+void add_eval(CLI::App& bsdf) {
+    struct Arguments {
+        std::string spec;
+        std::string wi;
+        std::string wo;
+        bool delta = false;
+    };
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command = *bsdf.add_subcommand("eval", "Prints f, without the cosine, as red, green and blue");
+    command.footer("Example: nacre bsdf eval ggx:alpha=0.3 --wi=1,0,1 --wo=-1,0,1");
+    command.add_option("spec", arguments->spec, "TYPE[:KEY=VALUE...], an XML file with one <bsdf>, or SCENE.xml#ID")
+        ->required();
+    auto* wi = command.add_option("--wi", arguments->wi, "towards the light; the normal is +Z")->type_name("X,Y,Z");
+    command.add_option("--wo", arguments->wo, "towards the viewer")->type_name("X,Y,Z")->required();
+    command
+        .add_flag("--delta", arguments->delta, "prints instead each mirror or clear lobe: its direction and its weight")
+        ->excludes(wi);
+    add_plugin_option(command);
+    command.callback([arguments] {
+        if (!arguments->delta && arguments->wi.empty()) throw InputError("give --wi, or --delta");
+        Console console;
+        Diagnostics diagnostics(console.warnings());
+        const LoadedBsdf loaded(arguments->spec, diagnostics);
+        const Vec3 wo = direction_from(arguments->wo, "--wo");
+        if (!arguments->delta)
+            return fmt::print("{}\n", text_of(mean_value(loaded.bsdf(), wo, direction_from(arguments->wi, "--wi"))));
+        for (const BsdfSample& lobe : mean_delta_lobes(loaded.bsdf(), wo)) {
+            fmt::print("{:.7g},{:.7g},{:.7g} {}\n", lobe.wi.x + 0, lobe.wi.y + 0, lobe.wi.z + 0, text_of(lobe.weight));
+        }
+    });
+}
+
+}  // namespace
+
+void add_bsdf_commands(CLI::App& app) {
+    CLI::App& bsdf = *app.add_subcommand("bsdf", "Looks at materials outside a scene")->require_subcommand(1);
+    CLI::App& list = *bsdf.add_subcommand("list", "Lists the models");
+    list.footer("Example: nacre bsdf list --json");
+    const CLI::Option* json = list.add_flag("--json", "with their traits and parameters");
+    add_plugin_option(list);
+    list.callback([json] { fmt::print("{}", json->count() > 0 ? bsdf_list_json() : bsdf_list()); });
+    add_eval(bsdf);
+
+    CLI::App& reference = *app.add_subcommand("reference", "Prints every plugin's parameters, in Markdown");
+    reference.footer("Example: nacre reference --plugin libvelvet.so");
+    add_plugin_option(reference);
+    reference.callback([] { fmt::print("{}", reference_page()); });
+}
+
+}  // namespace nacre::cli

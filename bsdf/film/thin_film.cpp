@@ -1,0 +1,139 @@
+#include "bsdf/btdf/dielectric_settings.h"
+#include "bsdf/film/film_table.h"
+#include "bsdf/registration.h"
+
+namespace nacre {
+namespace {
+
+/// Another BSDF with films on it, which it is handed in place of its Fresnel term.
+class ThinFilmBsdf final : public Bsdf, private Coating {
+public:
+    ThinFilmBsdf(const Bsdf& inner, const FilmStack& films, const FilmTable* table, float scale)
+        : Bsdf(has(inner.lobes(), Lobe::delta_transmission) ? inner.lobes() | Lobe::delta_reflection : inner.lobes()),
+          inner_(inner),
+          films_(films),
+          table_(table),
+          scale_(scale) {}
+
+    BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override {
+        return inner_.evaluate(wo, wi, coated(context));
+    }
+    std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override {
+        return inner_.sample(wo, u, coated(context));
+    }
+    void for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const override {
+        inner_.for_each_delta(wo, coated(context), visit);
+    }
+    /// Films may reflect far more than the bare surface.
+    float albedo_estimate(const Vec3& wo) const override { return std::sqrt(inner_.albedo_estimate(wo)); }
+    float inner_ior() const override { return inner_.inner_ior(); }
+
+private:
+    BsdfContext coated(BsdfContext context) const {
+        context.coating = this;
+        return context;
+    }
+
+    Split split(float cosine, const Substrate& substrate, bool from_front) const override {
+        if (table_ != nullptr && table_->covers(substrate, scale_)) return table_->split(cosine, from_front, scale_);
+        return films_.split(cosine, substrate, from_front, scale_);
+    }
+
+    const Bsdf& inner_;
+    FilmStack films_;
+    const FilmTable* table_;
+    float scale_;
+};
+
+/// A number that holds for every film, or a list with one for each.
+struct PerFilm {
+    float single;
+    std::span<const float> list;
+
+    float operator[](size_t film) const { return list.empty() ? single : list[film]; }
+};
+
+struct ThinFilm {
+    PerFilm thickness{400};
+    PerFilm eta{1.33f};
+    PerFilm k{0};
+    float thickness_scale = 1;
+    float wavelength = 0;
+    NestedBsdfs nested;
+    /// The thickness at the texture's mean, which scales are relative to.
+    float typical_thickness = 0;
+    std::span<const FilmStack::Band> bands;
+    const FilmTable* table = nullptr;
+
+    void declare(Parameters& parameters) {
+        parameters.add(thickness.single, "thickness", "of each film from the top down, in nanometres", {0, 1e5})
+            .or_list(thickness.list);
+        parameters.add(eta.single, "film_eta", "their indices", {0.01, 10}).or_list(eta.list);
+        parameters.add(k.single, "film_k", "the imaginary parts", {0, 100}).or_list(k.list);
+        parameters.add(thickness_scale, "thickness_scale", "multiplies every thickness, so that any image can vary it",
+                       {0, 10});
+        parameters
+            .add(wavelength, "wavelength", "in nanometres, for all channels; below 100, the visible spectrum",
+                 {0, 2000})
+            .constant();
+        nested.declare(parameters, "a specular lobe, a conductor or a dielectric", {1, 1});
+    }
+
+    size_t film_count() const { return std::max({thickness.list.size(), eta.list.size(), k.list.size(), size_t{1}}); }
+
+    std::span<const FilmStack::Film> films(Arena& arena) const {
+        const auto stack = arena.make_array<FilmStack::Film>(film_count());
+        for (size_t i = 0; i < stack.size(); ++i)
+            stack[i] = {thickness.list.empty() ? typical_thickness : thickness[i], eta[i], k[i]};
+        return stack;
+    }
+
+    float scale() const {
+        return thickness_scale * (thickness.list.empty() ? thickness.single / typical_thickness : 1);
+    }
+
+    Substrate checked_substrate(const Preparation& preparation) const {
+        for (const PerFilm& values : {thickness, eta, k}) {
+            if (!values.list.empty() && values.list.size() != film_count())
+                throw InputError("'thickness', 'film_eta' and 'film_k' must be lists of one length, or single numbers");
+        }
+        const auto substrate = nested[0].substrate();
+        if (!substrate)
+            throw InputError("films need a specular lobe, a conductor or a dielectric to lie on, and " +
+                             nested.node(0).label() + " is none");
+        if (substrate->k == Substrate::perfect_k && k.single == 0 && k.list.empty()) {
+            preparation.warn("a clear film shows no colour on a lobe that reflects everything; give the lobe an 'eta'");
+        }
+        return *substrate;
+    }
+
+    void prepare(const Preparation& preparation) {
+        const Substrate substrate = checked_substrate(preparation);
+        typical_thickness = thickness.single > 0 ? thickness.single : 1;
+        Arena arena;
+        const auto stack = films(arena);
+        // A texture is tabulated up to three times its mean, or to 1 where an 8-bit image ends. The rest is computed.
+        const bool varies = preparation.varies(thickness.single, thickness_scale);
+        const float most = varies ? std::max(scale() * (preparation.varies(thickness.single) ? 3 : 2), 1.f) : scale();
+        const bool is_spectral = wavelength < 100;
+        using Bands = std::vector<FilmStack::Band>;
+        bands = preparation.builder().keep<Bands>(is_spectral ? FilmStack::visible_bands(stack, most)
+                                                              : Bands{{2 * std::numbers::pi / wavelength, 1}});
+        if (!is_spectral || preparation.varies(eta.single, k.single)) return;
+        float optical_thickness = 0;
+        for (const auto& film : stack) optical_thickness += film.eta * film.thickness * most;
+        const int scales = varies ? std::clamp(static_cast<int>(optical_thickness / 8), 32, 384) : 1;
+        const FilmTable::Extent extent{varies ? 0 : most, most, scales, varies ? 64 : 512,
+                                       has(nested[0].lobes(), Lobe::transmission)};
+        table = &preparation.builder().keep<FilmTable>(FilmStack(stack, bands), substrate, extent);
+    }
+
+    const Bsdf& build(Arena& arena) const {
+        return arena.make<ThinFilmBsdf>(nested[0], FilmStack(films(arena), bands), table, scale());
+    }
+};
+
+const BsdfRegistration<ThinFilm> registration("thinfilm", "interference in films on a specular lobe or on glass");
+
+}  // namespace
+}  // namespace nacre

@@ -1,0 +1,60 @@
+#include "bsdf/microfacet/facet_loss.h"
+
+#include "core/sampling/warp.h"
+
+namespace nacre {
+namespace {
+
+/// Point `i` of a golden-ratio lattice.
+Vec2 lattice_point(int i, int count) {
+    return {(static_cast<float>(i) + 0.5f) / static_cast<float>(count),
+            static_cast<float>(std::fmod(i * std::numbers::phi + 0.25, 1))};
+}
+
+float albedo_of(const Facets& facets, const Vec3& wo) {
+    constexpr int count = 2048;
+    float sum = 0;
+    for (int i = 0; i < count; ++i) {
+        const Vec3 h = facets.sample_normal(wo, lattice_point(i, count));
+        const auto [visible_density, normal_pdf] = facets.terms(wo, reflect(wo, h), h);
+        if (normal_pdf > 0) sum += visible_density * dot(wo, h) / (wo.z * normal_pdf);
+    }
+    return sum / count;
+}
+
+}  // namespace
+
+FacetLoss::FacetLoss(const Facets& facets, bool is_isotropic) : loss_{}, azimuths_(is_isotropic ? 1 : most_azimuths) {
+    for (int row = 0; row < azimuths_; ++row) {
+        for (int node = 0; node < cosines; ++node) {
+            const float cosine = std::max(sqr(static_cast<float>(node) / (cosines - 1)), 1e-4f);
+            const Vec3 wo = spherical_direction(safe_sqrt(1 - sqr(cosine)), cosine,
+                                                static_cast<float>(row) / (4 * (most_azimuths - 1)));
+            loss_[row][node] = std::max(1 - albedo_of(facets, wo), 0.f);
+        }
+    }
+    constexpr int count = 4096;
+    for (int i = 0; i < count; ++i) {
+        const auto [sin_squared, turns] = lattice_point(i, count);
+        mean_ += (*this)(spherical_direction(std::sqrt(sin_squared), std::sqrt(1 - sin_squared), turns)) / count;
+    }
+}
+
+FacetLoss::FacetLoss(const FacetLoss& from, const FacetLoss& to, float share)
+    : azimuths_(1), mean_(mix(from.mean_, to.mean_, share)) {
+    for (int node = 0; node < cosines; ++node) loss_[0][node] = mix(from.loss_[0][node], to.loss_[0][node], share);
+}
+
+float FacetLoss::operator()(const Vec3& w) const {
+    const float position = std::sqrt(w.z) * (cosines - 1);
+    const int node = std::min(static_cast<int>(position), cosines - 2);
+    const auto in_row = [&](int row) {
+        return mix(loss_[row][node], loss_[row][node + 1], position - static_cast<float>(node));
+    };
+    if (azimuths_ == 1) return in_row(0);
+    const float around = angle_of(std::abs(w.y), std::abs(w.x)) * (2 * inv_pi * (most_azimuths - 1));
+    const int row = std::min(static_cast<int>(around), most_azimuths - 2);
+    return mix(in_row(row), in_row(row + 1), around - static_cast<float>(row));
+}
+
+}  // namespace nacre

@@ -1,0 +1,67 @@
+// Measured scattering, as its files hold it.
+
+#pragma once
+
+#include <array>
+#include <variant>
+#include <vector>
+
+#include "core/colour/spectrum.h"
+
+namespace nacre {
+
+/// Matusik et al. 2003: an isotropic BRDF by half and difference angles.
+struct MerlData {
+    static constexpr int half_angles = 90;
+    static constexpr int difference_angles = 90;
+    static constexpr int azimuths = 180;
+
+    /// In that order, the azimuth changing fastest. No value is negative.
+    std::vector<Spectrum> values;
+};
+
+/// Dupuy and Jakob 2018: a BRDF over the warp that its own visible normals give.
+struct RglData {
+    /// Slices of a grid, one after another.
+    struct Grids {
+        int rows = 0;
+        int columns = 0;
+        std::vector<float> values;
+    };
+
+    /// Of the measured directions, rising.
+    std::vector<float> azimuths;
+    std::vector<float> polar_angles;
+    /// One slice each.
+    Grids ndf;
+    Grids sigma;
+    /// A slice for each measured direction.
+    Grids vndf;
+    Grids luminance;
+    /// Red, green and blue slices for each measured direction.
+    Grids rgb;
+    /// Whether `rgb` is still to be multiplied by ndf / (4 sigma).
+    bool has_jacobian = true;
+};
+
+/// A sheet's BSDF between the patches of Klems's basis.
+struct KlemsData {
+    struct Ring {
+        /// The squared sines of its polar angles.
+        float inner;
+        float outer;
+        /// 1, or an even number.
+        int patches;
+    };
+
+    std::vector<Ring> rings;
+    /// Of one hemisphere.
+    int patches = 0;
+    /// f, with a row for each patch of wi and a column for each of wo. The upper hemisphere's patches come first, and
+    /// a direction falls in the patch of its own azimuth.
+    std::vector<float> values;
+};
+
+using MeasuredData = std::variant<MerlData, RglData, KlemsData>;
+
+}  // namespace nacre

@@ -1,0 +1,118 @@
+#include "integrators/nesting.h"
+
+#include <algorithm>
+#include <map>
+
+#include "core/math/frame.h"
+
+namespace nacre {
+namespace {
+
+/// The shading normal tells which side is the front, as it does for the BSDF.
+bool heads_inwards(const Surface& surface, const Vec3& direction) {
+    return dot(direction, facing(surface.normal, surface.shading_normal)) < 0;
+}
+
+}  // namespace
+
+Nesting::Nesting(std::vector<Volume> volumes, float ambient_ior, const Accelerator& geometry, const Camera& camera)
+    : volumes_(std::move(volumes)),
+      ambient_ior_(ambient_ior),
+      geometry_(geometry),
+      has_media_(camera.medium() != nullptr),
+      reference_(camera.ray({0.5f, 0.5f}, {0.5f, 0.5f}).origin) {
+    for (const Volume& volume : volumes_) {
+        has_priorities_ = has_priorities_ || volume.priority;
+        has_media_ = has_media_ || volume.interior != nullptr || volume.exterior != nullptr;
+    }
+    if (has_priorities_) {
+        // A closed shape holds the point in every direction, and an open one only in some.
+        const Vec3 askew = normalize(Vec3{0.3f, 0.5f, 0.8f});
+        at_reference_ = std::min({enclosing(reference_, askew), enclosing(reference_, -askew),
+                                  enclosing(reference_, Frame::around(askew).s)},
+                                 [](const Interior& a, const Interior& b) { return a.count_ < b.count_; });
+    }
+    at_reference_.outside_ = camera.medium();
+    at_reference_.medium_ = filling(at_reference_);
+}
+
+template <class Visit>
+void Nesting::for_each_boundary(Ray ray, Visit visit) const {
+    for (Hit hit = geometry_.intersect(ray); hit.found(); hit = geometry_.intersect(ray)) {
+        Surface surface;
+        geometry_.describe(ray, hit, surface);
+        if (volumes_[surface.shape_index].priority) visit(surface);
+        surface.is_lifted = false;
+        ray.origin = surface.origin_towards(ray.direction);
+        ray.reach -= hit.distance;
+    }
+}
+
+Interior Nesting::enclosing(const Vec3& point, const Vec3& direction) const {
+    std::map<uint32_t, int> exits;
+    for_each_boundary({point, direction}, [&](const Surface& surface) {
+        exits[surface.shape_index] += heads_inwards(surface, direction) ? -1 : 1;
+    });
+    Interior interior;
+    for (const auto& [shape, count] : exits) {
+        for (int i = 0; i < count; ++i) interior.enter(shape);
+    }
+    return interior;
+}
+
+Interior Nesting::at_camera(const Ray& ray) const {
+    Interior interior = at_reference_;
+    const float distance = length(ray.origin - reference_);
+    if (!has_priorities_ || distance == 0) return interior;
+    const Vec3 direction = (ray.origin - reference_) / distance;
+    for_each_boundary({reference_, direction, distance},
+                      [&](const Surface& surface) { interior = beyond(interior, surface, direction, direction); });
+    return interior;
+}
+
+std::optional<uint32_t> Nesting::winner(const Interior& interior) const {
+    if (interior.count_ == 0) return std::nullopt;
+    return std::ranges::max(interior.shapes(), {}, [&](uint32_t shape) { return rank(shape); });
+}
+
+const Medium* Nesting::filling(const Interior& interior) const {
+    const auto shape = winner(interior);
+    return shape ? volumes_[*shape].interior : interior.outside_;
+}
+
+std::optional<BsdfContext> Nesting::meet(const Interior& interior, const Surface& surface, const Vec3& direction,
+                                         const Bsdf& bsdf) const {
+    const bool nests = volumes_[surface.shape_index].priority.has_value();
+    Interior around = interior;
+    if (nests && !heads_inwards(surface, direction)) around.leave(surface.shape_index);
+    const auto outer = winner(around);
+    BsdfContext context = open_context();
+    if (outer && volumes_[*outer].index > 0) context.ambient_ior = volumes_[*outer].index;
+    if (!nests) return context;
+
+    context.outer_ior = context.ambient_ior;
+    if ((outer && rank(*outer) >= rank(surface.shape_index)) || bsdf.vanishes(context)) return std::nullopt;
+    return context;
+}
+
+Interior Nesting::beyond(Interior interior, const Surface& surface, const Vec3& arriving, const Vec3& leaving) const {
+    const Volume& volume = volumes_[surface.shape_index];
+    if (volume.priority) {
+        const bool inwards = heads_inwards(surface, leaving);
+        if (inwards != heads_inwards(surface, arriving)) return interior;
+        if (interior.count_ == 0 && inwards) interior.outside_ = interior.medium_;
+        if (inwards) {
+            interior.enter(surface.shape_index);
+        } else {
+            interior.leave(surface.shape_index);
+        }
+        if (volume.exterior != nullptr) interior.outside_ = volume.exterior;
+        interior.medium_ = filling(interior);
+    } else if (volume.interior != nullptr || volume.exterior != nullptr) {
+        const Medium* around = volume.exterior == nullptr && interior.count_ > 0 ? filling(interior) : volume.exterior;
+        interior.medium_ = dot(leaving, surface.normal) < 0 ? volume.interior : around;
+    }
+    return interior;
+}
+
+}  // namespace nacre

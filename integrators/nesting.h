@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bsdf/bsdf.h"
+#include "core/camera/camera.h"
+#include "core/geometry/accelerator.h"
+#include "integrators/interior.h"
+
+namespace nacre {
+
+/// Decides which medium and which index hold where. Where shapes with priorities overlap, the highest fills the space
+/// and the others' surfaces are false hits (Schmidt and Budge 2002). Other shapes follow Mitsuba: each names the media
+/// on its two sides, and keeps its own indices.
+class Nesting {
+public:
+    /// What a shape encloses.
+    struct Volume {
+        std::optional<int> priority;
+        /// 0 for a shape that does not refract.
+        float index = 0;
+        const Medium* interior = nullptr;
+        const Medium* exterior = nullptr;
+    };
+
+    /// Takes a volume for each shape, and finds those that hold the camera.
+    Nesting(std::vector<Volume> volumes, float ambient_ior, const Accelerator& geometry, const Camera& camera);
+
+    /// If not, every Interior stays the default and no hit is false.
+    bool is_used() const { return has_priorities_ || has_media_; }
+
+    /// For a hit in open space.
+    BsdfContext open_context() const { return {.ambient_ior = ambient_ior_}; }
+
+    /// Where a camera ray starts, which may differ across the lens and the near clipping plane.
+    Interior at_camera(const Ray& ray) const;
+
+    /// The indices at a surface that a ray along `direction` has found. Empty for a false hit, which the ray crosses
+    /// as if it were not there.
+    std::optional<BsdfContext> meet(const Interior& interior, const Surface& surface, const Vec3& direction,
+                                    const Bsdf& bsdf) const;
+
+    /// The interior of a ray that came to the surface along `arriving` and goes on along `leaving`.
+    Interior beyond(Interior interior, const Surface& surface, const Vec3& arriving, const Vec3& leaving) const;
+
+private:
+    /// Of equal priorities, the later shape's is the higher.
+    std::pair<int, uint32_t> rank(uint32_t shape) const { return {*volumes_[shape].priority, shape}; }
+    std::optional<uint32_t> winner(const Interior& interior) const;
+    const Medium* filling(const Interior& interior) const;
+
+    /// Calls `visit` with each surface along the ray whose shape has a priority.
+    template <class Visit>
+    void for_each_boundary(Ray ray, Visit visit) const;
+    Interior enclosing(const Vec3& point, const Vec3& direction) const;
+
+    std::vector<Volume> volumes_;
+    float ambient_ior_;
+    const Accelerator& geometry_;
+    bool has_priorities_ = false;
+    bool has_media_ = false;
+    /// Where the camera's central ray starts.
+    Vec3 reference_;
+    Interior at_reference_;
+};
+
+}  // namespace nacre
