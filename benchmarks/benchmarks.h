@@ -10,4 +10,7 @@ namespace nacre::bench {
 /// The speed of `mis` beside the time that Embree alone takes for the same rays. With no scenes, the project's own.
 void rays(std::span<const std::filesystem::path> scenes);
 
+/// The cost of each model beside that of GGX, and of any measured files.
+void bsdfs(std::span<const std::filesystem::path> measured);
+
 }  // namespace nacre::bench

@@ -7,14 +7,15 @@
 int main(int argc, char** argv) try {
     using namespace nacre::bench;
     const std::string wanted = argc > 1 ? argv[1] : "all";
-    const std::vector<std::filesystem::path> scenes(argv + std::min(argc, 2), argv + argc);
+    const std::vector<std::filesystem::path> files(argv + std::min(argc, 2), argv + argc);
     bool ran = false;
     const auto is_wanted = [&](const char* name) {
         ran = ran || wanted == name || wanted == "all";
         return wanted == name || wanted == "all";
     };
-    if (is_wanted("rays")) rays(scenes);
-    if (!ran) fmt::print(stderr, "usage: ./dev bench [rays [SCENE...]]\n");
+    if (is_wanted("rays")) rays(files);
+    if (is_wanted("bsdfs")) bsdfs(files);
+    if (!ran) fmt::print(stderr, "usage: ./dev bench [rays [SCENE...] | bsdfs [MEASURED_FILE...]]\n");
     return ran ? 0 : 2;
 } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

@@ -1,11 +1,19 @@
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX /tests/plugins/)
 add_executable(nacre_tests EXCLUDE_FROM_ALL ${test_sources})
 target_link_libraries(nacre_tests PRIVATE nacre doctest::doctest fmt::fmt TBB::tbb nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_compile_definitions(nacre_tests PRIVATE
-    NACRE_SOURCE="${PROJECT_SOURCE_DIR}" NACRE_PROGRAM="$<TARGET_FILE:nacre_cli>" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+    NACRE_SOURCE="${PROJECT_SOURCE_DIR}" NACRE_PROGRAM="$<TARGET_FILE:nacre_cli>"
+    NACRE_PLUGINS="$<TARGET_FILE_DIR:velvet>" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # The time goes into the library, so optimising the tests further only slows the build.
 target_compile_options(nacre_tests PRIVATE -O1)
 target_precompile_headers(nacre_tests PRIVATE ${NACRE_PRECOMPILED_HEADERS} <doctest/doctest.h>)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+foreach(source ../examples/velvet/velvet.cpp plugins/lamp.cpp plugins/silhouette.cpp)
+    cmake_path(GET source STEM plugin)
+    nacre_add_plugin(${plugin} EXCLUDE_FROM_ALL ${source})
+    add_dependencies(nacre_tests ${plugin})
+endforeach()
 add_dependencies(nacre_tests nacre_cli)
 add_test(NAME nacre_tests COMMAND nacre_tests)

@@ -18,7 +18,7 @@ public:
 
         void declare(Parameters& parameters) {
             parameters.add(sigma0, "sigma0", "the deviation of the heights, in micrometres", {0.001, 20});
-            parameters.add(tau, "tau", "their correlation length, in micrometres", {0.5, 200});
+            parameters.add(tau, "tau", "their correlation length, in micrometres", {0.2, 200});
             parameters.add(wavelength, "wavelength",
                            "in nanometres, for all channels; below 100 they have 610, 550 and 465", {0, 2000});
             SpecularSettings::declare(parameters);

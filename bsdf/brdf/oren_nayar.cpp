@@ -105,7 +105,8 @@ struct RoughDiffuse {
     }
 };
 
-const BsdfRegistration<OrenNayar> oren_nayar("orennayar", "a rough matte surface; the qualitative variant may gain 2%");
+const BsdfRegistration<OrenNayar> oren_nayar("orennayar", "a rough matte surface; the qualitative variant may gain 2%",
+                                             {.conserving = false});
 const BsdfRegistration<RoughDiffuse> rough_diffuse("roughdiffuse", "Mitsuba 0.6's name for the qualitative Oren-Nayar",
                                                    {.conserving = false});
 

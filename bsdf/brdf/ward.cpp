@@ -48,7 +48,9 @@ private:
     Variant variant_;
 };
 
-const BsdfRegistration<Ward> registration("ward", "an anisotropic Gaussian highlight", {.isotropic = false});
+const BsdfRegistration<Ward> registration(
+    "ward", "an anisotropic Gaussian highlight; only the bounded variant conserves energy",
+    {.conserving = false, .isotropic = false});
 
 }  // namespace
 }  // namespace nacre
