@@ -16,7 +16,13 @@ nacre_layer(integrators ABOVE lights LIBRARIES TBB::tbb)
 nacre_layer(io ABOVE core
   LIBRARIES OpenImageIO::OpenImageIO pugixml::pugixml tinyobjloader::tinyobjloader ZLIB::ZLIB xxhash
             nlohmann_json::nlohmann_json)
-nacre_layer(app ABOVE integrators io EXCLUDE "/app/cli/" LIBRARIES TBB::tbb nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+nacre_layer(app ABOVE integrators io EXCLUDE "/app/cli/" 
+    LIBRARIES TBB::tbb nlohmann_json::nlohmann_json httplib::httplib ${CMAKE_DL_LIBS})
+# The watch page, as a string literal.
+file(READ app/watch/page.html watch_page)
+file(CONFIGURE OUTPUT generated/watch_page.inc CONTENT "R\"page(@watch_page@)page\"\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS app/watch/page.html)
+target_include_directories(nacre_app PRIVATE ${PROJECT_BINARY_DIR}/generated)
 set_source_files_properties(app/version.cpp PROPERTIES
   COMPILE_DEFINITIONS "NACRE_VERSION=\"${PROJECT_VERSION}\";NACRE_NATIVE=$<BOOL:${NACRE_NATIVE}>"
   SKIP_PRECOMPILE_HEADERS ON)

@@ -25,6 +25,9 @@ public:
         return [this](const std::string& text) { warn(text); };
     }
 
+    /// Warns here. It lasts as long as the console, as a scene needs it to.
+    Diagnostics& diagnostics() { return diagnostics_; }
+
     /// Whether it is time for `show_progress`: often on a terminal, and ever more rarely in a log.
     bool wants_progress() const;
     /// `share` runs from 0 to 1.
@@ -39,6 +42,7 @@ private:
     Stopwatch stopwatch_;
     double next_progress_;
     std::mutex mutex_;
+    Diagnostics diagnostics_{warnings()};
 };
 
 }  // namespace nacre

@@ -13,4 +13,7 @@ void rays(std::span<const std::filesystem::path> scenes);
 /// The cost of each model beside that of GGX, and of any measured files.
 void bsdfs(std::span<const std::filesystem::path> measured);
 
+/// What saving at the default interval takes from a render of 3840x2160 pixels.
+void checkpoints();
+
 }  // namespace nacre::bench

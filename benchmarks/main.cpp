@@ -15,7 +15,8 @@ int main(int argc, char** argv) try {
     };
     if (is_wanted("rays")) rays(files);
     if (is_wanted("bsdfs")) bsdfs(files);
-    if (!ran) fmt::print(stderr, "usage: ./dev bench [rays [SCENE...] | bsdfs [MEASURED_FILE...]]\n");
+    if (is_wanted("checkpoints")) checkpoints();
+    if (!ran) fmt::print(stderr, "usage: ./dev bench [rays [SCENE...] | bsdfs [MEASURED_FILE...] | checkpoints]\n");
     return ran ? 0 : 2;
 } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

@@ -13,6 +13,14 @@ find_package(doctest REQUIRED)
 # Debian does not have it.
 find_package(OpenImageDenoise QUIET)
 
+# Debian's has only a pkg-config file.
+find_package(httplib QUIET)
+if(NOT httplib_FOUND)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(cpp_httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+    add_library(httplib::httplib ALIAS PkgConfig::cpp_httplib)
+endif()
+
 # xxHash ships no CMake package.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)

@@ -26,17 +26,9 @@ use_debian() {
         echo "dev: this needs micromamba, mamba or conda on PATH, or Debian's apt-get" >&2
         exit 2
     fi
-    local missing=() package as_root=()
-    while read -r package; do
-        [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
-    done <"$root/tools/debian-packages.txt"
-    if [ ${#missing[@]} -gt 0 ]; then
-        echo "dev: installing ${missing[*]}" >&2
-        [ "$(id -u)" = 0 ] || as_root=(sudo)
-        "${as_root[@]}" apt-get update -qq >&2
-        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-            "${missing[@]}" >&2
-    fi
+    source "$root/tools/debian.sh"
+    # shellcheck disable=SC2046
+    install_debian $(cat "$root/tools/debian-packages.txt")
     toolchain=debian
 }
 
@@ -46,4 +38,6 @@ if [ -n "$manager" ] && [ "${NACRE_PACKAGES:-}" != debian ]; then use_conda "$ma
 
 # These let ccache share objects between checkouts, with precompiled headers too.
 export CCACHE_DIR=$cache/ccache CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
-export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+# Objects tuned for one processor must not be reused on another.
+CCACHE_NAMESPACE=$(sed -n '/^flags/{p;q}' /proc/cpuinfo | sha256sum | cut -c1-12)
+export CCACHE_NAMESPACE CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime

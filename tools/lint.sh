@@ -15,6 +15,16 @@ fi
 build=$2 passed=$3
 { sources '*.h' && sources '*.cpp'; } | xargs clang-format-19 --dry-run --Werror
 mkdir -p "$passed"
+
+# Debian has no ruff.
+ruff_version=0.17.8
+ruff=$passed/ruff-$ruff_version
+if [ ! -x "$ruff/bin/ruff" ]; then
+    python3 -m venv "$ruff"
+    "$ruff/bin/pip" install --quiet --disable-pip-version-check "ruff==$ruff_version"
+fi
+"$ruff/bin/ruff" check --quiet --no-cache --line-length 120 tests
+
 tidy=$(if [ -n "${CXX:-}" ] && [ -x "$(dirname "$CXX")/clang-tidy" ]; then echo clang-tidy; else echo clang-tidy-19; fi)
 settings=$({ "$tidy" --version | grep -i version && cat .clang-tidy environment.yml cmake/*.cmake; } | sha256sum)
 
@@ -46,4 +56,4 @@ check_one() {
 export -f closure check_one
 export build passed tidy settings
 sources '*.cpp' | xargs -P "$(nproc)" -n 1 bash -c 'check_one "$0"'
-echo "lint: clang-format and clang-tidy found nothing"
+echo "lint: clang-format, clang-tidy and ruff found nothing"

@@ -38,8 +38,7 @@ void add_eval(CLI::App& bsdf) {
     command.callback([arguments] {
         if (!arguments->delta && arguments->wi.empty()) throw InputError("give --wi, or --delta");
         Console console;
-        Diagnostics diagnostics(console.warnings());
-        const LoadedBsdf loaded(arguments->spec, diagnostics);
+        const LoadedBsdf loaded(arguments->spec, console.diagnostics());
         const Vec3 wo = direction_from(arguments->wo, "--wo");
         if (!arguments->delta)
             return fmt::print("{}\n", text_of(mean_value(loaded.bsdf(), wo, direction_from(arguments->wi, "--wi"))));

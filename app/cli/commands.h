@@ -13,6 +13,8 @@ struct Exit {
 };
 
 void add_render_commands(CLI::App& app);
+void add_shard_commands(CLI::App& app);
+void add_inspect_commands(CLI::App& app);
 void add_bsdf_commands(CLI::App& app);
 
 /// It loads its files as it is parsed, and lists them in `files`.
@@ -20,9 +22,7 @@ void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>* fi
 
 /// The scene, and the options that edit it.
 void add_scene_options(CLI::App& command, SceneOptions& scene);
-void add_budget_options(CLI::App& command, Budget& budget);
+/// Those that a render takes wherever it runs: its budget, its images and its plugins.
+void add_job_options(CLI::App& command, RenderJob& job);
 void add_output_options(CLI::App& command, OutputOptions& output);
-CLI::Option* add_duration(CLI::App& command, const std::string& name, std::optional<double>& seconds,
-                          const std::string& help);
-
 }  // namespace nacre::cli

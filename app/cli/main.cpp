@@ -16,6 +16,8 @@ int parse_and_run(int argc, char** argv) {
     app.set_version_flag("--version", "nacre " + std::string(nacre::version()));
     app.require_subcommand(0, 1);
     nacre::cli::add_render_commands(app);
+    nacre::cli::add_shard_commands(app);
+    nacre::cli::add_inspect_commands(app);
     nacre::cli::add_bsdf_commands(app);
     nacre::load_plugins_on_path();
     try {

@@ -14,6 +14,33 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, const std::f
         name, [=](const std::string& text) { blame({name}, "", [&] { read(text); }); }, help);
 }
 
+CLI::Option* add_duration(CLI::App& command, const std::string& name, std::optional<double>& seconds,
+                          const std::string& help) {
+    return add_parsed(
+               command, name, [&seconds](const std::string& text) { seconds = parse_duration(text); }, help)
+        ->type_name("TIME");
+}
+
+void add_budget_options(CLI::App& command, Budget& budget) {
+    const std::string group = "When to stop (at the first one reached; with none, at the scene's sample count)";
+    const auto read_samples = [&budget](const std::string& text) {
+        const double count = parse_number(text);
+        if (count < 1 || count > 2e9 || count != std::floor(count))
+            throw InputError("'" + text + "' should be a whole number from 1 to 2e9");
+        budget.samples = static_cast<uint32_t>(count);
+    };
+    const auto read_noise = [&budget](const std::string& text) {
+        const double noise = parse_number(text);
+        if (noise <= 0) throw InputError("'" + text + "' should be above 0, as in 0.01");
+        budget.noise = noise;
+    };
+    add_parsed(command, "--spp", read_samples, "samples a pixel")->type_name("N")->group(group);
+    add_duration(command, "--time", budget.seconds, "such as 90s, 10m or 8h, counted across resumes")->group(group);
+    add_parsed(command, "--noise", read_noise, "a relative error, such as 0.01; slightly biased")
+        ->type_name("X")
+        ->group(group);
+}
+
 }  // namespace
 
 void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>* files) {
@@ -50,33 +77,6 @@ void add_scene_options(CLI::App& command, SceneOptions& scene) {
         ->group("Changes to the scene");
 }
 
-CLI::Option* add_duration(CLI::App& command, const std::string& name, std::optional<double>& seconds,
-                          const std::string& help) {
-    return add_parsed(
-               command, name, [&seconds](const std::string& text) { seconds = parse_duration(text); }, help)
-        ->type_name("TIME");
-}
-
-void add_budget_options(CLI::App& command, Budget& budget) {
-    const std::string group = "When to stop (at the first one reached; with none, at the scene's sample count)";
-    const auto read_samples = [&budget](const std::string& text) {
-        const double count = parse_number(text);
-        if (count < 1 || count > 2e9 || count != std::floor(count))
-            throw InputError("'" + text + "' should be a whole number from 1 to 2e9");
-        budget.samples = static_cast<uint32_t>(count);
-    };
-    const auto read_noise = [&budget](const std::string& text) {
-        const double noise = parse_number(text);
-        if (noise <= 0) throw InputError("'" + text + "' should be above 0, as in 0.01");
-        budget.noise = noise;
-    };
-    add_parsed(command, "--spp", read_samples, "samples a pixel")->type_name("N")->group(group);
-    add_duration(command, "--time", budget.seconds, "such as 90s, 10m or 8h, counted across resumes")->group(group);
-    add_parsed(command, "--noise", read_noise, "a relative error, such as 0.01; slightly biased")
-        ->type_name("X")
-        ->group(group);
-}
-
 void add_output_options(CLI::App& command, OutputOptions& output) {
     const std::string group = "Images";
     command.add_option("-o,--output", output.files, ".exr is linear; .png and .jpg are sRGB; may be repeated")
@@ -89,6 +89,18 @@ void add_output_options(CLI::App& command, OutputOptions& output) {
         ->allow_extra_args(false)
         ->group(group);
     command.add_flag("--denoise", output.denoise, "the finished images, never the checkpoint; biased")->group(group);
+}
+
+void add_job_options(CLI::App& command, RenderJob& job) {
+    add_budget_options(command, job.budget);
+    add_output_options(command, job.output);
+    add_plugin_option(command, &job.scene.plugins);
+    add_duration(command, "--checkpoint-every", job.checkpoint_every, "by default 60s, or 100 times a save's cost")
+        ->group("Checkpoints");
+    command.add_option("--threads", job.threads, "by default one for each core")
+        ->check(CLI::Range(0, 4096))
+        ->type_name("N");
+    command.add_flag("--strict", job.strict, "makes a warning about the scene an error");
 }
 
 }  // namespace nacre::cli

@@ -13,16 +13,16 @@ struct RenderArguments {
 
 void add_run_options(CLI::App& command, RenderArguments& arguments) {
     RenderJob& job = arguments.job;
-    add_budget_options(command, job.budget);
-    add_output_options(command, job.output);
-    add_plugin_option(command, &job.scene.plugins);
-    add_duration(command, "--checkpoint-every", job.checkpoint_every, "by default 60s, or 100 times a save's cost")
-        ->group("Checkpoints");
-    command.add_option("--threads", job.threads, "by default one for each core")
-        ->check(CLI::Range(0, 4096))
-        ->type_name("N");
+    add_job_options(command, job);
     command.add_option("--stats", job.stats, "writes times and counts as JSON")->type_name("FILE");
-    command.add_flag("--strict", job.strict, "makes a warning about the scene an error");
+    command
+        .add_option_function<int>(
+            "--watch", [&job](int port) { job.watch_port = port; },
+            "serves a live page on loopback, on this port or any free one")
+        ->expected(0, 1)
+        ->default_str("0")
+        ->check(CLI::Range(0, 65535))
+        ->type_name("[PORT]");
     command.add_flag("-q,--quiet", arguments.quiet, "shows only warnings and errors");
 }
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <sys/resource.h>
 
+#include "app/job/command_line.h"
 #include "core/text/words.h"
 
 namespace nacre {
@@ -15,22 +16,30 @@ int64_t peak_memory_bytes() {
     return int64_t{usage.ru_maxrss} * 1024;
 }
 
-void report_invalid_samples(const RunningRender& render, uint64_t count, Console& console) {
-    std::string examples;
-    for (const auto& [x, y, index] : render.renderer().invalid_samples()) {
-        examples += fmt::format("{} sample {} of pixel {} {}", examples.empty() ? ", such as" : ",", index, x, y);
-    }
-    console.warn(fmt::format("{} samples were NaN or infinite, and are left out{}", count, examples));
-}
-
 }  // namespace
+
+bool report_invalid_samples(const RenderJob& job, const RunningRender& render, Console& console) {
+    const std::set<InvalidSample> samples = render.renderer().invalid_samples();
+    if (samples.empty()) return false;
+    std::vector<std::string> examples;
+    examples.reserve(samples.size());
+    for (const auto& [x, y, index] : samples) examples.push_back(fmt::format("sample {} of pixel {} {}", index, x, y));
+    std::vector<std::string> source =
+        job.keeps_checkpoint ? scene_arguments({job.checkpoint}) : scene_arguments(job.scene);
+    if (!job.keeps_checkpoint && job.scene.strata > 0) source.push_back(fmt::format("--spp={}", job.scene.strata));
+    const auto& [x, y, index] = *samples.begin();
+    console.warn(fmt::format("NaN or infinite: {}. To replay the first: nacre probe {} {} {} --sample {}",
+                             fmt::join(examples, ", "), shell_words(source), x, y, index));
+    return true;
+}
 
 void report_render(const RenderJob& job, const RunningRender& render, const RunFacts& facts, Console& console) {
     const FilmState& film = render.film().at_rest();
     const Progress progress = render.progress();
     const bool finished = render.header().finished;
     const uint64_t invalid = film.invalid_samples();
-    if (invalid > 0) report_invalid_samples(render, invalid, console);
+    if (invalid > 0) console.warn(fmt::format("{} samples were NaN or infinite, and are left out", invalid));
+    report_invalid_samples(job, render, console);
     if (!job.stats.empty()) {
         const nlohmann::ordered_json stats{
             {"spp", progress.samples},

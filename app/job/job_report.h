@@ -10,6 +10,9 @@ struct RunFacts {
     int threads;
 };
 
+/// Warns of the first few NaN samples of this run, and says how to replay one. Returns whether there are any.
+bool report_invalid_samples(const RenderJob& job, const RunningRender& render, Console& console);
+
 /// Tells the user how a run ended, and writes the job's statistics file if it has one.
 void report_render(const RenderJob& job, const RunningRender& render, const RunFacts& facts, Console& console);
 

@@ -7,6 +7,7 @@
 #include "core/scene/coercion.h"
 #include "core/text/words.h"
 #include "integrators/renderer.h"
+#include "io/checkpoint/checkpoint.h"
 
 namespace nacre {
 namespace {
@@ -66,6 +67,8 @@ Outputs::Outputs(OutputOptions options) : options_(std::move(options)) {
     if (options_.denoise) require_denoiser();
     for (const fs::path& file : options_.files) {
         is_linear_format(file);
+        if (is_checkpoint(file))
+            throw InputError({file.string()}, "it is a checkpoint, which an image must not replace");
         require_writable(file);
     }
 }

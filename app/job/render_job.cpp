@@ -5,10 +5,13 @@
 #include "app/job/job_record.h"
 #include "app/job/job_report.h"
 #include "app/job/outputs.h"
+#include "app/job/resume.h"
 #include "app/job/running_render.h"
+#include "app/job/saver.h"
 #include "app/job/signals.h"
 #include "app/plugins.h"
 #include "app/version.h"
+#include "app/watch/watch_server.h"
 #include "io/checkpoint/checkpoint_store.h"
 
 namespace nacre {
@@ -32,18 +35,16 @@ RenderJob with_file_names(RenderJob job) {
     return job;
 }
 
-/// A save that gives way to the last one.
-class Superseded : public std::exception {};
-
 class JobRunner {
 public:
     JobRunner(RenderJob job, Console& console)
         : job_(with_file_names(std::move(job))),
           console_(console),
           diagnostics_(console.warnings(), job_.strict),
-          outputs_(job_.output) {
+          outputs_(job_.output),
+          store_(job_.keeps_checkpoint ? std::make_unique<CheckpointStore>(job_.checkpoint) : nullptr) {
         if (!job_.stats.empty()) require_writable(job_.stats);
-        if (job_.keeps_checkpoint) store_ = std::make_unique<CheckpointStore>(job_.checkpoint);
+        if (store_) require_writable(job_.checkpoint);
     }
 
     Outcome run() {
@@ -66,8 +67,13 @@ public:
         const signals::UnsavedWork guard;
         RunningRender render(loaded->scene(), loaded->integrator(), job_.shard, std::move(start), job_.budget,
                              job_.threads);
-        watch_over(render);
-        save_last(render);
+        std::optional<WatchServer> page;
+        if (job_.watch_port) {
+            page.emplace(*job_.watch_port, job_.scene.file.filename().string(), *loaded, render);
+            console_.announce("watch it at " + page->address());
+        }
+        watch_over(render, page);
+        saver_.save_last(render);
         report_render(job_, render, {load_seconds, threads}, console_);
         return render.header().finished ? Outcome::finished : Outcome::stopped;
     }
@@ -91,14 +97,16 @@ private:
 
     Checkpoint starting_point(const LoadedScene& loaded, std::optional<Checkpoint> earlier) const {
         CheckpointHeader header{record_job(job_), loaded.fingerprint(), build_identity(), processor_name()};
-        header.fingerprint["--shard"] = job_.shard.text();
+        header.fingerprint[shard_part] = job_.shard.text();
         const FilmLayout& layout = loaded.scene().camera().film().layout();
         if (!earlier) return {header, FilmState(layout)};
 
         const CheckpointHeader& before = earlier->header;
-        if (const auto change = describe_change(before.fingerprint, header.fingerprint)) {
-            throw InputError({job_.checkpoint.string()}, "it cannot be resumed, since " + *change);
-        }
+        blame({job_.checkpoint.string()}, "it cannot be resumed", [&] {
+            require_same_scene(before, loaded);
+            if (before.fingerprint.at(shard_part) != job_.shard.text())
+                throw InputError("it is of --shard " + before.fingerprint.at(shard_part));
+        });
         if (earlier->film.layout != layout)
             throw InputError({job_.checkpoint.string()}, "its picture has another size");
         const std::string consequence = ", so the last bits of the result may differ from an unbroken render's";
@@ -119,63 +127,28 @@ private:
         return {header, std::move(earlier->film)};
     }
 
-    void watch_over(RunningRender& render) {
+    void watch_over(RunningRender& render, std::optional<WatchServer>& page) {
         Stopwatch since_save;
         double cost = 0;
+        bool has_reported_invalid = false;
         while (!render.wait(20ms)) {
             if (signals::stop_requested()) render.stop();
+            if (page) page->sample_progress();
             if (console_.wants_progress()) {
                 const Progress progress = render.progress();
                 console_.show_progress(progress.share(), progress.text());
             }
-            const double interval = job_.checkpoint_every.value_or(std::max(60.0, 100 * cost));
+            const double interval = job_.checkpoint_every.value_or(default_checkpoint_interval(cost));
             if (signals::stop_requested() || (!signals::take_save_request() && since_save.seconds() < interval))
                 continue;
+
             const Stopwatch saving;
-            save_meanwhile(render);
+            if (saver_.save_meanwhile(render) && page) page->note_checkpoint();
             cost = saving.seconds();
             since_save = {};
+            // A run that is killed never makes its report.
+            if (!has_reported_invalid) has_reported_invalid = report_invalid_samples(job_, render, console_);
         }
-    }
-
-    /// No failure here may end the render.
-    void save_meanwhile(const RunningRender& render) {
-        const auto give_way = [] {
-            if (signals::stop_requested()) throw Superseded();
-        };
-        try {
-            const CheckpointHeader header = render.header();
-            const FilmState film = render.film().snapshot();
-            if (store_) store_->save(header, film, give_way);
-            give_way();
-            outputs_.write(film, describe_render(job_, header.fingerprint, film, header.seconds), false);
-        } catch (const Superseded&) {
-            return;
-        } catch (const std::exception& error) {
-            console_.warn(
-                fmt::format("{}; the last good save is kept, and the render goes on and will try again", error.what()));
-        }
-    }
-
-    void save_last(const RunningRender& render) {
-        const CheckpointHeader header = render.header();
-        const FilmState& film = render.film().at_rest();
-        const auto save = [&] {
-            if (store_) store_->save(header, film);
-        };
-        const auto write = [&] {
-            outputs_.write(film, describe_render(job_, header.fingerprint, film, header.seconds), header.finished);
-        };
-        std::exception_ptr failure;
-        for (const std::function<void()>& step : {std::function<void()>(save), std::function<void()>(write)}) {
-            try {
-                step();
-            } catch (const OutputError& error) {
-                if (failure) console_.warn(error.what());
-                if (!failure) failure = std::current_exception();
-            }
-        }
-        if (failure) std::rethrow_exception(failure);
     }
 
     RenderJob job_;
@@ -183,6 +156,7 @@ private:
     Diagnostics diagnostics_;
     Outputs outputs_;
     std::unique_ptr<CheckpointStore> store_;
+    Saver saver_{job_, store_.get(), outputs_, console_};
 };
 
 }  // namespace

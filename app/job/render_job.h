@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "app/console.h"
 #include "app/job/scene_options.h"
 #include "core/schedule/scheduler.h"
@@ -26,7 +28,7 @@ struct RenderJob {
     Shard shard;
     /// With no files, an EXR named after the scene.
     OutputOptions output;
-    /// Seconds. By default 60, or 100 times the last save's cost if that is longer.
+    /// Seconds. By default, `default_checkpoint_interval`.
     std::optional<double> checkpoint_every;
 
     // These belong to one run.
@@ -41,6 +43,9 @@ struct RenderJob {
     std::optional<int> watch_port;
     std::filesystem::path stats;
 };
+
+/// Seconds between saves, where the last one took `cost`.
+inline double default_checkpoint_interval(double cost) { return std::max(60.0, 100 * cost); }
 
 enum class Outcome : uint8_t { finished, stopped };
 

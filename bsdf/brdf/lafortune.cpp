@@ -33,7 +33,9 @@ public:
     }
 
     float albedo_estimate(const Vec3& wo) const override {
-        const auto albedo = [&](int channel) { return peak(wo, channel) / power_lobe_scale(lobe_.exponent[channel]); };
+        const auto albedo = [&](int channel) {
+            return lobe_.reflectance[channel] * peak(wo, channel) / power_lobe_scale(lobe_.exponent[channel]);
+        };
         return wo.z > 0 ? std::clamp(Spectrum::generate(albedo).mean(), 1e-3f, 1.f) : 0;
     }
 
@@ -44,15 +46,15 @@ private:
 
     /// Nothing bounds the model, so it is capped where a float would overflow.
     float peak(const Vec3& wo, int channel) const {
-        return lobe_.reflectance[channel] *
-               std::min(std::pow(length(axis(wo, channel)), lobe_.exponent[channel]), 1e12f);
+        return std::min(std::pow(length(axis(wo, channel)), lobe_.exponent[channel]), 1e30f);
     }
 
     BsdfValue shape(const Vec3& wo, const Vec3& wi, const Vec3& /*h*/) const override {
         const Spectrum falloff = Spectrum::generate([&](int channel) {
             return cosine_power(normalize_or(axis(wo, channel), local_normal), wi, lobe_.exponent[channel]);
         });
-        return {falloff * Spectrum::generate([&](int channel) { return peak(wo, channel); }),
+        return {lobe_.reflectance *
+                    min(falloff * Spectrum::generate([&](int channel) { return peak(wo, channel); }), 1e12f),
                 (falloff * lobe_.exponent.map(power_lobe_scale)).mean()};
     }
 

@@ -26,7 +26,8 @@ std::optional<BsdfSample> RoughDielectric::sample_flux(const Vec3& wo, BsdfRando
     if (u.lobe < boundary.split(dot(wo, h)).reflect_chance)
         return weigh_flux(wo, reflect(wo, h), Lobe::glossy_reflection, boundary);
     const auto wi = refract(wo, h, boundary.eta());
-    return wi ? weigh_flux(wo, *wi, Lobe::glossy_transmission, boundary) : std::nullopt;
+    // A low ratio of indices magnifies the rounding in the length of wo.
+    return wi ? weigh_flux(wo, normalize(*wi), Lobe::glossy_transmission, boundary) : std::nullopt;
 }
 
 }  // namespace nacre

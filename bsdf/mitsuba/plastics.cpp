@@ -25,8 +25,9 @@ public:
         if (wo.z <= 0 || wi.z <= 0) return {};
         const float entering = transmittance_(wo.z);
         const auto [f, pdf] = coat_.evaluate(wo, wi, context);
+        const float chance = coat_chance(entering);
         return {f + base_ * (entering * transmittance_(wi.z) * inv_pi),
-                mix(cosine_hemisphere_pdf(wi), pdf, coat_chance(entering))};
+                (1 - chance) * cosine_hemisphere_pdf(wi) + chance * pdf};
     }
 
     std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override {

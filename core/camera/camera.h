@@ -49,6 +49,9 @@ public:
     /// How far one of its rays had come before the near clipping plane, where it starts.
     float clipped_length(const Ray& ray) const { return near_clip_ / to_local_.vector(ray.direction).z; }
 
+    /// Along the camera's axis: the focus distance at which the point is sharp.
+    float depth_of(const Vec3& point) const { return to_local_.vector(point - to_world_.origin).z; }
+
     /// Null where none is given.
     const Medium* medium() const { return medium_; }
     const FilmFormat& film() const { return film_; }

@@ -26,6 +26,9 @@ struct Property {
     std::string name;
     Value value;
     SourcePosition where;
+    /// The numbers that a computed value was made from. Its own last bits differ between builds, so this stands for it
+    /// in a fingerprint.
+    std::string recipe;
 };
 
 struct Node;

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 #include <xxhash.h>
 
+#include <functional>
 #include <set>
 #include <unordered_map>
 
@@ -16,9 +17,28 @@ bool is_setting(const Node& node) {
            node.kind == "integrator";
 }
 
+std::string text_of(const Property& property) {
+    return property.recipe.empty() ? to_text(property.value) : property.recipe;
+}
+
+/// Calls `visit` with each node at the top that is no setting, and the name of its part. Nodes share parts in groups,
+/// so that a million shapes do not make a million parts.
+void for_each_object(const Node& root, const std::function<void(const std::string&, const Node&)>& visit) {
+    const size_t group_size = root.children.size() / 2000 + 1;
+    std::map<std::string, size_t> counts;
+    for (const Child& child : root.children) {
+        const Node& node = *child.node;
+        if (is_setting(node)) continue;
+        const size_t first = counts[node.kind]++ / group_size * group_size + 1;
+        visit(group_size == 1 ? fmt::format("{} number {}", node.kind, first)
+                              : fmt::format("{}s {} to {}", node.kind, first, first + group_size - 1),
+              node);
+    }
+}
+
 std::string hash_node(const Node& node, const std::unordered_map<const Node*, std::string>& hashes) {
     std::set<std::string> properties;
-    for (const Property& property : node.properties) properties.insert(property.name + "=" + to_text(property.value));
+    for (const Property& property : node.properties) properties.insert(property.name + "=" + text_of(property));
     std::string text = fmt::format("{}\n{}", node.label(), fmt::join(properties, "\n"));
     for (const Child& child : node.children) text += fmt::format("\n{}:{}", child.name, hashes.at(child.node.get()));
     return hash_bytes(text);
@@ -34,7 +54,7 @@ Fingerprint fingerprint_of(const SceneDescription& description) {
     Fingerprint parts;
     const auto add_properties = [&](const Node& node) {
         for (const Property& property : node.properties) {
-            if (property.name != "sample_count") parts[node.kind + "'s " + property.name] = to_text(property.value);
+            if (property.name != "sample_count") parts[node.kind + "'s " + property.name] = text_of(property);
         }
     };
     add_properties(*description.root);
@@ -48,29 +68,33 @@ Fingerprint fingerprint_of(const SceneDescription& description) {
         for (const NodePtr& medium : node->children_of_kind("medium")) parts["sensor's medium"] = hashes[medium.get()];
     }
 
-    // Nodes are chained in groups, so that a million shapes do not make a million parts.
-    const size_t group_size = description.root->children.size() / 2000 + 1;
-    std::map<std::string, size_t> counts;
-    for (const Child& child : description.root->children) {
-        const Node& node = *child.node;
-        if (is_setting(node)) continue;
-        const size_t first = counts[node.kind]++ / group_size * group_size + 1;
-        std::string& hash =
-            parts[group_size == 1 ? fmt::format("{} number {}", node.kind, first)
-                                  : fmt::format("{}s {} to {}", node.kind, first, first + group_size - 1)];
-        hash = hash_bytes(hash + hashes[&node]);
-    }
+    for_each_object(*description.root, [&](const std::string& part, const Node& node) {
+        parts[part] = hash_bytes(parts[part] + hashes[&node]);
+    });
     return parts;
 }
 
-std::optional<std::string> describe_change(const Fingerprint& before, const Fingerprint& now) {
+PartPlaces places_of(const SceneDescription& description) {
+    PartPlaces places;
+    for_each_object(*description.root,
+                    [&](const std::string& part, const Node& node) { places.emplace(part, node.where); });
+    return places;
+}
+
+std::optional<std::string> describe_change(const Fingerprint& before, const Fingerprint& now,
+                                           const PartPlaces& places) {
     std::vector<std::string> changes;
     for (const auto& [name, value] : now) {
         const auto old = before.find(name);
         if (old == before.end()) {
             changes.push_back(name + " is new");
         } else if (old->second != value) {
-            changes.push_back(name + " has changed");
+            const auto place = places.find(name);
+            changes.push_back(name +
+                              (place == places.end() || place->second.line == 0
+                                   ? ""
+                                   : fmt::format(", at {}:{},", place->second.file, place->second.line)) +
+                              " has changed");
         }
     }
     for (const auto& [name, value] : before) {

@@ -17,7 +17,12 @@ std::string hash_bytes(std::string_view bytes);
 /// One part for each node at the top of the scene, save that the sensor's film and sampler have their own.
 Fingerprint fingerprint_of(const SceneDescription& description);
 
+/// Where the parts that are objects of the scene were written.
+using PartPlaces = std::map<std::string, SourcePosition>;
+PartPlaces places_of(const SceneDescription& description);
+
 /// Names the first few parts that differ, if any do.
-std::optional<std::string> describe_change(const Fingerprint& before, const Fingerprint& now);
+std::optional<std::string> describe_change(const Fingerprint& before, const Fingerprint& now,
+                                           const PartPlaces& places = {});
 
 }  // namespace nacre

@@ -120,6 +120,14 @@ void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const F
     file.write(offset, checksum(written.bytes(), offset));
 }
 
+bool is_checkpoint(const fs::path& path) {
+    try {
+        return checksum_offset(MappedFile(path).bytes()) > 0;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 Checkpoint read_checkpoint(const fs::path& path) {
     const MappedFile file(path);
     return blame({path.string()}, "", [&] {

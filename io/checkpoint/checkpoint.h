@@ -41,6 +41,9 @@ void write_checkpoint(
     PendingFile& file, const CheckpointHeader& header, const FilmState& film,
     const std::function<void()>& after_each_row = [] {});
 
+/// Whether the file starts as a checkpoint does. It may still be damaged.
+bool is_checkpoint(const std::filesystem::path& path);
+
 /// Throws an InputError unless every byte is as it was written.
 Checkpoint read_checkpoint(const std::filesystem::path& path);
 

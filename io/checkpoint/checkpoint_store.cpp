@@ -27,6 +27,12 @@ std::optional<FoundCheckpoint> find_checkpoint(const fs::path& path, const Diagn
     return FoundCheckpoint{read_checkpoint(previous), true};
 }
 
+Checkpoint require_checkpoint(const fs::path& path, const Diagnostics::Sink& warn) {
+    auto found = find_checkpoint(path, warn);
+    if (!found) throw InputError({path.string()}, "there is no such checkpoint");
+    return std::move(found->checkpoint);
+}
+
 CheckpointStore::CheckpointStore(fs::path path)
     : path_(std::move(path)), lock_path_(fs::weakly_canonical(path_) += ".lock") {
     // The system drops the lock when its process dies, so a killed render leaves nothing to clean up.

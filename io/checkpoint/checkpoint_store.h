@@ -20,6 +20,9 @@ struct FoundCheckpoint {
 /// and an InputError where neither can be read.
 std::optional<FoundCheckpoint> find_checkpoint(const std::filesystem::path& path, const Diagnostics::Sink& warn);
 
+/// The same, but a missing one is an InputError too.
+Checkpoint require_checkpoint(const std::filesystem::path& path, const Diagnostics::Sink& warn);
+
 /// One render's checkpoint and the one before it, which no other process may use while this lives.
 class CheckpointStore {
 public:

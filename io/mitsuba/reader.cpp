@@ -89,8 +89,8 @@ private:
         } else if (is_one_of(tag, value_tags)) {
             element.require("name");
             std::string name = unused_name(element, parent);
-            parent.properties.push_back(
-                {std::move(name), read_value(element, scene_.folders, diagnostics_), element.where()});
+            parent.properties.push_back({std::move(name), read_value(element, scene_.folders, diagnostics_),
+                                         element.where(), recipe_of(element)});
         } else if (is_one_of(tag, directive_tags)) {
             read_directive(element, parent);
         } else if (is_one_of(tag, "blackbody animation")) {

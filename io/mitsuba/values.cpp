@@ -1,6 +1,7 @@
 #include "io/mitsuba/values.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/colour/srgb.h"
 #include "core/math/frame.h"
@@ -147,6 +148,19 @@ Value read_value(const Element& element, std::span<const std::string> folders, D
     if (tag == "integer" && number != std::floor(number))
         throw InputError(fmt::format("'{}' is not a whole number", text));
     return number;
+}
+
+std::string recipe_of(const Element& element) {
+    std::string recipe;
+    for (const Element& step : element.children()) {
+        recipe += step.tag();
+        for (const char* name : {"value", "x", "y", "z", "angle", "origin", "target", "up"}) {
+            if (const auto text = step.find(name))
+                recipe += fmt::format(" {}={}", name, fmt::join(parse_numbers(*text), ","));
+        }
+        recipe += ";";
+    }
+    return recipe;
 }
 
 }  // namespace nacre::mitsuba

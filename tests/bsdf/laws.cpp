@@ -103,9 +103,11 @@ double histogram_excess(const Bsdf& bsdf, const Vec3& wo) {
     Histogram sampled;
     Histogram evaluated;
     Rng rng(6);
+    float heaviest = 1;
     for (int i = 0; i < samples; ++i) {
         const auto sample = bsdf.sample(wo, random_for(rng), {.rng = &rng});
         if (sample && !sample->is_delta()) sampled[cell_of(sample->wi, rows)].add(sample->weight.mean());
+        if (sample) heaviest = std::max(heaviest, sample->weight.mean());
         const Vec3 wi = sample_sphere(rng.uniform_2d());
         evaluated[cell_of(wi, rows)].add(bsdf.evaluate(wo, wi, {.rng = &rng}).f.mean() * std::abs(wi.z) / sphere_pdf);
     }
@@ -113,7 +115,8 @@ double histogram_excess(const Bsdf& bsdf, const Vec3& wo) {
     for (size_t cell = 0; cell < sampled.size(); ++cell) {
         sampled[cell].count = evaluated[cell].count = samples;
         // A patch that few samples reach is given the error of a few.
-        const double error = std::sqrt(sampled[cell].variance() + evaluated[cell].variance() + sqr(3. / samples));
+        const double error =
+            std::sqrt(sampled[cell].variance() + evaluated[cell].variance() + sqr(2. * heaviest / samples));
         worst = std::max(worst, std::abs(sampled[cell].mean() - evaluated[cell].mean()) / error);
     }
     return worst;

@@ -23,7 +23,8 @@ TEST_CASE("a lossless stack vanishes in a white furnace, under every strategy") 
         const std::string scene = camera({0, 0, 5}, {}, 1.4) + white_sky + shape("sphere", "", lossless_stack(count));
         for (const std::string& integrator : strategies) {
             INFO(count, " layers, ", integrator);
-            CHECK(brightness(scene, integrator, 8192) == near(1, 0.005));
+            // Light samples are the noisiest here, with a deviation of about 2.
+            CHECK(brightness(scene, integrator, integrator == "nee" ? 32768 : 4096) == near(1, 0.005));
         }
     }
 }
@@ -63,8 +64,18 @@ TEST_CASE("a stack of eight is reciprocal in the mean, and samples what it evalu
     }
     const TestBsdf stack("layered", layers);
     const Vec3 wo = direction_at(30);
-    for (const Vec3& wi : {direction_at(55, 0.4f), direction_at(140, 0.45f)})
-        CHECK(mean_value(*stack, wo, wi)[0] == near(mean_value(*stack, wi, wo)[0], 0.03));
+    Rng rng(8);
+    for (const Vec3& wi : {direction_at(55, 0.4f), direction_at(140, 0.45f)}) {
+        Estimate forwards;
+        Estimate backwards;
+        for (int i = 0; i < 100000; ++i) {
+            forwards.add(stack->evaluate(wo, wi, {.rng = &rng}).f[0]);
+            backwards.add(stack->evaluate(wi, wo, {.rng = &rng}).f[0]);
+        }
+        const double error = std::sqrt(forwards.variance() + backwards.variance());
+        CHECK(error < 0.03 * forwards.mean());
+        CHECK(std::abs(forwards.mean() - backwards.mean()) < 4 * error);
+    }
     CHECK(histogram_excess(*stack, wo) < 5);
     CHECK(histogram_excess(*stack, -wo) < 5);
 }

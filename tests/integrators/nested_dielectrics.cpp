@@ -76,8 +76,8 @@ TEST_CASE("shadow rays absorb too") {
     const std::string scene = camera({1, 0, 0.2}, {}) + shape("rectangle", "", bsdf("diffuse:reflectance=1")) +
                               slab(1, 3, bsdf("null") + absorbing(0.3)) +
                               R"(<emitter type="point"><point name="position" value="0,0,4"/></emitter>)";
-    for (const char* integrator : {"whitted", "nee", "mis"})
-        CHECK(brightness(scene, integrator, 16) == near(std::exp(-0.6) / (16 * pi), 1e-3));
+    for (const std::string name : {"whitted", "nee", "mis"})
+        CHECK(brightness(scene, name + ":transparent_shadows=true", 16) == near(std::exp(-0.6) / (16 * pi), 1e-3));
 }
 
 TEST_CASE("a camera may start inside a medium") {

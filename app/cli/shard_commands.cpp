@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+
+#include "app/cli/commands.h"
+#include "app/job/merge.h"
+#include "app/job/slurm.h"
+
+namespace nacre::cli {
+namespace {
+
+void add_merge(CLI::App& app) {
+    const auto job = std::make_shared<MergeJob>();
+    CLI::App& command = *app.add_subcommand("merge", "Sums the shards of a render");
+    command.footer("Example: nacre merge cornell.shard-*.checkpoint.exr -o cornell.exr");
+    command.add_option("checkpoints", job->checkpoints, "one for each shard")->type_name("FILE")->required();
+    add_output_options(command, job->output);
+    command.get_option("--output")->required();
+    add_plugin_option(command);
+    command.add_flag("--strict", job->strict, "makes a missing or unfinished shard an error");
+    const CLI::Option* quiet = command.add_flag("-q,--quiet", "shows only warnings and errors");
+    command.callback([job, quiet] {
+        Console console(quiet->count() > 0);
+        merge_shards(*job, console);
+    });
+}
+
+void add_submit(CLI::App& app) {
+    const auto submission = std::make_shared<Submission>();
+    RenderJob& job = submission->job;
+    CLI::App& command = *app.add_subcommand("submit", "Renders on Slurm, as a job array and a job that merges it");
+    command.footer(
+        "Example: nacre submit scenes/cornell.xml --shards 16 --spp 65536 -o cornell.exr -- -c 32 -t 4:00:00");
+    add_scene_options(command, job.scene);
+    command.add_option("sbatch", submission->sbatch_options, "after --, options for both jobs")->type_name("OPTION");
+    command.add_option("--shards", submission->shards, "the size of the array")
+        ->check(CLI::Range(1, 65536))
+        ->type_name("N")
+        ->required();
+    add_job_options(command, job);
+    const CLI::Option* dry_run = command.add_flag("--dry-run", "prints the scripts, and files nothing");
+    command.callback([submission, dry_run] {
+        const std::vector<std::string>& options = submission->sbatch_options;
+        if (!options.empty() && !options[0].starts_with('-'))
+            throw InputError({options[0]}, "it is neither an option nor the one scene");
+        Console console;
+        submission->program = std::filesystem::read_symlink("/proc/self/exe");
+        const BatchScripts scripts = write_scripts(*submission, console);
+        if (dry_run->count() > 0) return fmt::print("{}\n{}", scripts.render, scripts.merge);
+        const auto [render, merge] = file_jobs(scripts, options);
+        fmt::print("render {}\nmerge {}\n", render, merge);
+    });
+}
+
+}  // namespace
+
+void add_shard_commands(CLI::App& app) {
+    add_merge(app);
+    add_submit(app);
+}
+
+}  // namespace nacre::cli

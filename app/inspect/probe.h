@@ -1,0 +1,27 @@
+#pragma once
+
+// The paths behind one pixel, vertex by vertex.
+
+#include <string>
+
+#include "app/console.h"
+#include "app/job/loaded_scene.h"
+
+namespace nacre {
+
+struct ProbeRequest {
+    /// In the whole picture, from the top left.
+    int x = 0;
+    int y = 0;
+    uint32_t first_sample = 0;
+    uint32_t samples = 4;
+};
+
+/// Traces the very samples that a render takes, and describes them in JSON. Any thread may call it, during a render
+/// too. A pixel outside the picture is an InputError.
+std::string probe_json(const LoadedScene& loaded, const ProbeRequest& request);
+
+/// The same as tables.
+std::string probe_text(const LoadedScene& loaded, const ProbeRequest& request);
+
+}  // namespace nacre

@@ -1,0 +1,120 @@
+#include "app/job/merge.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "app/job/job_record.h"
+#include "app/job/outputs.h"
+#include "app/job/resume.h"
+#include "io/checkpoint/checkpoint_store.h"
+
+namespace nacre {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A shard, less its film: thousands of those would not fit in memory together.
+struct Part {
+    fs::path file;
+    CheckpointHeader header;
+    RenderJob job;
+};
+
+/// As in "1, 4 to 7".
+std::string list_of(const std::vector<uint32_t>& numbers) {
+    std::vector<std::string> runs;
+    for (size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
+        while (last + 1 < numbers.size() && numbers[last + 1] == numbers[last] + 1) ++last;
+        runs.push_back(first == last ? std::to_string(numbers[first])
+                                     : fmt::format("{} to {}", numbers[first], numbers[last]));
+    }
+    return fmt::format("{}", fmt::join(runs, ", "));
+}
+
+void require_sibling(const Part& part, const Part& first) {
+    const auto refuse = [&](const std::string& reason) {
+        throw InputError({part.file.string()},
+                         fmt::format("it is not of the same render as {}: {}", first.file.string(), reason));
+    };
+    if (part.job.shard.count != first.job.shard.count)
+        refuse(fmt::format("it is one of {} shards, not of {}", part.job.shard.count, first.job.shard.count));
+    Fingerprint own = part.header.fingerprint;
+    own[shard_part] = first.header.fingerprint.at(shard_part);
+    if (const auto change = describe_change(first.header.fingerprint, own)) refuse(*change);
+}
+
+std::map<uint32_t, Part> read_parts(std::span<const fs::path> files, Diagnostics& diagnostics) {
+    std::map<uint32_t, Part> parts;
+    for (const fs::path& file : files) {
+        const CheckpointHeader header =
+            require_checkpoint(file, [&](const std::string& text) { diagnostics.warn({}, text); }).header;
+        const Part part{file, header, restore_job(header.job, file)};
+        if (!parts.empty()) require_sibling(part, parts.begin()->second);
+        const auto [known, is_new] = parts.emplace(part.job.shard.index, part);
+        if (is_new) continue;
+        throw InputError({file.string()}, fmt::format("it is shard {}, and so is {}: its samples would count twice",
+                                                      part.job.shard.text(), known->second.file.string()));
+    }
+    if (parts.empty()) throw InputError("there are no checkpoints to merge");
+    return parts;
+}
+
+/// Returns the missing shards.
+std::string report_gaps(const std::map<uint32_t, Part>& parts, Diagnostics& diagnostics) {
+    const Part& first = parts.begin()->second;
+    std::vector<uint32_t> missing;
+    std::vector<uint32_t> unfinished;
+    for (uint32_t index = 0; index < first.job.shard.count; ++index) {
+        const auto part = parts.find(index);
+        if (part == parts.end()) {
+            missing.push_back(index);
+        } else if (!part->second.header.finished) {
+            unfinished.push_back(index);
+        }
+    }
+    for (const auto& [gaps, state] : {std::pair(missing, "missing"), std::pair(unfinished, "unfinished")}) {
+        if (gaps.empty()) continue;
+        diagnostics.warn({}, fmt::format("{} of {} shards {} {}, so the picture is noisier: {}", gaps.size(),
+                                         first.job.shard.count, gaps.size() == 1 ? "is" : "are", state, list_of(gaps)));
+    }
+    return list_of(missing);
+}
+
+}  // namespace
+
+void merge_shards(const MergeJob& job, Console& console) {
+    Outputs outputs(job.output);
+    Diagnostics diagnostics(console.warnings(), job.strict);
+    const std::map<uint32_t, Part> parts = read_parts(job.checkpoints, diagnostics);
+    const std::string missing = report_gaps(parts, diagnostics);
+    const Part& first = parts.begin()->second;
+
+    RenderJob whole = first.job;
+    whole.shard = {};
+    if (outputs.needs_scene()) outputs.prepare(*load_scene_of(first.header, first.file, console));
+
+    std::optional<FilmState> film;
+    double seconds = 0;
+    for (const auto& [index, part] : parts) {
+        Checkpoint checkpoint = require_checkpoint(part.file, [](const std::string&) {});
+        if (checkpoint.header.fingerprint != part.header.fingerprint)
+            throw InputError({part.file.string()}, "it was replaced during the merge");
+        if (film) {
+            film->merge(checkpoint.film);
+        } else {
+            film = std::move(checkpoint.film);
+        }
+        seconds += checkpoint.header.seconds;
+        if (part.job.budget.noise) whole.budget.noise = part.job.budget.noise;
+    }
+
+    Metadata metadata = describe_render(whole, first.header.fingerprint, *film, seconds);
+    if (!missing.empty()) metadata["nacre:missing_shards"] = missing;
+    if (film->invalid_samples() > 0)
+        console.warn(fmt::format("{} samples were NaN or infinite, and are left out", film->invalid_samples()));
+    outputs.write(*film, metadata, true);
+    console.note(
+        fmt::format("merged {} of {} shards: {:.10g} spp", parts.size(), first.job.shard.count, film->mean_samples()));
+}
+
+}  // namespace nacre

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "app/console.h"
+#include "app/job/render_job.h"
+
+namespace nacre {
+
+/// What `nacre merge` takes.
+struct MergeJob {
+    std::vector<std::filesystem::path> checkpoints;
+    OutputOptions output;
+    /// Makes a missing or unfinished shard an error.
+    bool strict = false;
+};
+
+/// Sums the shards of one render, in an order of their own, and writes the images. A shard given twice, or one of
+/// another render, is an InputError. Missing shards only add noise, and get a warning.
+void merge_shards(const MergeJob& job, Console& console);
+
+}  // namespace nacre

@@ -1,0 +1,132 @@
+#include "app/job/slurm.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstdio>
+
+#include "app/job/command_line.h"
+#include "app/job/outputs.h"
+#include "app/job/resume.h"
+#include "app/job/signals.h"
+#include "app/version.h"
+#include "core/text/words.h"
+#include "io/checkpoint/checkpoint_store.h"
+
+namespace nacre {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Slurm requeues a pre-empted job by itself, but not one that reaches its time limit. It signals the shell, and kills
+// what is left once the shell ends, so the shell waits for the last save.
+constexpr std::string_view render_script = R"(#!/bin/bash
+#SBATCH --job-name=nacre-render
+#SBATCH --array=0-{last}
+#SBATCH --requeue
+#SBATCH --open-mode=append
+#SBATCH --signal=B:USR1@60
+cd {here} || exit
+shard={folder}/$SLURM_ARRAY_TASK_ID-of-{count}
+
+{render} \
+    --shard "$SLURM_ARRAY_TASK_ID/{count}" --threads {threads} \
+    --output "$shard.exr" --checkpoint "$shard.checkpoint.exr" --resume &
+render=$!
+trap 'kill -TERM $render' TERM INT
+trap 'out_of_time=yes; kill -TERM $render' USR1
+while kill -0 $render 2>/dev/null; do wait $render; done
+wait $render
+status=$?
+
+if [ $status = {stopped} ] && [ -n "$out_of_time" ]; then scontrol requeue "$SLURM_JOB_ID"; fi
+exit $status
+)";
+
+constexpr std::string_view merge_script = R"(#!/bin/bash
+#SBATCH --job-name=nacre-merge
+#SBATCH --requeue
+#SBATCH --open-mode=append
+#SBATCH --kill-on-invalid-dep=yes
+cd {here} || exit
+exec {program} merge {folder}/{{0..{last}}}-of-{count}.checkpoint.exr {outputs}
+)";
+
+/// Bad input, and shards that are left from another render.
+void check_now(const Submission& submission, const RenderJob& job, const fs::path& folder, Console& console) {
+    for (const std::string& option : submission.sbatch_options) {
+        if (option.starts_with("-a") || option.starts_with("--array"))
+            throw InputError({option}, "--shards decides the array");
+    }
+    const Outputs outputs(job.output);
+    Diagnostics diagnostics(console.warnings(), job.strict);
+    SceneOptions scene = job.scene;
+    scene.strata = job.budget.samples.value_or(0);
+    const auto earlier =
+        find_checkpoint(folder / fmt::format("0-of-{}.checkpoint.exr", submission.shards), console.warnings());
+    if (earlier) scene.strata = restore_job(earlier->checkpoint.header.job, folder / "any").scene.strata;
+    const LoadedScene loaded(scene, diagnostics);
+    if (!earlier) return;
+    blame({folder.string()}, "its shards cannot go on, so remove it or name another output",
+          [&] { require_same_scene(earlier->checkpoint.header, loaded); });
+}
+
+/// Returns the job's id.
+std::string sbatch(std::vector<std::string> arguments, const fs::path& script) {
+    arguments.insert(arguments.begin(), {"sbatch", "--parsable"});
+    arguments.push_back(script.string());
+    FILE* output =
+        popen(shell_words(arguments).c_str(), "r");  // NOLINT(bugprone-command-processor): every word is quoted
+    if (output == nullptr) throw std::runtime_error("cannot run sbatch");
+    std::array<char, 4096> buffer{};
+    const std::string reply(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), output));
+    // The reply is the id, and the cluster's name after a semicolon.
+    const std::vector<std::string_view> words = split(reply, "; \n");
+    if (pclose(output) != 0 || words.empty()) throw std::runtime_error("sbatch did not take " + script.string());
+    return std::string(words[0]);
+}
+
+}  // namespace
+
+BatchScripts write_scripts(const Submission& submission, Console& console) {
+    RenderJob job = submission.job;
+    if (job.output.files.empty()) job.output.files.emplace_back(job.scene.file.stem().string() + ".exr");
+    const fs::path folder = fs::absolute(job.output.files[0]).replace_extension(".shards").lexically_normal();
+    check_now(submission, job, folder, console);
+    if (!is_portable_build()) {
+        console.warn(
+            "this build is tuned for this machine's processor, and an older node will refuse it; for mixed nodes, "
+            "submit with the portable build: NACRE_PRESET=portable ./dev run submit ...");
+    }
+
+    const std::string program = shell_word(submission.program.string());
+    const auto fill = [&](std::string_view script) {
+        return fmt::format(
+            fmt::runtime(script), fmt::arg("last", submission.shards - 1), fmt::arg("count", submission.shards),
+            fmt::arg("here", shell_word(fs::current_path().string())), fmt::arg("folder", shell_word(folder.string())),
+            fmt::arg("program", program), fmt::arg("stopped", signals::stopped_status),
+            fmt::arg("render", fmt::format("{} render {} {}", program, shell_words(scene_arguments(job.scene)),
+                                           shell_words(run_arguments(job)))),
+            fmt::arg("threads", job.threads > 0 ? std::to_string(job.threads) : "\"$SLURM_CPUS_ON_NODE\""),
+            fmt::arg("outputs", shell_words(output_arguments(job.output))));
+    };
+    return {folder, fill(render_script), fill(merge_script)};
+}
+
+FiledJobs file_jobs(const BatchScripts& scripts, const std::vector<std::string>& sbatch_options) {
+    fs::create_directories(scripts.folder);
+    write_file(scripts.folder / "render.sh", scripts.render);
+    write_file(scripts.folder / "merge.sh", scripts.merge);
+
+    const std::string render = sbatch(sbatch_options, scripts.folder / "render.sh");
+    std::vector<std::string> options = sbatch_options;
+    options.push_back("--dependency=afterok:" + render);
+    try {
+        return {render, sbatch(options, scripts.folder / "merge.sh")};
+    } catch (const std::runtime_error& error) {
+        throw std::runtime_error(
+            fmt::format("{}; the shards are filed as job {}, so run that script once they end", error.what(), render));
+    }
+}
+
+}  // namespace nacre
