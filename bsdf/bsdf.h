@@ -85,6 +85,10 @@ public:
     virtual float inner_ior() const { return 0; }
     /// Whether it does nothing to light, since the indices on its two sides are the same.
     virtual bool vanishes(const BsdfContext& /*context*/) const { return false; }
+    /// Tells it, as the scene loads, of indices that it will be given, so that it can make tables for them. A BSDF that
+    /// holds others passes this on. No other thread uses it meanwhile.
+    virtual void anticipate(const BsdfContext& /*context*/) const {}
+
     /// What a coating would lie on. Empty for a model that takes none.
     virtual std::optional<Substrate> substrate() const { return std::nullopt; }
     /// Straight across the medium that lies under it, when it is a layer of a stack.

@@ -1,6 +1,7 @@
 #include "integrators/scene.h"
 
 #include <map>
+#include <set>
 
 #include "bsdf/btdf/dielectric_settings.h"
 #include "core/scene/coercion.h"
@@ -33,6 +34,7 @@ public:
             contents_.placements.push_back({instance, group_index(instance->group())});
         for (const NodePtr& node : root.children_of_kind(Light::kind)) add_light(*node);
 
+        anticipate_indices();
         scene_.geometry_ = std::make_unique<Accelerator>(std::move(contents_), options_.bvh);
         scene_.lights_ = LightSet(std::move(sources_), scene_.geometry_->bounds());
         scene_.nesting_.emplace(std::move(volumes_), ambient_ior_, *scene_.geometry_, *scene_.camera_);
@@ -46,6 +48,26 @@ private:
         }
         const Parameter index{.range = index_range, .named_numbers = named_indices()};
         ambient_ior_ = blame(property.where, "'ambient_ior'", [&] { return as_number(property.value, index); });
+    }
+
+    void anticipate_indices() const {
+        std::set<std::pair<int, float>> fillings;
+        for (const Nesting::Volume& volume : volumes_) {
+            if (volume.priority && volume.index > 0) fillings.emplace(*volume.priority, volume.index);
+        }
+        std::set<std::pair<const Material*, std::optional<int>>> seen;
+        for (size_t shape = 0; shape < volumes_.size(); ++shape) {
+            const std::optional<int> priority = volumes_[shape].priority;
+            const Material* material = scene_.bindings_[shape].material;
+            if (!seen.emplace(material, priority).second) continue;
+            const auto meet = [&](float index) {
+                material->typical().anticipate({.outer_ior = priority ? index : 0, .ambient_ior = index});
+            };
+            meet(ambient_ior_);
+            for (const auto& [rank, index] : fillings) {
+                if (!priority || rank < *priority) meet(index);
+            }
+        }
     }
 
     Nesting::Volume volume_of(const Node& node, const Shape::Settings& settings, const Material& material) const {

@@ -17,13 +17,15 @@ build=$2 passed=$3
 mkdir -p "$passed"
 
 # Debian has no ruff.
-ruff_version=0.17.8
-ruff=$passed/ruff-$ruff_version
-if [ ! -x "$ruff/bin/ruff" ]; then
-    python3 -m venv "$ruff"
-    "$ruff/bin/pip" install --quiet --disable-pip-version-check "ruff==$ruff_version"
+python_tools=(ruff==0.17.8 mypy==1.15.0)
+venv=$passed/$(printf %s "${python_tools[@]}" | tr -d =)
+if [ ! -e "$venv/.complete" ]; then
+    python3 -m venv "$venv"
+    "$venv/bin/pip" install --quiet --disable-pip-version-check "${python_tools[@]}"
+    touch "$venv/.complete"
 fi
-"$ruff/bin/ruff" check --quiet --no-cache --line-length 120 tests
+"$venv/bin/ruff" check --quiet --no-cache --line-length 120 scenes tests
+"$venv/bin/mypy" --strict --no-error-summary --cache-dir "$passed/mypy" scenes
 
 tidy=$(if [ -n "${CXX:-}" ] && [ -x "$(dirname "$CXX")/clang-tidy" ]; then echo clang-tidy; else echo clang-tidy-19; fi)
 settings=$({ "$tidy" --version | grep -i version && cat .clang-tidy environment.yml cmake/*.cmake; } | sha256sum)
@@ -56,4 +58,4 @@ check_one() {
 export -f closure check_one
 export build passed tidy settings
 sources '*.cpp' | xargs -P "$(nproc)" -n 1 bash -c 'check_one "$0"'
-echo "lint: clang-format, clang-tidy and ruff found nothing"
+echo "lint: clang-format, clang-tidy, ruff and mypy found nothing"

@@ -58,7 +58,9 @@ LoadedBsdf::LoadedBsdf(const std::string& spec, Diagnostics& diagnostics)
     : description_(describe(spec, diagnostics)),
       assets_(description_.folders),
       builder_(assets_, diagnostics),
-      material_(builder_.build<Material>(node())) {}
+      material_(builder_.build<Material>(node())) {
+    bsdf().anticipate({});
+}
 
 Spectrum mean_value(const Bsdf& bsdf, const Vec3& wo, const Vec3& wi) {
     Rng rng(0);

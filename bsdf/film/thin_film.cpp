@@ -5,14 +5,38 @@
 namespace nacre {
 namespace {
 
+/// The tables of one stack of films: one for each boundary that it lies on.
+class FilmTables {
+public:
+    FilmTables(const FilmStack& films, const FilmTable::Extent& extent) : films_(films), extent_(extent) {}
+
+    const FilmTable* find(const Substrate& substrate, float scale) const {
+        const auto table =
+            std::ranges::find_if(tables_, [&](const FilmTable& one) { return one.covers(substrate, scale); });
+        return table == tables_.end() ? nullptr : &*table;
+    }
+
+    void add(const Substrate& substrate) {
+        // Each takes up to 2 MB. Beyond them, values are computed.
+        constexpr size_t most = 16;
+        if (tables_.size() < most && find(substrate, extent_.most_scale) == nullptr)
+            tables_.emplace_back(films_, substrate, extent_);
+    }
+
+private:
+    FilmStack films_;
+    FilmTable::Extent extent_;
+    std::vector<FilmTable> tables_;
+};
+
 /// Another BSDF with films on it, which it is handed in place of its Fresnel term.
 class ThinFilmBsdf final : public Bsdf, private Coating {
 public:
-    ThinFilmBsdf(const Bsdf& inner, const FilmStack& films, const FilmTable* table, float scale)
+    ThinFilmBsdf(const Bsdf& inner, const FilmStack& films, FilmTables* tables, float scale)
         : Bsdf(has(inner.lobes(), Lobe::delta_transmission) ? inner.lobes() | Lobe::delta_reflection : inner.lobes()),
           inner_(inner),
           films_(films),
-          table_(table),
+          tables_(tables),
           scale_(scale) {}
 
     BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override {
@@ -28,6 +52,14 @@ public:
     float albedo_estimate(const Vec3& wo) const override { return std::sqrt(inner_.albedo_estimate(wo)); }
     float inner_ior() const override { return inner_.inner_ior(); }
 
+    void anticipate(const BsdfContext& context) const override {
+        if (tables_ == nullptr || inner_.inner_ior() == 0) return;
+        Substrate boundary = *inner_.substrate();
+        if (context.outer_ior > 0) boundary.outer = context.outer_ior;
+        if (context.inner_ior > 0) boundary.eta = context.inner_ior;
+        tables_->add(boundary);
+    }
+
 private:
     BsdfContext coated(BsdfContext context) const {
         context.coating = this;
@@ -35,13 +67,14 @@ private:
     }
 
     Split split(float cosine, const Substrate& substrate, bool from_front) const override {
-        if (table_ != nullptr && table_->covers(substrate, scale_)) return table_->split(cosine, from_front, scale_);
+        if (const FilmTable* table = tables_ != nullptr ? tables_->find(substrate, scale_) : nullptr)
+            return table->split(cosine, from_front, scale_);
         return films_.split(cosine, substrate, from_front, scale_);
     }
 
     const Bsdf& inner_;
     FilmStack films_;
-    const FilmTable* table_;
+    FilmTables* tables_;
     float scale_;
 };
 
@@ -63,7 +96,7 @@ struct ThinFilm {
     /// The thickness at the texture's mean, which scales are relative to.
     float typical_thickness = 0;
     std::span<const FilmStack::Band> bands;
-    const FilmTable* table = nullptr;
+    FilmTables* tables = nullptr;
 
     void declare(Parameters& parameters) {
         parameters.add(thickness.single, "thickness", "of each film from the top down, in nanometres", {0, 1e5})
@@ -110,11 +143,10 @@ struct ThinFilm {
     void prepare(const Preparation& preparation) {
         const Substrate substrate = checked_substrate(preparation);
         typical_thickness = thickness.single > 0 ? thickness.single : 1;
-        Arena arena;
-        const auto stack = films(arena);
-        // A texture is tabulated up to three times its mean, or to 1 where an 8-bit image ends. The rest is computed.
+        const auto stack = films(preparation.builder().keep<Arena>(256));
+        // A texture is tabulated up to three times its mean, and a scale to 1.5 at least. The rest is computed.
         const bool varies = preparation.varies(thickness.single, thickness_scale);
-        const float most = varies ? std::max(scale() * (preparation.varies(thickness.single) ? 3 : 2), 1.f) : scale();
+        const float most = varies ? std::max(scale() * 3, 1.5f) : scale();
         const bool is_spectral = wavelength < 100;
         using Bands = std::vector<FilmStack::Band>;
         bands = preparation.builder().keep<Bands>(is_spectral ? FilmStack::visible_bands(stack, most)
@@ -125,11 +157,12 @@ struct ThinFilm {
         const int scales = varies ? std::clamp(static_cast<int>(optical_thickness / 8), 32, 384) : 1;
         const FilmTable::Extent extent{varies ? 0 : most, most, scales, varies ? 64 : 512,
                                        has(nested[0].lobes(), Lobe::transmission)};
-        table = &preparation.builder().keep<FilmTable>(FilmStack(stack, bands), substrate, extent);
+        tables = &preparation.builder().keep<FilmTables>(FilmStack(stack, bands), extent);
+        tables->add(substrate);
     }
 
     const Bsdf& build(Arena& arena) const {
-        return arena.make<ThinFilmBsdf>(nested[0], FilmStack(films(arena), bands), table, scale());
+        return arena.make<ThinFilmBsdf>(nested[0], FilmStack(films(arena), bands), tables, scale());
     }
 };
 

@@ -23,6 +23,7 @@ public:
     float albedo_estimate(const Vec3& wo) const override { return interface_.albedo_estimate(wo); }
     Spectrum optical_depth() const override { return optical_depth_; }
     float inner_ior() const override { return interface_.inner_ior(); }
+    void anticipate(const BsdfContext& context) const override { interface_.anticipate(context); }
 
     Spectrum emitted(const Vec3& wo, const BsdfContext& context) const override {
         return interface_.emitted(wo, context) + (edf_ != nullptr ? edf_->evaluate(wo) : 0);

@@ -29,6 +29,7 @@ public:
         return inner_.emitted(wo, placed(context));
     }
     float inner_ior() const override { return inner_.inner_ior(); }
+    void anticipate(const BsdfContext& context) const override { inner_.anticipate(placed(context)); }
 
 private:
     BsdfContext placed(BsdfContext context) const {

@@ -90,6 +90,12 @@ void LayeredBsdf::for_each_delta(const Vec3& wo, const BsdfContext& context, Del
     }
 }
 
+void LayeredBsdf::anticipate(const BsdfContext& context) const {
+    const LayerStack stack(*this, context);
+    for (int level = 0; level < stack.size(); ++level)
+        stack.interface(level).anticipate(stack.context(level, context.transport));
+}
+
 Spectrum LayeredBsdf::emitted(const Vec3& wo, const BsdfContext& context) const {
     const LayerStack stack(*this, context);
     Spectrum sum;

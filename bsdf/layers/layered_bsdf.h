@@ -27,6 +27,7 @@ public:
     /// Weak branches are ended by roulette, so the weights are random.
     void for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const override;
     Spectrum emitted(const Vec3& wo, const BsdfContext& context) const override;
+    void anticipate(const BsdfContext& context) const override;
     float inner_ior() const override { return has(lobes(), Lobe::transmission) ? levels_.back().index : 0; }
 
 private:

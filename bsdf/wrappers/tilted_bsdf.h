@@ -25,6 +25,7 @@ public:
     float albedo_estimate(const Vec3& wo) const override { return inner_.albedo_estimate(frame_for(wo).to_local(wo)); }
 
     float inner_ior() const override { return inner_.inner_ior(); }
+    void anticipate(const BsdfContext& context) const override { inner_.anticipate(context); }
     bool vanishes(const BsdfContext& context) const override { return inner_.vanishes(context); }
     std::optional<Substrate> substrate() const override { return inner_.substrate(); }
     Spectrum emitted(const Vec3& wo, const BsdfContext& context) const override {

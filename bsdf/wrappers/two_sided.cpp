@@ -44,6 +44,11 @@ public:
     std::optional<Substrate> substrate() const override {
         return back_.substrate() ? front_.substrate() : std::nullopt;
     }
+    void anticipate(const BsdfContext& context) const override {
+        front_.anticipate(context);
+        back_.anticipate(context);
+    }
+
     Spectrum emitted(const Vec3& wo, const BsdfContext& context) const override {
         return side(wo).emitted(seen_from(wo, wo), context);
     }

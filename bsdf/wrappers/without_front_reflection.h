@@ -26,6 +26,7 @@ public:
 
     float albedo_estimate(const Vec3& wo) const override { return inner_.albedo_estimate(wo); }
     float inner_ior() const override { return inner_.inner_ior(); }
+    void anticipate(const BsdfContext& context) const override { inner_.anticipate(context); }
     Spectrum emitted(const Vec3& wo, const BsdfContext& context) const override { return inner_.emitted(wo, context); }
 
 private:

@@ -13,9 +13,12 @@ void measure_noise(FilmState& film, size_t tile) {
             for (int channel = 0; channel < Spectrum::channels; ++channel) {
                 const double mean = pixel.mean(channel);
                 const double half_difference = std::abs(mean - pixel.earlier_mean[channel]);
-                // A firefly raises one half. Measured against the mean that it has raised, it would hide itself.
-                const double truth = std::max(std::abs(mean) - half_difference, 0.0);
-                sum += sqr(half_difference) / (sqr(truth) + noise_floor);
+                // Measured against the mean that it has raised, a firefly would hide itself. Against the lower half,
+                // the edge of
+                // a lamp that one half has missed would count without bound. Their geometric mean is nearest to the
+                // true error.
+                const double lower_half = std::max(std::abs(mean) - half_difference, 0.0) + 0.04 * half_difference;
+                sum += sqr(half_difference) / (lower_half * std::abs(mean) + noise_floor);
                 pixel.earlier_mean[channel] = static_cast<float>(mean);
             }
         }

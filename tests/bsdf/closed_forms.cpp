@@ -59,6 +59,22 @@ TEST_CASE("a thick film is grey, and reflects as a pane does") {
     for (int channel = 0; channel < 3; ++channel) CHECK(reflected[channel] == near(0.08 / 1.04, 0.02));
 }
 
+TEST_CASE("a film's tables give what is computed without them, also among the indices of a stack") {
+    const TestBsdf film("thinfilm:thickness=350", {bsdf_node("dielectric:int_ior=1.7")});
+    const BsdfContext under_coat{.outer_ior = 1.5f};
+    const auto reflectances = [&] {
+        std::vector<Spectrum> all;
+        for (const double degrees : {0., 33., 70., 125., 160.})
+            all.push_back(film->sample(direction_at(degrees), {}, under_coat)->weight);
+        return all;
+    };
+    const std::vector<Spectrum> computed = reflectances();
+    film->anticipate(under_coat);
+    const std::vector<Spectrum> tabulated = reflectances();
+    CHECK((tabulated != computed));
+    for (size_t i = 0; i < computed.size(); ++i) CHECK(tabulated[i][1] == near(computed[i][1], 1e-3));
+}
+
 TEST_CASE("HTSG's mirror lobe fades by the Rayleigh factor") {
     const double phase = 4 * std::numbers::pi * 0.03 / 0.5;
     CHECK(mirror_weight(*TestBsdf("htsg:sigma0=0.03:tau=5:wavelength=500"), straight_up)[0] ==

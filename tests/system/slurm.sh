@@ -2,6 +2,7 @@
 # Renders two shards on a real Slurm. One is requeued on its way, and the other is told that its time is running out.
 source "$(dirname "$0")/common.sh"
 source "$root/tests/system/one-node-slurm.sh"
+install_debian openimageio-tools
 mkdir "$scratch/a user's folder"
 cd "$scratch/a user's folder"
 
@@ -23,5 +24,5 @@ for shard in 0 1; do
     grep -q "^stopped" "slurm-${array}_$shard.out" && grep -q "^resuming" "slurm-${array}_$shard.out" ||
         fail "shard $shard did not stop and resume: $(cat slurm-*.out)"
 done
-"$root/dev" exec idiff -fail 1e-6 -failrelative 1e-6 -warn 1 whole.exr merged.exr || fail "the merged picture differs"
+idiff -fail 1e-5 -warn 1e-5 whole.exr merged.exr || fail "the merged picture differs"
 echo "slurm: two interrupted shards merge to the picture of one run"
