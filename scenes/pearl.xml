@@ -2,10 +2,10 @@
 <scene version="3.0.0">
     <integrator type="mis"/>
     <sensor type="thinlens">
-        <float name="fov" value="33"/>
+        <float name="fov" value="35"/>
         <float name="aperture_radius" value="0.07"/>
         <float name="focus_distance" value="10.2"/>
-        <transform name="to_world"><lookat origin="2.8, 5.2, 10.2" target="0, 0.7, 1.3" up="0, 1, 0"/></transform>
+        <transform name="to_world"><lookat origin="2.8, 5.2, 10.2" target="0, 0.9, 1.3" up="0, 1, 0"/></transform>
         <sampler type="sobol"><integer name="sample_count" value="256"/></sampler>
         <film type="hdrfilm"><integer name="width" value="880"/><integer name="height" value="660"/></film>
     </sensor>
@@ -18,11 +18,15 @@
             <texture type="mesh_attribute" name="thickness_scale"><string name="name" value="vertex_thickness"/></texture>
             <bsdf type="roughdielectric">
                 <string name="distribution" value="ggx"/>
-                <float name="alpha" value="0.14"/>
+                <float name="alpha" value="0.09"/>
                 <float name="int_ior" value="1.5"/>
             </bsdf>
         </bsdf>
-        <bsdf type="diffuse"><rgb name="reflectance" value="0.2, 0.22, 0.27"/></bsdf>
+        <bsdf type="composite">
+            <string name="weights" value="0.5, 0.5"/>
+            <bsdf type="diffuse"><rgb name="reflectance" value="0.5, 0.55, 0.68"/></bsdf>
+            <bsdf type="ggx"><rgb name="reflectance" value="0.6, 0.66, 0.78"/></bsdf>
+        </bsdf>
     </bsdf>
     <shape type="ply" id="lower">
         <string name="filename" value="data/shell.ply"/>
@@ -44,11 +48,15 @@
                 <string name="film_eta" value="1.9, 1.3, 1.9, 1.3, 1.9"/>
                 <bsdf type="roughdielectric">
                     <string name="distribution" value="ggx"/>
-                    <float name="alpha" value="0.1"/>
+                    <float name="alpha" value="0.04"/>
                     <float name="int_ior" value="1.7"/>
                 </bsdf>
             </bsdf>
-            <bsdf type="diffuse"><rgb name="reflectance" value="0.95, 0.92, 0.88"/></bsdf>
+            <bsdf type="composite">
+                <string name="weights" value="0.55, 0.45"/>
+                <bsdf type="diffuse"><rgb name="reflectance" value="0.97, 0.96, 0.97"/></bsdf>
+                <bsdf type="ggx"><float name="alpha" value="0.06"/></bsdf>
+            </bsdf>
         </bsdf>
     </shape>
 
@@ -58,11 +66,19 @@
     </shape>
     <shape type="disk" id="key">
         <transform name="to_world"><scale value="3"/><lookat origin="-5, 7, 8" target="0, 0, 2" up="0, 1, 0"/></transform>
-        <emitter type="area"><rgb name="radiance" value="8.5, 8.1, 7.6"/></emitter>
+        <emitter type="area"><rgb name="radiance" value="5, 4.8, 4.6"/></emitter>
     </shape>
     <shape type="rectangle" id="fill">
         <transform name="to_world"><scale x="2" y="3"/><lookat origin="8, 4, 5" target="0, 0, 2" up="0, 1, 0"/></transform>
         <emitter type="area"><rgb name="radiance" value="2.6, 2.8, 3.2"/></emitter>
+    </shape>
+    <shape type="rectangle" id="top">
+        <transform name="to_world"><scale x="4" y="1.6"/><lookat origin="-1, 9, 2.5" target="0, 0, 2" up="0, 0, 1"/></transform>
+        <emitter type="area"><rgb name="radiance" value="3.5"/></emitter>
+    </shape>
+    <shape type="rectangle" id="front">
+        <transform name="to_world"><scale x="4" y="0.9"/><lookat origin="-1.5, 0.6, 11" target="0, 1.5, 0" up="0, 1, 0"/></transform>
+        <emitter type="area"><rgb name="radiance" value="3.5"/></emitter>
     </shape>
     <emitter type="constant"><rgb name="radiance" value="0.3, 0.32, 0.36"/></emitter>
 </scene>

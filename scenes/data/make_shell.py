@@ -27,7 +27,7 @@ def vertex(growth: float, turn: float) -> tuple[float, float, float, float]:
     rings = growth + 0.035 * ripple(2 * x, 2 * z, 1)
     bowl = 2.3 * growth**0.8 * (1 - growth**2) ** 0.8 * ahead**1.3
     y = -0.8 * bowl + 0.07 * ribs + 0.007 * growth * ahead * math.sin(75 * rings)
-    thickness = 1 + 0.09 * math.sin(17 * rings) + 0.03 * math.sin(47 * rings) + 0.08 * ripple(1.5 * x, 1.5 * z, 2)
+    thickness = 1 + 0.06 * math.sin(23 * rings) + 0.04 * math.sin(61 * rings) + 0.1 * ripple(2 * x, 2 * z, 2)
     return x, y, z, thickness
 
 
