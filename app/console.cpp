@@ -1,10 +1,13 @@
 #include "app/console.h"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <cstdio>
+
+#include "app/job/signals.h"
 
 namespace nacre {
 namespace {
@@ -19,7 +22,11 @@ size_t terminal_width() {
 Console::Console(bool quiet)
     : quiet_(quiet), is_terminal_(isatty(STDERR_FILENO) != 0), next_progress_(is_terminal_ ? 0 : 2) {}
 
-Console::~Console() { print("", true); }
+Console::~Console() {
+    print("", true);
+    while (!flush(200) && !signals::stop_requested()) {
+    }
+}
 
 void Console::note(const std::string& text) {
     if (!quiet_) announce(text);
@@ -43,8 +50,23 @@ void Console::show_progress(double share, const std::string& details) {
 
 void Console::print(const std::string& text, bool is_bar) {
     const std::scoped_lock lock(mutex_);
-    static_cast<void>(std::fputs(((shows_bar_ ? "\r\033[K" : "") + text).c_str(), stderr));
-    shows_bar_ = is_bar;
+    constexpr size_t most_unsent = 1 << 16;
+    if (flush(0) || (!is_bar && unsent_.size() < most_unsent)) {
+        unsent_ += (shows_bar_ ? "\r\033[K" : "") + text;
+        shows_bar_ = is_bar;
+    }
+    flush(0);
+}
+
+bool Console::flush(int milliseconds) {
+    while (!unsent_.empty()) {
+        pollfd stream{STDERR_FILENO, POLLOUT, 0};
+        if (poll(&stream, 1, milliseconds) <= 0) return false;
+        // A stream that is ready takes this much without blocking.
+        const ssize_t written = write(STDERR_FILENO, unsent_.data(), std::min<size_t>(unsent_.size(), 256));
+        unsent_.erase(0, written > 0 ? written : unsent_.size());
+    }
+    return true;
 }
 
 }  // namespace nacre

@@ -8,7 +8,8 @@
 
 namespace nacre {
 
-/// Messages and progress, on standard error. A failure to write them is no error: the terminal may be gone.
+/// Messages and progress, on standard error. The terminal may be gone or frozen, so a failure to write
+/// them is no error, and only destruction waits for it.
 class Console {
 public:
     /// A quiet one shows warnings alone.
@@ -35,10 +36,13 @@ public:
 
 private:
     void print(const std::string& text, bool is_bar);
+    /// Returns whether nothing is left to send.
+    bool flush(int milliseconds);
 
     bool quiet_;
     bool is_terminal_;
     bool shows_bar_ = false;
+    std::string unsent_;
     Stopwatch stopwatch_;
     double next_progress_;
     std::mutex mutex_;

@@ -14,8 +14,8 @@ namespace nacre::bench {
 namespace {
 
 struct Cost {
-    double evaluate = infinity;
-    double sample = infinity;
+    double evaluate = unbounded;
+    double sample = unbounded;
 };
 
 /// Nanoseconds a call. The best of several rounds leaves out the machine's other work.

@@ -28,10 +28,11 @@ std::vector<TexturedField> DeclaredMaterial::read(const Node& node, Builder& bui
     return textured;
 }
 
-void DeclaredMaterial::read_nested(NestedBsdfs& nested, Builder& builder) {
+void DeclaredMaterial::read_nested(NestedBsdfs& nested, const Node& node, Builder& builder) {
     const std::span<const Bsdf*> typical = storage_.make_array<const Bsdf*>(nested.nodes_.size());
     for (size_t i = 0; i < typical.size(); ++i) {
         const auto& material = builder.build<Material>(*nested.nodes_[i]);
+        if (node.type != "layered") require_no_medium(material, *nested.nodes_[i]);
         nested_.push_back(&material);
         typical[i] = &material.typical();
         detail_ = detail_ | material.detail();

@@ -75,7 +75,7 @@ protected:
     /// `settings` is the struct that `parameters` points into.
     std::vector<TexturedField> read(const Node& node, Builder& builder, const Parameters& parameters,
                                     const void* settings);
-    void read_nested(NestedBsdfs& nested, Builder& builder);
+    void read_nested(NestedBsdfs& nested, const Node& node, Builder& builder);
     void read_nested(NestedEdf& nested, Builder& builder);
 
     /// Overwrites the textured fields in a copy of the settings.

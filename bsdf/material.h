@@ -6,6 +6,7 @@
 #include "core/geometry/surface.h"
 #include "core/math/frame.h"
 #include "core/scene/arena.h"
+#include "core/scene/description.h"
 #include "core/scene/scene_object.h"
 
 namespace nacre {
@@ -42,5 +43,11 @@ protected:
     bool emits_ = false;
     Detail detail_;
 };
+
+/// Outside a stack, a layer's medium would be dropped without a word.
+inline void require_no_medium(const Material& material, const Node& node) {
+    if (!material.typical().optical_depth().is_black())
+        throw InputError(node.where, "a layer with a 'sigma_a' must lie in a bsdf 'layered', over another");
+}
 
 }  // namespace nacre

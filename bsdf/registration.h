@@ -39,7 +39,7 @@ private:
             Parameters parameters;
             settings_.declare(parameters);
             const std::vector<TexturedField> textured = read(node, builder, parameters, &settings_);
-            if constexpr (has_nested) read_nested(settings_.nested, builder);
+            if constexpr (has_nested) read_nested(settings_.nested, node, builder);
             if constexpr (has_edf) read_nested(settings_.edf, builder);
             const Preparation preparation(builder, node, textured);
             if constexpr (requires { settings_.prepare(preparation); }) settings_.prepare(preparation);

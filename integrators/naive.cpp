@@ -25,7 +25,7 @@ public:
         for (size_t source = 0; source < lights.source_count(); ++source)
             unreachable += lights.parts(source).front()->is_delta() ? 1 : 0;
         if (unreachable == 0) return PathTracer::warning(scene);
-        return "naive can never hit a point, spot or directional light, and so leaves out " +
+        return "naive can never hit a point, spot, directional or hidden light, and so leaves out " +
                std::to_string(unreachable) + " of this scene's " + std::to_string(lights.source_count()) +
                " lights; nee and mis count them";
     }

@@ -96,6 +96,14 @@ private:
             settings.emitter.empty() ? nullptr : &builder_.build<SurfaceEmission>(*settings.emitter[0]);
         const Node& bsdf = settings.bsdf.empty() ? *default_bsdf(emission != nullptr) : *settings.bsdf[0];
         const auto& material = builder_.build<Material>(bsdf);
+        require_no_medium(material, bsdf);
+        if (node.type == "sphere" && settings.flip_normals && (settings.has_priority || !settings.media.empty()) &&
+            settings.to_world.mirrors())
+            builder_.diagnostics().warn(
+                node.where,
+                "as in Mitsuba, a mirroring transform turns a sphere inside out; flip_normals turns it back");
+        if (emission == nullptr && settings.casts_shadows != settings.visible_to_bounces)
+            scene_.has_uneven_blockers_ = true;
         if (material.emits()) emission = &scene_.glowing_materials_.emplace_back(material, emission, ambient_ior_);
         volumes_.push_back(volume_of(node, settings, material));
         scene_.origins_.push_back({&node, &bsdf});

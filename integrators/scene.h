@@ -80,6 +80,8 @@ public:
 
     /// Whether any surface lets light straight through.
     bool has_see_through_surfaces() const { return has_see_through_surfaces_; }
+    /// Whether any shape blocks shadow rays and not scattered ones, or the reverse.
+    bool has_uneven_blockers() const { return has_uneven_blockers_; }
 
 private:
     friend class SceneAssembler;
@@ -107,6 +109,7 @@ private:
     std::vector<PlacedEnvironment> environments_;
     LightSet lights_;
     bool has_see_through_surfaces_ = false;
+    bool has_uneven_blockers_ = false;
 };
 
 }  // namespace nacre

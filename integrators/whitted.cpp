@@ -55,7 +55,7 @@ private:
             const Spectrum direct = direct_light(hit, context);
             light += hit.transmittance * (direct + ambient_light(bsdf, context));
         }
-        bsdf.for_each_delta([&](const BsdfSample& lobe) {
+        const auto follow = [&](const BsdfSample& lobe) {
             const bool passes = lobe.lobe == Lobe::pass_through;
             const Spectrum weight = branch.weight * hit.transmittance * lobe.weight;
             const float eta = branch.eta * lobe.eta;
@@ -65,7 +65,15 @@ private:
             pending.push_back({hit.surface.ray_towards(lobe.wi, ray.time, passes ? ray.kind : RayKind::bounce),
                                context.interior_towards(hit, lobe.wi), weight / chance, eta,
                                branch.segments + (passes && settings().transparent_shadows ? 0 : 1)});
-        });
+        };
+        // Between lossless surfaces a tree would grow faster than roulette thins it, so a deep branch no longer splits.
+        constexpr uint32_t deepest_split = 64;
+        if (branch.segments < deepest_split) {
+            bsdf.for_each_delta(follow);
+        } else if (const auto lobe = bsdf.sample({context.rng().uniform_2d(), context.rng().uniform()});
+                   lobe && lobe->is_delta()) {
+            follow(*lobe);
+        }
         return light;
     }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <mutex>
+#include <span>
 
 #include "core/scene/assets.h"
 #include "core/scene/fingerprint.h"

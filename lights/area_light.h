@@ -10,7 +10,11 @@ namespace nacre {
 class AreaLight final : public Light {
 public:
     AreaLight(const Shape& shape, uint32_t part, const SurfaceEmission& emission)
-        : Light(false), detail_(emission.detail()), part_(part), shape_(shape), emission_(emission) {}
+        : Light(!shape.settings().visible_to_bounces),
+          detail_(emission.detail()),
+          part_(part),
+          shape_(shape),
+          emission_(emission) {}
 
     std::optional<LightSample> sample(const Vec3& from, Vec2 u) const override;
     std::optional<EmittedRay> sample_emission(Vec2 position, Vec2 direction, const Bounds& world) const override;

@@ -54,7 +54,7 @@ class Light : public SceneObject {
 public:
     static constexpr std::string_view kind = "emitter";
 
-    /// A delta light is a point or a single direction, and no ray can hit it.
+    /// No scattered ray can hit a delta light: it is a point, a single direction, or hidden from them.
     explicit Light(bool is_delta) : is_delta_(is_delta) {}
 
     bool is_delta() const { return is_delta_; }

@@ -24,5 +24,6 @@ void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>* fi
 void add_scene_options(CLI::App& command, SceneOptions& scene);
 /// Those that a render takes wherever it runs: its budget, its images and its plugins.
 void add_job_options(CLI::App& command, RenderJob& job);
+void add_moved_scene_option(CLI::App& command, std::filesystem::path& scene);
 void add_output_options(CLI::App& command, OutputOptions& output);
 }  // namespace nacre::cli

@@ -11,6 +11,7 @@ namespace {
 
 struct Arguments {
     SceneOptions scene;
+    std::filesystem::path moved_scene;
     ProbeRequest request;
     bool as_json = false;
 };
@@ -18,7 +19,7 @@ struct Arguments {
 CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& help, Arguments& arguments) {
     CLI::App& command = *app.add_subcommand(name, help);
     add_scene_options(command, arguments.scene);
-    command.get_option("scene")->description("a scene, or a checkpoint");
+    command.get_option("file")->description("a scene, or a checkpoint");
     add_plugin_option(command);
     command.add_flag("--json", arguments.as_json, "prints JSON");
     return command;
@@ -47,6 +48,7 @@ void add_probe(CLI::App& app) {
         command.add_option("--samples", request.samples, "how many to show; 4, or 1 with --sample")
             ->check(CLI::Range(1, 65536))
             ->type_name("N");
+    add_moved_scene_option(command, arguments->moved_scene);
     command.add_option("--spp", arguments->scene.strata, "the render's, which sets a stratified sampler's grid")
         ->type_name("N");
     command.callback([arguments, one, count] {
@@ -54,10 +56,10 @@ void add_probe(CLI::App& app) {
         Console console;
 
         const SceneOptions& scene = arguments->scene;
-        const auto loaded =
-            names_checkpoint(scene)
-                ? load_scene_of(require_checkpoint(scene.file, console.warnings()).header, scene.file, console)
-                : std::make_unique<LoadedScene>(scene, console.diagnostics());
+        const auto loaded = names_checkpoint(scene)
+                                ? load_scene_of(require_checkpoint(scene.file, console.warnings()).header, scene.file,
+                                                arguments->moved_scene, console)
+                                : std::make_unique<LoadedScene>(scene, console.diagnostics());
         fmt::print("{}", (arguments->as_json ? probe_json : probe_text)(*loaded, arguments->request));
     });
 }

@@ -59,7 +59,7 @@ void add_scene_options(CLI::App& command, SceneOptions& scene) {
     const auto add = [&](const std::string& name, auto& field, const std::string& type, const std::string& help) {
         command.add_option(name, field, help)->type_name(type)->allow_extra_args(false)->group("Changes to the scene");
     };
-    command.add_option("scene", scene.file, "Mitsuba XML")->type_name("FILE")->required();
+    command.add_option("file", scene.file, "Mitsuba XML")->type_name("FILE")->required();
     add("--integrator", scene.integrator, "NAME[:KEY=VALUE...]",
         "whitted, naive, nee, mis, normals, albedo, depth or ao");
     add("--size", scene.size, "WxH", "keeps the field of view");
@@ -75,6 +75,10 @@ void add_scene_options(CLI::App& command, SceneOptions& scene) {
         .add_flag("--repair-normals", scene.repair_normals,
                   "hides black rims and jagged shadow edges on coarse meshes; biased")
         ->group("Changes to the scene");
+}
+
+void add_moved_scene_option(CLI::App& command, std::filesystem::path& scene) {
+    command.add_option("--scene", scene, "where a checkpoint's scene is now, if it has moved away")->type_name("FILE");
 }
 
 void add_output_options(CLI::App& command, OutputOptions& output) {

@@ -70,8 +70,7 @@ void add_resume(CLI::App& app) {
     CLI::App& command = *app.add_subcommand("resume", "Goes on from a checkpoint, or takes a finished render further");
     command.footer("Example: nacre resume cornell.checkpoint.exr --spp 4096");
     command.add_option("checkpoint", arguments->job.checkpoint)->type_name("FILE")->required();
-    command.add_option("--scene", arguments->job.scene.file, "where the scene is now, if it has moved away")
-        ->type_name("FILE");
+    add_moved_scene_option(command, arguments->job.scene.file);
     add_run_options(command, *arguments);
     command.callback([arguments] {
         signals::install();

@@ -14,6 +14,7 @@ void add_merge(CLI::App& app) {
     command.add_option("checkpoints", job->checkpoints, "one for each shard")->type_name("FILE")->required();
     add_output_options(command, job->output);
     command.get_option("--output")->required();
+    add_moved_scene_option(command, job->scene);
     add_plugin_option(command);
     command.add_flag("--strict", job->strict, "makes a missing or unfinished shard an error");
     const CLI::Option* quiet = command.add_flag("-q,--quiet", "shows only warnings and errors");

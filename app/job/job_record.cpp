@@ -76,6 +76,7 @@ void for_each_field(auto& job, auto& visit) {
     visit("spp", job.budget.samples);
     visit("time", job.budget.seconds);
     visit("noise", job.budget.noise);
+    visit("earlier_noise", job.earlier_noise);
     visit("shard", job.shard.index);
     visit("shards", job.shard.count);
     visit("aovs", job.output.aovs);

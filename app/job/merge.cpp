@@ -91,7 +91,7 @@ void merge_shards(const MergeJob& job, Console& console) {
 
     RenderJob whole = first.job;
     whole.shard = {};
-    if (outputs.needs_scene()) outputs.prepare(*load_scene_of(first.header, first.file, console));
+    if (outputs.needs_scene()) outputs.prepare(*load_scene_of(first.header, first.file, job.scene, console));
 
     std::optional<FilmState> film;
     double seconds = 0;
@@ -106,8 +106,15 @@ void merge_shards(const MergeJob& job, Console& console) {
         }
         seconds += checkpoint.header.seconds;
         if (part.job.budget.noise) whole.budget.noise = part.job.budget.noise;
+        if (part.job.earlier_noise) whole.earlier_noise = part.job.earlier_noise;
+        for (const fs::path& file : job.output.files) {
+            std::error_code ignored;
+            if (parts.size() > 1 && fs::equivalent(file, part.job.output.files.at(0), ignored))
+                console.diagnostics().warn({file.string()}, "resuming a shard will write its own picture here again");
+        }
     }
 
+    if (film->total_samples() == 0) throw InputError("these shards hold no samples");
     Metadata metadata = describe_render(whole, first.header.fingerprint, *film, seconds);
     if (!missing.empty()) metadata["nacre:missing_shards"] = missing;
     if (film->invalid_samples() > 0)

@@ -12,6 +12,8 @@ namespace nacre {
 struct MergeJob {
     std::vector<std::filesystem::path> checkpoints;
     OutputOptions output;
+    /// Where the scene is now, if it has moved. AOVs and denoising read it.
+    std::filesystem::path scene;
     /// Makes a missing or unfinished shard an error.
     bool strict = false;
 };

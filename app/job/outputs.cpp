@@ -125,7 +125,9 @@ Metadata describe_render(const RenderJob& job, const Fingerprint& fingerprint, c
     if (!job.scene.defines.empty()) metadata["nacre:defines"] = fmt::format("{}", fmt::join(job.scene.defines, "; "));
     if (!job.scene.sets.empty()) metadata["nacre:sets"] = fmt::format("{}", fmt::join(job.scene.sets, "; "));
     if (job.shard.count > 1) metadata["nacre:shard"] = job.shard.text();
-    if (job.budget.noise) add_bias(metadata, fmt::format("stopping at a noise of {}", *job.budget.noise));
+    const auto [fewest, most] = std::ranges::minmax(film.tiles, {}, &FilmState::Tile::samples);
+    if (const auto noise = job.budget.noise || fewest.samples == most.samples ? job.budget.noise : job.earlier_noise)
+        add_bias(metadata, fmt::format("stopping at a noise of {}", *noise));
     if (fingerprint.contains(repaired_normals_part)) add_bias(metadata, "repaired normals");
     if (lower_case(metadata["nacre:sampler"]).find("jitter=false") != std::string::npos)
         add_bias(metadata, "samples without jitter");

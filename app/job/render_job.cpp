@@ -12,6 +12,7 @@
 #include "app/plugins.h"
 #include "app/version.h"
 #include "app/watch/watch_server.h"
+#include "core/text/durations.h"
 #include "io/checkpoint/checkpoint_store.h"
 
 namespace nacre {
@@ -27,9 +28,12 @@ RenderJob with_file_names(RenderJob job) {
     const fs::path stem = has_output ? fs::path(job.output.files[0]).replace_extension() : job.scene.file.stem();
     if (!has_output) job.output.files.emplace_back(stem.string() + shard + ".exr");
     if (job.checkpoint.empty()) job.checkpoint = stem.string() + shard + ".checkpoint.exr";
-    for (const fs::path& file : job.output.files) {
-        if (fs::weakly_canonical(fs::absolute(file)) == fs::weakly_canonical(fs::absolute(job.checkpoint))) {
-            throw InputError({file.string()}, "an output cannot be the checkpoint too");
+    std::vector<fs::path> results = job.output.files;
+    if (!job.stats.empty()) results.push_back(job.stats);
+    for (const fs::path& file : results) {
+        if (is_checkpoint(file) ||
+            fs::weakly_canonical(fs::absolute(file)) == fs::weakly_canonical(fs::absolute(job.checkpoint))) {
+            throw InputError({file.string()}, "it is a checkpoint, which an output must not replace");
         }
     }
     return job;
@@ -49,8 +53,10 @@ public:
 
     Outcome run() {
         std::optional<Checkpoint> earlier = find_earlier_work();
-        job_.scene.strata =
-            earlier ? restore_job(earlier->header.job, job_.checkpoint).scene.strata : job_.budget.samples.value_or(0);
+        job_.scene.strata = job_.budget.samples.value_or(0);
+        const bool may_be_left = earlier && take_over(*earlier);
+        const uint64_t samples_before = earlier ? earlier->film.total_samples() : 0;
+
         const Stopwatch loading;
         std::unique_ptr<LoadedScene> loaded;
         const int threads =
@@ -64,6 +70,8 @@ public:
         Checkpoint start = starting_point(*loaded, std::move(earlier));
         with_threads(job_.threads, [&] { outputs_.prepare(*loaded); });
 
+        if (replaces_long_render_)
+            console_.warn("the finished render's checkpoint is kept as " + store_->set_aside().string());
         const signals::UnsavedWork guard;
         RunningRender render(loaded->scene(), loaded->integrator(), job_.shard, std::move(start), job_.budget,
                              job_.threads);
@@ -73,7 +81,9 @@ public:
             console_.announce("watch it at " + page->address());
         }
         watch_over(render, page);
-        saver_.save_last(render);
+        const bool is_unchanged =
+            may_be_left && render.header().finished && render.film().at_rest().total_samples() == samples_before;
+        saver_.save_last(render, !is_unchanged);
         report_render(job_, render, {load_seconds, threads}, console_);
         return render.header().finished ? Outcome::finished : Outcome::stopped;
     }
@@ -82,17 +92,43 @@ private:
     std::optional<Checkpoint> find_earlier_work() {
         if (!store_ || job_.start == RenderJob::Start::overwrite) return std::nullopt;
         if (job_.start == RenderJob::Start::resume) return store_->resume(console_.warnings());
+        if (!fs::exists(job_.checkpoint)) return std::nullopt;
         try {
-            const auto found = find_checkpoint(job_.checkpoint, console_.warnings());
-            if (!found || found->checkpoint.header.finished) return std::nullopt;
-            throw InputError({job_.checkpoint.string()},
-                             fmt::format("it holds an unfinished render, with {:.1f} samples a pixel",
-                                         found->checkpoint.film.mean_samples()));
+            const auto [header, film] = require_checkpoint(job_.checkpoint, console_.warnings());
+            // A finished render can be taken further, so one that took a while is worth keeping.
+            constexpr double worth_keeping = 60;
+            replaces_long_render_ = header.seconds >= worth_keeping;
+            if (header.finished) return std::nullopt;
+            throw InputError(
+                {job_.checkpoint.string()},
+                fmt::format("it holds an unfinished render, with {:.1f} samples a pixel", film.mean_samples()));
         } catch (const InputError& error) {
             throw InputError(
                 fmt::format("{}. Give --resume to go on from it, --overwrite to replace it, or another --checkpoint",
                             error.what()));
         }
+    }
+
+    /// Keeps the earlier run's settings that this one lacks. Returns whether its checkpoint should stay as it is, if no
+    /// sample is added: a budget that is spent already must not mark it finished.
+    bool take_over(const Checkpoint& earlier) {
+        const RenderJob stored = restore_job(earlier.header.job, job_.checkpoint);
+        job_.scene.strata = stored.scene.strata;
+        job_.earlier_noise = stored.budget.noise ? stored.budget.noise : stored.earlier_noise;
+        if (job_.budget.is_unlimited()) job_.budget = stored.budget;
+        if (job_.budget == stored.budget) return earlier.header.finished;
+
+        if (job_.budget.seconds && *job_.budget.seconds <= earlier.header.seconds) {
+            console_.warn(fmt::format("--time is the total over all runs, and this render has had {} already",
+                                      format_duration(earlier.header.seconds)));
+        }
+        const auto strata = earlier.header.fingerprint.find("sampler's strata");
+        if (strata != earlier.header.fingerprint.end() && job_.budget.samples &&
+            strata->second != std::to_string(*job_.budget.samples)) {
+            console_.note(fmt::format("the jittered grid keeps its {0} cells, as under --sampler stratified:strata={0}",
+                                      strata->second));
+        }
+        return true;
     }
 
     Checkpoint starting_point(const LoadedScene& loaded, std::optional<Checkpoint> earlier) const {
@@ -116,7 +152,8 @@ private:
             console_.warn("the checkpoint is from another processor (" + before.processor + ")" + consequence);
         }
         const double samples = earlier->film.mean_samples();
-        if (job_.budget.samples && samples > job_.shard.share_of(*job_.budget.samples)) {
+        if (job_.budget.samples && std::ranges::max(earlier->film.tiles, {}, &FilmState::Tile::samples).samples >
+                                       job_.shard.share_of(*job_.budget.samples)) {
             console_.warn(
                 fmt::format("the checkpoint has more than the {} samples a pixel asked for, and keeps them all",
                             *job_.budget.samples));
@@ -129,7 +166,8 @@ private:
 
     void watch_over(RunningRender& render, std::optional<WatchServer>& page) {
         Stopwatch since_save;
-        double cost = 0;
+        // Of the last two saves. One that stalled must not put off the next for hours.
+        std::array<double, 2> costs{0, unbounded};
         bool has_reported_invalid = false;
         while (!render.wait(20ms)) {
             if (signals::stop_requested()) render.stop();
@@ -138,13 +176,14 @@ private:
                 const Progress progress = render.progress();
                 console_.show_progress(progress.share(), progress.text());
             }
-            const double interval = job_.checkpoint_every.value_or(default_checkpoint_interval(cost));
+            const double interval =
+                job_.checkpoint_every.value_or(default_checkpoint_interval(std::min(costs[0], costs[1])));
             if (signals::stop_requested() || (!signals::take_save_request() && since_save.seconds() < interval))
                 continue;
 
             const Stopwatch saving;
             if (saver_.save_meanwhile(render) && page) page->note_checkpoint();
-            cost = saving.seconds();
+            costs = {saving.seconds(), costs[0] > 0 ? costs[0] : unbounded};
             since_save = {};
             // A run that is killed never makes its report.
             if (!has_reported_invalid) has_reported_invalid = report_invalid_samples(job_, render, console_);
@@ -156,6 +195,7 @@ private:
     Diagnostics diagnostics_;
     Outputs outputs_;
     std::unique_ptr<CheckpointStore> store_;
+    bool replaces_long_render_ = false;
     Saver saver_{job_, store_.get(), outputs_, console_};
 };
 

@@ -25,6 +25,8 @@ struct RenderJob {
     SceneOptions scene;
     /// Its seconds count across resumes. With no limit, the scene's sample count is one.
     Budget budget;
+    /// That of an earlier run, whose bias lasts until every tile has the same count.
+    std::optional<double> earlier_noise;
     Shard shard;
     /// With no files, an EXR named after the scene.
     OutputOptions output;

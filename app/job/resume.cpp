@@ -7,6 +7,18 @@
 
 namespace nacre {
 
+namespace {
+
+std::filesystem::path scene_file(const RenderJob& stored, const std::filesystem::path& given) {
+    if (!given.empty()) return given;
+    std::error_code ignored;
+    if (std::filesystem::exists(stored.scene.file, ignored)) return stored.scene.file;
+    throw InputError({stored.checkpoint.string()},
+                     "its scene is no longer at " + stored.scene.file.string() + "; say where it is with --scene");
+}
+
+}  // namespace
+
 RenderJob resumed_job(const RenderJob& changes) {
     // Running the job reads the checkpoint again, under its lock, and reports any damage then.
     std::string damage;
@@ -24,7 +36,7 @@ RenderJob resumed_job(const RenderJob& changes) {
     job.start = stored.start;
     job.shard = stored.shard;
     job.scene = stored.scene;
-    if (!changes.scene.file.empty()) job.scene.file = changes.scene.file;
+    job.scene.file = scene_file(stored, changes.scene.file);
     if (!changes.scene.plugins.empty()) job.scene.plugins = changes.scene.plugins;
     if (changes.budget.is_unlimited()) job.budget = stored.budget;
     if (changes.output.files.empty()) job.output.files = stored.output.files;
@@ -43,8 +55,10 @@ void require_same_scene(const CheckpointHeader& header, const LoadedScene& loade
 }
 
 std::unique_ptr<LoadedScene> load_scene_of(const CheckpointHeader& header, const std::filesystem::path& path,
-                                           Console& console) {
-    auto loaded = std::make_unique<LoadedScene>(restore_job(header.job, path).scene, console.diagnostics());
+                                           const std::filesystem::path& moved_scene, Console& console) {
+    RenderJob job = restore_job(header.job, path);
+    job.scene.file = scene_file(job, moved_scene);
+    auto loaded = std::make_unique<LoadedScene>(job.scene, console.diagnostics());
     blame({path.string()}, "its scene is no longer the same", [&] { require_same_scene(header, *loaded); });
     return loaded;
 }

@@ -21,9 +21,10 @@ RenderJob resumed_job(const RenderJob& changes);
 /// Throws an InputError that names what has changed since the checkpoint was made.
 void require_same_scene(const CheckpointHeader& header, const LoadedScene& loaded);
 
-/// The scene of the checkpoint at `path`, with its settings. Throws an InputError if it has changed.
+/// The scene of the checkpoint at `path`, with its settings; `moved_scene` may say where it is now. Throws an
+/// InputError if it has changed.
 std::unique_ptr<LoadedScene> load_scene_of(const CheckpointHeader& header, const std::filesystem::path& path,
-                                           Console& console);
+                                           const std::filesystem::path& moved_scene, Console& console);
 
 /// Whether a checkpoint stands where a scene could. Options that would change its scene are an InputError.
 bool names_checkpoint(const SceneOptions& options);

@@ -53,7 +53,7 @@ private:
     Film film_;
     Renderer renderer_;
     Stopwatch stopwatch_;
-    std::atomic<double> ended_after_ = infinity;
+    std::atomic<double> ended_after_ = unbounded;
     std::atomic<bool> finished_ = false;
     /// Last, so that destruction waits for it first.
     std::shared_future<void> run_;

@@ -44,35 +44,41 @@ bool Saver::save_meanwhile(const RunningRender& render) {
         CheckpointHeader header = render.header();
         header.finished = false;
         const FilmState film = render.film().snapshot();
-        if (store_ != nullptr) {
-            store_->save(header, film, give_way);
-            since_saved_ = {};
-            is_saved = true;
+        const auto unsaved =
+            store_ != nullptr ? failure_of([&] { store_->save(header, film, give_way); }) : std::nullopt;
+        is_saved = store_ != nullptr && !unsaved;
+        if (is_saved) since_saved_ = {};
+        if (unsaved) {
+            console_.warn(
+                fmt::format("{}; the work of the last {} is not saved, but the render goes on and will try again",
+                            unsaved->what(), format_duration(since_saved_.seconds())));
         }
         give_way();
         write_images(header, film);
     } catch (const Superseded&) {
         return is_saved;
     } catch (const std::exception& error) {
-        console_.warn(
-            fmt::format("{}; the last good save is kept, and the render goes on and will try again", error.what()));
+        console_.warn(fmt::format("{}; the render goes on", error.what()));
     }
     return is_saved;
 }
 
-void Saver::save_last(const RunningRender& render) {
+void Saver::save_last(const RunningRender& render, bool with_checkpoint) {
     const CheckpointHeader header = render.header();
     const FilmState& film = render.film().at_rest();
     const double patience = since_saved_.seconds();
     const Stopwatch waited;
     for (bool is_first = true;; is_first = false) {
-        const auto unsaved = store_ != nullptr ? failure_of([&] { store_->save(header, film); }) : std::nullopt;
+        const auto unsaved =
+            store_ != nullptr && with_checkpoint ? failure_of([&] { store_->save(header, film); }) : std::nullopt;
         const auto unwritten = failure_of([&] { write_images(header, film); });
         if (!unsaved && !unwritten) return;
 
         const OutputError& error = unsaved ? *unsaved : *unwritten;
-        const bool is_all_lost = unwritten && (unsaved || store_ == nullptr);
-        if (!is_all_lost || signals::stop_requested() || waited.seconds() >= patience) {
+        const bool is_safe = store_ != nullptr && !unsaved;
+        // A stopped render's images are only a preview.
+        if (is_safe && !header.finished) return console_.warn(error.what());
+        if (is_safe || signals::stop_requested() || waited.seconds() >= patience) {
             if (unsaved && unwritten) console_.warn(unwritten->what());
             throw OutputError(error);
         }

@@ -17,9 +17,9 @@ public:
     /// checkpoint was saved.
     bool save_meanwhile(const RunningRender& render);
 
-    /// Once they have ended. Throws an OutputError. Where nothing at all can be written, it first keeps trying for as
-    /// long as the unsaved work took.
-    void save_last(const RunningRender& render);
+    /// Once they have ended. Throws an OutputError. Where the work would be lost, it first keeps trying for as long as
+    /// that work took.
+    void save_last(const RunningRender& render, bool with_checkpoint);
 
 private:
     void write_images(const CheckpointHeader& header, const FilmState& film) const;

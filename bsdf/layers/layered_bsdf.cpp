@@ -12,16 +12,17 @@ Lobe lobes_of(std::span<const LayeredBsdf::Level> levels) {
         any = any | level.interface->lobes();
         transmits = transmits && has(level.interface->lobes(), Lobe::transmission);
     }
+    const bool bends =
+        std::ranges::any_of(levels, [](const auto& level) { return level.interface->inner_ior() > 0; }) ||
+        has(any, Lobe::delta_transmission);
     // Even rough interfaces are delta lobes between equal indices, which only a context reveals.
-    const Lobe lobes = Lobe::delta_reflection | Lobe::delta_transmission |
+    const Lobe lobes = Lobe::delta_reflection | (bends ? Lobe::delta_transmission : Lobe::pass_through) |
                        (has(any, Lobe::smooth) ? Lobe::glossy_reflection | Lobe::glossy_transmission : Lobe::none);
     return Lobe::stochastic | (transmits ? lobes : lobes & Lobe::reflection);
 }
 
 /// The sample that a walker has become by leaving the stack.
-BsdfSample exit_of(const Vec3& wo, const Walker& walker, bool is_delta) {
-    const Lobe kinds = is_delta ? Lobe::delta_reflection | Lobe::delta_transmission
-                                : Lobe::glossy_reflection | Lobe::glossy_transmission;
+BsdfSample exit_of(const Vec3& wo, const Walker& walker, Lobe kinds) {
     return {-walker.wo, 1, walker.weight, kinds & (same_side(wo, -walker.wo) ? Lobe::reflection : Lobe::transmission),
             walker.eta};
 }
@@ -61,7 +62,7 @@ std::optional<BsdfSample> LayeredBsdf::sample(const Vec3& wo, BsdfRandom u, cons
         if (has(interface.lobes(), Lobe::smooth)) u.direction = rng.uniform_2d();
         u.lobe = rng.uniform();
     }
-    BsdfSample sample = exit_of(wo, walker, is_delta);
+    BsdfSample sample = exit_of(wo, walker, lobes() & (is_delta ? Lobe::delta : Lobe::smooth));
     if (!is_delta) sample.pdf = approximate_pdf(stack, wo, sample.wi, context.transport);
     return sample;
 }
@@ -77,7 +78,7 @@ void LayeredBsdf::for_each_delta(const Vec3& wo, const BsdfContext& context, Del
         if (!sum) sum = lobe;
     };
     const auto follow = [&](const auto& self, const Walker& walker) -> void {
-        if (!stack.holds(walker)) return leave(exit_of(wo, walker, true));
+        if (!stack.holds(walker)) return leave(exit_of(wo, walker, lobes() & Lobe::delta));
         stack.interface(walker.level)
             .for_each_delta(walker.wo, stack.context(walker.level, context.transport), [&](const BsdfSample& lobe) {
                 Walker branch = walker;

@@ -72,7 +72,7 @@ public:
 
         void declare(Parameters& parameters) {
             parameters.nested(height, Texture::kind, "the height, in world units", {1, 1});
-            parameters.add(scale, "scale", "multiplies the height");
+            parameters.add(scale, "scale", "multiplies the height").constant();
             TiltedMaterial::Settings::declare(parameters);
         }
     };

@@ -43,7 +43,8 @@ void Film::add(size_t tile, uint32_t count, std::span<const Spectrum> values, st
             }
         }
     }
-    if (std::has_single_bit(state_.tiles[tile].samples += count)) measure_noise(state_, tile);
+    state_.tiles[tile].samples += count;
+    if (std::has_single_bit(state_.tiles[tile].samples)) measure_noise(state_, tile);
 }
 
 void Film::add_splats(std::span<const Splat> splats) {

@@ -12,6 +12,8 @@ namespace nacre {
 inline constexpr float pi = std::numbers::pi_v<float>;
 inline constexpr float inv_pi = std::numbers::inv_pi_v<float>;
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
+/// For times and counts, which are doubles.
+inline constexpr double unbounded = std::numeric_limits<double>::infinity();
 /// The largest relative error of one rounded float operation.
 inline constexpr float unit_roundoff = 0x1p-24f;
 /// The largest float below 1.

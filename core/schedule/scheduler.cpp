@@ -34,7 +34,7 @@ public:
             tbb::parallel_for(
                 size_t{0}, work_.size(), [&](size_t tile) { render_tile(tile, target); }, tbb::simple_partitioner());
             samples_a_second = (target - *done) / pass.seconds();
-            control_.expected_seconds = std::min(expected_seconds(), budget_.seconds.value_or(infinity));
+            control_.expected_seconds = std::min(expected_seconds(), budget_.seconds.value_or(unbounded));
         }
         return true;
     }
@@ -48,12 +48,12 @@ private:
         double recent_samples = 0;
     };
 
-    double seconds_left() const { return budget_.seconds.value_or(infinity) - stopwatch_.seconds(); }
+    double seconds_left() const { return budget_.seconds.value_or(unbounded) - stopwatch_.seconds(); }
     bool is_out_of_time(uint32_t samples) const { return samples > 0 && seconds_left() <= 0; }
 
     /// A function of the tile's state alone, so that where a tile stops does not depend on passes or resumes.
     double samples_wanted(const FilmState::Tile& tile) const {
-        const double wanted = budget_.noise ? samples_for_noise(tile, *budget_.noise) : infinity;
+        const double wanted = budget_.noise ? samples_for_noise(tile, *budget_.noise) : unbounded;
         return std::min<double>(std::ceil(wanted / 16) * 16, limit_);
     }
 
@@ -83,7 +83,7 @@ private:
     }
 
     double expected_seconds() const {
-        if (!budget_.samples && !budget_.noise) return infinity;
+        if (!budget_.samples && !budget_.noise) return unbounded;
         double spent = 0;
         double to_come = 0;
         for (size_t index = 0; index < work_.size(); ++index) {
@@ -93,7 +93,7 @@ private:
             if (work.recent_samples == 0) continue;
             to_come += std::max(samples_wanted(tile) - tile.samples, 0.0) * work.recent_seconds / work.recent_samples;
         }
-        return spent > 0 ? stopwatch_.seconds() * (1 + to_come / spent) : infinity;
+        return spent > 0 ? stopwatch_.seconds() * (1 + to_come / spent) : unbounded;
     }
 
     Film& film_;

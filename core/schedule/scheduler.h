@@ -19,6 +19,7 @@ struct Budget {
     std::optional<double> noise;
 
     bool is_unlimited() const { return !samples && !seconds && !noise; }
+    friend bool operator==(const Budget&, const Budget&) = default;
 };
 
 /// What a run shares with the threads that watch it.
@@ -26,7 +27,7 @@ struct RunControl {
     /// Set it to end the run within one batch of paths.
     std::atomic<bool> stop = false;
     /// How long the run will take in all, judged from its whole passes; infinite until that is known.
-    std::atomic<double> expected_seconds = infinity;
+    std::atomic<double> expected_seconds = unbounded;
 };
 
 /// Renders a block of one tile and adds it to the film, unless the run is stopped meanwhile.

@@ -17,8 +17,11 @@ public:
         }
     };
 
-    explicit MeshAttributeTexture(const Settings& settings)
-        : name_(settings.name), key_(attribute_key(name_)), scale_(settings.scale) {}
+    MeshAttributeTexture(const Settings& settings, Builder& builder)
+        : diagnostics_(builder.diagnostics()),
+          name_(settings.name),
+          key_(attribute_key(name_)),
+          scale_(settings.scale) {}
 
     Spectrum colour(const Surface& surface) const override { return surface.shape->attribute(key_, surface) * scale_; }
     Spectrum mean() const override { return 0.5f * scale_; }
@@ -28,6 +31,12 @@ public:
         std::string present;
         if (const auto* mesh = dynamic_cast<const TriangleMesh*>(&shape)) {
             for (const MeshAttribute& attribute : mesh->data().attributes) {
+                if (attribute.name == name_ && name_.ends_with("_color") &&
+                    std::ranges::max(attribute.values) * scale_ > 16) {
+                    diagnostics_.warn(
+                        {},
+                        "'" + name_ + "' is far above 1; colours that are stored as bytes need a 'scale' of 0.003922");
+                }
                 if (attribute.name == name_) return;
                 present += " " + attribute.name;
             }
@@ -37,6 +46,7 @@ public:
     }
 
 private:
+    Diagnostics& diagnostics_;
     std::string name_;
     size_t key_;
     float scale_;

@@ -41,9 +41,7 @@ public:
 
     const PathRules& rules() const { return rules_; }
     std::unique_ptr<Worker> make_worker(const Scene& scene) const final;
-    std::string warning(const Scene& scene) const override {
-        return scene.lights().is_dark() ? "nothing in the scene gives light" : "";
-    }
+    std::string warning(const Scene& scene) const override;
 
 private:
     PathRules rules_;

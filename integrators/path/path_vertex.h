@@ -112,7 +112,7 @@ public:
         ray_.origin = surface_.origin_towards(sample->wi);
         ray_.direction = sample->wi;
         ray_.reach = infinity;
-        ray_.kind = RayKind::bounce;
+        ray_.kind = path_.seen_as;
         // A broken BSDF's sample must be reported, and must not reach Embree.
         if (!std::isfinite(path_.throughput.mean() + length_squared(sample->wi))) [[unlikely]] {
             wave_.batch_->radiance[path_.slot] = std::numeric_limits<float>::quiet_NaN();

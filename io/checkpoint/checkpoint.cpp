@@ -129,14 +129,21 @@ bool is_checkpoint(const fs::path& path) {
 }
 
 Checkpoint read_checkpoint(const fs::path& path) {
-    const MappedFile file(path);
-    return blame({path.string()}, "", [&] {
-        const size_t offset = checksum_offset(file.bytes());
-        if (file.bytes().substr(offset, checksum_digits) != checksum(file.bytes(), offset)) {
-            throw InputError("it is damaged or cut short: its checksum is wrong");
-        }
-        return decode(path);
-    });
+    // The file is opened several times, and a running render may replace it in between.
+    for (int attempt = 1;; ++attempt) {
+        std::error_code ignored;
+        const auto written = fs::last_write_time(path, ignored);
+        const MappedFile file(path);
+        Checkpoint checkpoint = blame({path.string()}, "", [&] {
+            const size_t offset = checksum_offset(file.bytes());
+            if (file.bytes().substr(offset, checksum_digits) != checksum(file.bytes(), offset)) {
+                throw InputError("it is damaged or cut short: its checksum is wrong");
+            }
+            return decode(path);
+        });
+        if (fs::last_write_time(path, ignored) == written) return checkpoint;
+        if (attempt == 20) throw InputError({path.string()}, "it is replaced faster than it can be read");
+    }
 }
 
 }  // namespace nacre

@@ -59,6 +59,17 @@ std::optional<Checkpoint> CheckpointStore::resume(const Diagnostics::Sink& warn)
     return std::move(found->checkpoint);
 }
 
+fs::path CheckpointStore::set_aside() {
+    for (int number = 1;; ++number) {
+        fs::path aside =
+            fs::path(path_).replace_extension(".finished-" + std::to_string(number) + path_.extension().string());
+        if (fs::exists(aside)) continue;
+        fs::rename(path_, aside);
+        fs::remove(previous_checkpoint(path_));
+        return aside;
+    }
+}
+
 void CheckpointStore::save(const CheckpointHeader& header, const FilmState& film,
                            const std::function<void()>& after_each_row) {
     PendingFile file(path_);
@@ -68,7 +79,11 @@ void CheckpointStore::save(const CheckpointHeader& header, const FilmState& film
     // A damaged file must not push out the good one, and another render's must not pass for this one's.
     if (latest_ == Latest::neither) fs::remove(previous_checkpoint(path_), ignored);
     if (latest_ == Latest::newest) {
-        fs::rename(fs::weakly_canonical(path_, ignored), previous_checkpoint(path_), ignored);
+        // With a second name, the first never goes missing. Some file systems have no links.
+        const fs::path newest = fs::weakly_canonical(path_, ignored);
+        fs::remove(previous_checkpoint(path_), ignored);
+        if (link(newest.c_str(), previous_checkpoint(path_).c_str()) != 0)
+            fs::rename(newest, previous_checkpoint(path_), ignored);
         latest_ = Latest::previous;
     }
     file.commit();

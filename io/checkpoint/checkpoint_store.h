@@ -37,6 +37,9 @@ public:
     /// As `find_checkpoint`. Later saves continue from what it gives; without this call they replace both files.
     std::optional<Checkpoint> resume(const Diagnostics::Sink& warn);
 
+    /// Gives the checkpoint a name that no save will replace, and returns it.
+    std::filesystem::path set_aside();
+
     /// Whatever happens, even an OutputError or a power cut, a whole checkpoint as new as the last one remains.
     void save(
         const CheckpointHeader& header, const FilmState& film, const std::function<void()>& after_each_row = [] {});

@@ -2,6 +2,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include <memory>
+
 #include "core/text/byte_reader.h"
 #include "io/mesh/mesh_readers.h"
 

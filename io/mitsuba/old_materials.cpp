@@ -21,13 +21,16 @@ void move_or(Node& from, const std::string& name, Node& to, const std::string& n
 }
 
 /// Mitsuba 0.6 scales a material down to 0.99 where its parts add up to more than 1.
-void sum_of_diffuse_and(Node& node, const NodePtr& lobe) {
+void sum_of_diffuse_and(Node& node, const NodePtr& lobe, Diagnostics& diagnostics) {
     const NodePtr matte = make_node("bsdf", "diffuse", node.where);
     move_or(node, "diffuse_reflectance", *matte, "reflectance", 0.5);
     move_or(node, "specular_reflectance", *lobe, "reflectance", 0.2);
     Spectrum total;
     for (const NodePtr& part : {matte, lobe}) {
         if (const Property* colour = part->find("reflectance")) total += as_colour(colour->value, {});
+        if (part->find("reflectance") == nullptr)
+            diagnostics.warn(node.where, "where a textured " + node.label() +
+                                             " reflects more than 1, Mitsuba 0.6 scales it down, and Nacre does not");
         node.children.push_back({"", part, node.where});
     }
     const std::string weight = to_text(total.largest() > 1 ? 0.99 / total.largest() : 1.0);
@@ -35,13 +38,13 @@ void sum_of_diffuse_and(Node& node, const NodePtr& lobe) {
     node.set("weights", weight + "," + weight, node.where);
 }
 
-void rebuild_phong(Node& node) {
+void rebuild_phong(Node& node, Diagnostics& diagnostics) {
     const NodePtr lobe = make_node("bsdf", "phong", node.where);
     move_or(node, "exponent", *lobe, "exponent", 30);
-    sum_of_diffuse_and(node, lobe);
+    sum_of_diffuse_and(node, lobe, diagnostics);
 }
 
-void rebuild_ward(Node& node) {
+void rebuild_ward(Node& node, Diagnostics& diagnostics) {
     const NodePtr lobe = make_node("bsdf", "ward", node.where);
     for (const char* name : {"alpha", "alpha_u", "alpha_v"}) move(node, name, *lobe, name);
     if (const Property* variant = node.find("variant")) {
@@ -52,7 +55,7 @@ void rebuild_ward(Node& node) {
         lobe->set("variant", name == "ward" ? "original" : name == "balanced" ? "bounded" : name, variant->where);
         node.remove("variant");
     }
-    sum_of_diffuse_and(node, lobe);
+    sum_of_diffuse_and(node, lobe, diagnostics);
 }
 
 void rebuild_coating(Node& node) {
@@ -81,9 +84,9 @@ void rebuild_mixture(Node& node) {
 
 }  // namespace
 
-void rebuild_old_material(Node& node, bool is_old_file) {
-    if (node.type == "phong" && is_old_file) rebuild_phong(node);
-    if (node.type == "ward" && is_old_file) rebuild_ward(node);
+void rebuild_old_material(Node& node, bool is_old_file, Diagnostics& diagnostics) {
+    if (node.type == "phong" && is_old_file) rebuild_phong(node, diagnostics);
+    if (node.type == "ward" && is_old_file) rebuild_ward(node, diagnostics);
     if (node.type == "coating" || node.type == "roughcoating") rebuild_coating(node);
     if (node.type == "mixturebsdf") rebuild_mixture(node);
 }

@@ -126,7 +126,7 @@ private:
         read_children(element, *node);
         if (is_old_) upgrade_old_node(*node, diagnostics_);
         if (node->kind == "bsdf" && (is_old_ || !is_registered("bsdf", node->type)))
-            rebuild_old_material(*node, is_old_);
+            rebuild_old_material(*node, is_old_, diagnostics_);
     }
 
     void read_directive(const Element& element, Node& parent) {

@@ -139,7 +139,7 @@ Value read_value(const Element& element, std::span<const std::string> folders, D
         return coordinates(element, 0);
     }
     element.allow_only("name value");
-    const std::string text = element.require("value");
+    std::string text = element.require("value");
     if (tag == "string") return text;
     if (tag == "boolean") return parse_boolean(text);
     if (tag == "rgb") return colour(triple(text));

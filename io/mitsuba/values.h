@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "core/scene/description.h"
 #include "core/scene/diagnostics.h"
 #include "io/mitsuba/xml_file.h"

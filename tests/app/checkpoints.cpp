@@ -6,6 +6,7 @@
 
 #include <csignal>
 
+#include "io/checkpoint/checkpoint_store.h"
 #include "io/image/image_files.h"
 #include "tests/support/long_render.h"
 #include "tests/support/scenes.h"
@@ -163,6 +164,25 @@ TEST_CASE("an unfinished render's checkpoint is neither shared nor overwritten u
     }
     folder.succeed("render scene.xml --spp 1 --overwrite");
     CHECK(folder.checkpoint().film.mean_samples() == 1);
+}
+
+TEST_CASE("a budget that is spent already changes no checkpoint, and a long finished render is kept") {
+    const RenderFolder folder;
+    const auto program = folder.start();
+    program->signal(SIGTERM);
+    program->finish();
+    const std::string unfinished = folder.read(newest);
+    CHECK(mentions(folder.succeed("resume scene.checkpoint.exr --time 0.01s -o early.png").messages,
+                   "--time is the total"));
+    CHECK(run(folder, "resume scene.checkpoint.exr --stats scene.checkpoint.exr").status == 2);
+    CHECK((folder.read(newest) == unfinished));
+
+    Checkpoint days = folder.checkpoint();
+    days.header.seconds = 3e5;
+    days.header.finished = true;
+    CheckpointStore(folder / newest).save(days.header, days.film);
+    folder.succeed("render scene.xml --spp 1 -o scene.png");
+    CHECK((folder.checkpoint("scene.checkpoint.finished-1.exr").film == days.film));
 }
 
 TEST_CASE("AOVs and denoising leave the checkpoint alone") {

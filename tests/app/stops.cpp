@@ -106,6 +106,18 @@ TEST_CASE("SIGUSR1 saves and goes on") {
     CHECK(program.finish().status == 75);
 }
 
+TEST_CASE("a reader that stalls holds up neither saves nor a stop") {
+    std::array<int, 2> ends{};
+    REQUIRE(pipe2(ends.data(), O_CLOEXEC) == 0);
+    const std::string filling(fcntl(ends[1], F_GETPIPE_SZ), ' ');
+    REQUIRE(write(ends[1], filling.data(), filling.size()) > 0);
+    const RenderFolder folder;
+    const auto program = folder.start("--watch", [&] { dup2(ends[1], STDERR_FILENO); });
+    program->signal(SIGTERM);
+    CHECK(program->finish().status == 75);
+    for (const int end : ends) close(end);
+}
+
 TEST_CASE("a closed pipe or terminal ends nothing") {
     const RenderFolder folder;
     Program piped(folder.path(), words("render scene.xml --spp 8"), [] {

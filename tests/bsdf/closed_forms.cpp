@@ -64,6 +64,7 @@ TEST_CASE("a film's tables give what is computed without them, also among the in
     const BsdfContext under_coat{.outer_ior = 1.5f};
     const auto reflectances = [&] {
         std::vector<Spectrum> all;
+        all.reserve(5);
         for (const double degrees : {0., 33., 70., 125., 160.})
             all.push_back(film->sample(direction_at(degrees), {}, under_coat)->weight);
         return all;

@@ -86,8 +86,8 @@ TEST_CASE("every BSDF is finite at grazing angles, and at the ends of its ranges
 TEST_CASE("every number and colour of every BSDF can be a texture") {
     for (const Plugin* plugin : plugins_of_kind(Material::kind)) {
         for (const ParameterSummary& parameter : plugin->parameters()) {
-            // One table holds a film's spectrum.
-            if (plugin->name == "thinfilm" && parameter.name == "wavelength") continue;
+            // One table holds a film's spectrum, and a bump map's one texture is its height.
+            if (plugin->name == "bumpmap" || (plugin->name == "thinfilm" && parameter.name == "wavelength")) continue;
             INFO(plugin->name, " ", parameter.name);
             if (parameter.type.starts_with("number") || parameter.type == "colour") CHECK(parameter.texturable);
         }

@@ -57,6 +57,7 @@ TEST_CASE("an absorbing pane sums its bounces as a geometric series") {
 
 TEST_CASE("a stack of eight is reciprocal in the mean, and samples what it evaluates") {
     std::vector<NodePtr> layers;
+    layers.reserve(8);
     for (int level = 0; level < 8; ++level) {
         layers.push_back(bsdf_node("layer:sigma_a=0.02",
                                    {bsdf_node(std::string(level % 2 == 0 ? "roughdielectric:alpha=0.5" : "dielectric") +
@@ -86,6 +87,19 @@ TEST_CASE("a single layer is its interface and no more") {
     const Bsdf& alone = *plain;
     const Bsdf& stacked = *stack;
     CHECK((typeid(alone) == typeid(stacked)));
+}
+
+TEST_CASE("shadow rays cross a stack that bends nothing, and a layer's medium is never dropped") {
+    const std::string tint = bsdf("layer:sigma_a=0.5");
+    const std::string lit = camera({1, 0, 0.2}, {}) + shape("rectangle", "", bsdf("diffuse")) +
+                            R"(<emitter type="point"><point name="position" z="2"/></emitter>)";
+    const std::string flat = R"(<rgb name="normalmap" value="0.5, 0.5, 1"/>)";
+    for (const std::string& top : {tint, bsdf("normalmap", flat + tint)}) {
+        const std::string pane = shape("rectangle", R"(<translate z="1"/>)", bsdf("layered", top + bsdf("null")));
+        CHECK(brightness(lit + pane, "mis:transparent_shadows=true", 16) == near(std::exp(-0.5) / (8 * pi), 1e-3));
+    }
+    CHECK(mentions(refusal([&] { TestScene(lit + shape("sphere", "", tint)); }), "must lie in a bsdf 'layered'"));
+    CHECK(mentions(refusal([&] { TestScene(lit + bsdf("mask", tint)); }), "must lie in a bsdf 'layered'"));
 }
 
 TEST_CASE("an emitter shines through its coat, and is sampled as a light") {

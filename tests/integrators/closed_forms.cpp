@@ -129,6 +129,25 @@ TEST_CASE("a light's emitted rays carry its power") {
     }
 }
 
+TEST_CASE("a lamp that is hidden from some rays still gives all of its light") {
+    const std::string hidden = R"(<boolean name="visible_to_bounces" value="false"/>)";
+    for (const char* integrator : {"whitted", "nee", "mis"}) {
+        CHECK(brightness(floor_scene + shape("sphere", R"(<translate z="2"/>)", glow(1) + hidden), integrator, 256) ==
+              near(0.125, 0.004));
+        const std::string behind_hole = camera({0, 0, 5}, {}) +
+                                        shape("rectangle", R"(<translate z="3"/>)", bsdf("null")) +
+                                        shape("sphere", "", glow(1));
+        CHECK(brightness(behind_hole, std::string(integrator) + ":hide_emitters=true", 4) == 0);
+    }
+}
+
+TEST_CASE("whitted's tree ends between lossless surfaces") {
+    const std::string scene = camera({0.5, 1, 2}, {}) +
+                              shape("cube", R"(<scale value="3"/>)", inwards + bsdf("mirror")) +
+                              shape("sphere", "", bsdf("dielectric"));
+    CHECK(brightness(scene, "whitted", 4) == 0);
+}
+
 TEST_CASE("a caustic survives next-event estimation") {
     // The lamp faces away from the floor, which sees it in a mirror: a disk of radius 0.3, 3 up and 1 to the side.
     const std::string scene =
