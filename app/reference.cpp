@@ -61,7 +61,7 @@ std::string reference_page() {
         "may\n"
         "also be a texture. The range of a nested element is how many there may be.\n";
     for (const char* kind : {"bsdf", "texture", "medium", "phase", "shape", "emitter", "sensor", "film", "rfilter",
-                             "sampler", "integrator"}) {
+                             "sampler", "integrator", "keyframe", "tonemap"}) {
         page += fmt::format("\n## `<{}>`\n", kind);
         for (const Plugin* plugin : plugins_of_kind(kind)) page += section(*plugin);
     }

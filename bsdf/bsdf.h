@@ -81,6 +81,9 @@ public:
     /// A cheap guess at the share of light that is scattered, for choosing between BSDFs. Positive unless it is black.
     virtual float albedo_estimate(const Vec3& /*wo*/) const { return 1; }
 
+    /// The share of ambient light that it shows, where the model says so. Otherwise that is its albedo.
+    virtual std::optional<Spectrum> ambient_reflectance(const Vec3& /*wo*/) const { return std::nullopt; }
+
     /// The index behind a surface that refracts; otherwise 0.
     virtual float inner_ior() const { return 0; }
     /// Whether it does nothing to light, since the indices on its two sides are the same.

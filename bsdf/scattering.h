@@ -34,6 +34,8 @@ public:
         });
     }
 
+    std::optional<Spectrum> ambient_reflectance() const { return bsdf_->ambient_reflectance(wo_); }
+
     /// The share of light that goes straight on.
     Spectrum transparency() const {
         Spectrum sum;

@@ -2,7 +2,29 @@
 
 namespace nacre {
 
-void CameraSamples::generate(const Camera& camera, const Window& window, SampleBlock block) {
+namespace {
+
+/// Moves the ray's start past the back faces that come first within `reach`.
+void skip_back_faces(const Accelerator& geometry, Ray& ray, float reach) {
+    while (reach > 0) {
+        Ray near = ray;
+        near.reach = reach;
+        const Hit hit = geometry.intersect(near);
+        if (!hit.found()) return;
+        Surface surface;
+        geometry.describe(near, hit, surface);
+        if (dot(surface.normal, ray.direction) < 0) return;
+        surface.is_lifted = false;
+        ray.origin = surface.origin_towards(ray.direction);
+        ray.reach -= hit.distance;
+        reach -= hit.distance;
+    }
+}
+
+}  // namespace
+
+void CameraSamples::generate(const Scene& scene, const Window& window, SampleBlock block) {
+    const Camera& camera = scene.camera();
     const size_t count = window.pixels() * block.count;
     ids.resize(count);
     rays.resize(count);
@@ -25,12 +47,26 @@ void CameraSamples::generate(const Camera& camera, const Window& window, SampleB
         const Vec2 centre{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f};
         for (size_t i = first; i < first + block.count; ++i) {
             const auto [offset, weight] = film.filter().sample(numbers_[i].pair);
-            const Vec2 pixel = centre + offset;
+            const Vec2 pixel = ids[i].index == 0 && film.filter().centres_first_sample() ? centre : centre + offset;
             rays[i] =
                 camera.ray({pixel.x * pixel_size.x, pixel.y * pixel_size.y}, {numbers_[i].third, numbers_[i].fourth});
             weights[i] = weight;
         }
     });
+    if (!scene.moves() && !camera.culls()) return;
+
+    if (scene.moves()) camera.sampler().draw(ids, 1, numbers_);
+    for (size_t i = 0; i < count; ++i) {
+        Ray& ray = rays[i];
+        const float culled = camera.culled_length(ray);
+        if (scene.moves()) ray.time = numbers_[i].pair.x;
+        if (const Motion* motion = scene.camera_motion()) {
+            const Affine<float> moved = motion->at(ray.time);
+            ray.origin = moved.point(ray.origin);
+            ray.direction = normalize(moved.vector(ray.direction));
+        }
+        skip_back_faces(scene.geometry(), ray, culled);
+    }
 }
 
 }  // namespace nacre

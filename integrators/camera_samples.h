@@ -2,6 +2,7 @@
 
 #include "core/camera/camera.h"
 #include "core/schedule/shard.h"
+#include "integrators/scene.h"
 
 namespace nacre {
 
@@ -13,7 +14,7 @@ struct CameraSamples {
     /// The pixel filter's.
     std::vector<float> weights;
 
-    void generate(const Camera& camera, const Window& window, SampleBlock block);
+    void generate(const Scene& scene, const Window& window, SampleBlock block);
 
 private:
     std::vector<Sample4> numbers_;

@@ -62,6 +62,9 @@ public:
     /// What the user should know about this integrator on this scene; empty if nothing.
     virtual std::string warning(const Scene& /*scene*/) const { return ""; }
 
+    /// What suits its pictures, as --tonemap spells it. Empty for radiance, which the film decides.
+    virtual std::string_view tone_map() const { return ""; }
+
     const Settings& settings() const { return settings_; }
 
 private:

@@ -38,7 +38,9 @@ public:
 private:
     /// A roughness of 0 in a Blender scene is a narrow lobe, not a delta. Light samples find it so rarely that its
     /// reflections would be missing after thousands of samples.
-    bool is_mirror(float bsdf_pdf, float light_pdf) const { return bsdf_pdf > mirror_ratio_ * light_pdf; }
+    bool is_mirror(float bsdf_pdf, float light_pdf) const {
+        return light_pdf == 0 || bsdf_pdf > mirror_ratio_ * light_pdf;
+    }
 
     float mirror_ratio_;
 };

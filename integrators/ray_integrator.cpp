@@ -39,7 +39,7 @@ Arrival RayContext::trace(const Ray& ray, const Interior& interior, Spectrum thr
                                    throughput * arrival.transmittance});
         }
         if (!hit.found()) {
-            scene_.visit_environments(ray.direction, ray.kind, gather);
+            scene_.visit_environments(ray, gather);
             return arrival;
         }
         scene_.visit_emitter(surface, ray.direction, gather);

@@ -15,7 +15,7 @@ public:
     void render(size_t tile, SampleBlock block, Film& film) {
         const Camera& camera = renderer_.scene_.camera();
         const Window window = film.layout().tile(tile);
-        samples_.generate(camera, window,
+        samples_.generate(renderer_.scene_, window,
                           {static_cast<uint32_t>(renderer_.shard_.sample_index(block.first)), block.count});
         values_.assign(samples_.ids.size(), 0);
         splats_.clear();

@@ -50,6 +50,8 @@ public:
         const Node* material;
     };
     const Origin& origin(uint32_t shape) const { return origins_[shape]; }
+    /// Of those that shapes use.
+    size_t material_count() const;
 
     /// Calls `visit` with the light, if any, that a ray along `direction` finds at a surface.
     template <class Visit>
@@ -60,23 +62,32 @@ public:
         if (!radiance.is_black()) visit(EmitterHit{radiance, binding.source, &surface, 0});
     }
 
-    /// Calls `visit` with each environment that a ray of this kind sees as it leaves the scene.
+    /// Calls `visit` with each environment that a ray sees as it leaves the scene, or with the camera's background.
     template <class Visit>
-    void visit_environments(const Vec3& direction, RayKind kind, Visit visit) const {
+    void visit_environments(const Ray& ray, Visit visit) const {
+        if (ray.kind == RayKind::camera && camera_->background() != nullptr)
+            return visit(EmitterHit{background(ray), 0, nullptr, 0});
         for (const auto& [environment, visibility, source] : environments_) {
-            if (!visibility.includes(kind)) continue;
-            const auto [radiance, pdf] = environment->look(direction);
+            if (!visibility.includes(ray.kind)) continue;
+            const auto [radiance, pdf] = environment->look(at_rest(ray, lights_.motion(source)));
             visit(EmitterHit{radiance, source, nullptr, pdf});
         }
     }
 
     /// The density, per unit solid angle, with which choosing and sampling a light from `receiver` finds this.
-    float light_pdf(const Anchor& receiver, const EmitterHit& hit) const {
+    float light_pdf(const Anchor& receiver, const EmitterHit& hit, float time) const {
         if (hit.surface == nullptr) return lights_.probability(receiver, hit.source, 0) * hit.environment_pdf;
         const Shape& shape = *hit.surface->shape;
+        const Motion* motion = lights_.motion(hit.source);
         return lights_.probability(receiver, hit.source, shape.part_of(*hit.surface)) *
-               shape.pdf_from(receiver.position, *hit.surface);
+               (motion == nullptr ? shape.pdf_from(receiver.position, *hit.surface)
+                                  : pdf_on_moving(motion->at(time), receiver.position, *hit.surface));
     }
+
+    /// Whether a ray's time matters.
+    bool moves() const { return !motions_.empty(); }
+    /// Null for a camera at rest.
+    const Motion* camera_motion() const { return camera_motion_; }
 
     /// Whether any surface lets light straight through.
     bool has_see_through_surfaces() const { return has_see_through_surfaces_; }
@@ -85,6 +96,13 @@ public:
 
 private:
     friend class SceneAssembler;
+
+    /// The ray's direction, as something that moves sees it.
+    static Vec3 at_rest(const Ray& ray, const Motion* motion) {
+        return motion == nullptr ? ray.direction : normalize(motion->at(ray.time).transposed(ray.direction));
+    }
+
+    Spectrum background(const Ray& ray) const;
 
     /// What a shape is made of.
     struct Binding {
@@ -100,6 +118,8 @@ private:
     };
 
     const Camera* camera_ = nullptr;
+    std::deque<Motion> motions_;
+    const Motion* camera_motion_ = nullptr;
     std::vector<Binding> bindings_;
     std::vector<Origin> origins_;
     std::unique_ptr<Accelerator> geometry_;

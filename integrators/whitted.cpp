@@ -10,15 +10,19 @@ class Whitted final : public RayIntegrator {
 public:
     struct Settings : Integrator::Settings {
         Spectrum ambient = 0;
+        float roulette_below = 0.01f;
 
         void declare(Parameters& parameters) {
             parameters.add(ambient, "ambient", "radiance that reaches every surface from all around, unshadowed",
                            at_least(0));
+            parameters.add(roulette_below, "roulette_below", "the weight under which branches are ended at random",
+                           {1e-6, 1});
             Integrator::Settings::declare(parameters);
         }
     };
 
-    explicit Whitted(const Settings& whitted) : RayIntegrator(whitted), ambient_(whitted.ambient) {}
+    explicit Whitted(const Settings& whitted)
+        : RayIntegrator(whitted), ambient_(whitted.ambient), roulette_(Roulette::adaptive(whitted.roulette_below)) {}
 
     Spectrum radiance(const Ray& ray, RayContext& context) const override {
         // The tree of rays is walked with a stack of its own, since mirrors can make it thousands deep.
@@ -51,8 +55,8 @@ private:
 
         const Scattering& bsdf = *hit.bsdf;
         Spectrum light = hit.emitted;
-        if (branch.segments < settings().most_segments() && has(bsdf.lobes(), Lobe::smooth)) {
-            const Spectrum direct = direct_light(hit, context);
+        if (branch.segments < settings().most_segments()) {
+            const Spectrum direct = has(bsdf.lobes(), Lobe::smooth) ? direct_light(hit, context) : 0;
             light += hit.transmittance * (direct + ambient_light(bsdf, context));
         }
         const auto follow = [&](const BsdfSample& lobe) {
@@ -83,11 +87,12 @@ private:
         Spectrum sum;
         for (size_t source = 0; source < lights.source_count(); ++source) {
             const Sample4 u = context.draw();
-            const auto [light, probability] = lights.choose_part(source, u.third);
-            const auto sample = light->sample(hit.surface.position, u.pair);
+            if (!lights.is_sampled(source)) continue;
+            const LightSet::Choice choice = lights.choose_part(source, u.third);
+            const auto sample = choice.sample(hit.surface.position, u.pair, hit.ray.time);
             if (!sample) continue;
             const Spectrum reflected =
-                hit.bsdf->evaluate(sample->direction).f * sample->radiance / (probability * sample->pdf);
+                hit.bsdf->evaluate(sample->direction).f * sample->radiance / (choice.probability * sample->pdf);
             if (!reflected.is_black()) sum += reflected * context.visibility(hit, *sample);
         }
         return sum;
@@ -96,13 +101,14 @@ private:
     /// A sample's weight estimates the albedo, and for a matte surface it is exact.
     Spectrum ambient_light(const Scattering& bsdf, RayContext& context) const {
         if (ambient_.is_black()) return 0;
+        if (const auto reflectance = bsdf.ambient_reflectance()) return ambient_ * *reflectance;
         const Sample4 u = context.draw();
         const auto sample = bsdf.sample({u.pair, u.third});
         return sample && !sample->is_delta() ? ambient_ * sample->weight : 0;
     }
 
     Spectrum ambient_;
-    Roulette roulette_ = Roulette::adaptive(0.01f);
+    Roulette roulette_;
 };
 
 const Registration<Whitted> registration("whitted", "direct light, ambient light, and every mirror and glass ray");

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "io/files.h"
 #include "io/image/image_files.h"
 #include "io/measured/measured_readers.h"
@@ -37,7 +39,15 @@ MeshData FileAssets::mesh(std::string_view name, MeshFormat format, int index) {
     const fs::path path = find_file(name, folders_);
     const MappedFile file(path);
     record(name, file.bytes());
-    if (format == MeshFormat::obj) return read_obj(file.bytes(), path);
+    if (format == MeshFormat::obj && index < 0) return read_obj(file.bytes(), path);
+    if (format == MeshFormat::obj) {
+        const auto& obj = *objs_.get(std::string(name), [&] {
+            return std::make_shared<const ObjFile>(read_obj_with_parts(file.bytes(), path));
+        });
+        if (std::cmp_greater_equal(index, obj.parts.size()))
+            throw InputError(fmt::format("'{}' uses only {} materials", name, obj.parts.size()));
+        return obj.mesh.part(obj.parts[index]);
+    }
     return format == MeshFormat::ply ? read_ply(file.bytes(), path) : read_serialized(file.bytes(), path, index);
 }
 

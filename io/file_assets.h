@@ -7,6 +7,7 @@
 #include "core/scene/assets.h"
 #include "core/scene/fingerprint.h"
 #include "core/scene/once_map.h"
+#include "io/mesh/mesh_readers.h"
 
 namespace nacre {
 
@@ -31,6 +32,8 @@ private:
 
     std::vector<std::string> folders_;
     OnceMap<std::string, std::shared_ptr<const Image>> images_;
+    /// Those that are taken in parts.
+    OnceMap<std::string, std::shared_ptr<const ObjFile>> objs_;
     mutable std::mutex mutex_;
     Fingerprint hashes_;
 };

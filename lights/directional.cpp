@@ -1,3 +1,4 @@
+#include "core/geometry/motion.h"
 #include "core/scene/registration.h"
 #include "lights/distant_light.h"
 
@@ -10,11 +11,13 @@ public:
         Spectrum irradiance = 1;
         Vec3d direction{0, 0, 1};
         Transform to_world;
+        Nodes keyframes;
 
         void declare(Parameters& parameters) {
             parameters.add(irradiance, "irradiance", "on a surface that faces it", at_least(0)).emission();
             parameters.add(direction, "direction", "in which the light travels, before to_world");
             parameters.add(to_world, "to_world", "turns the light");
+            declare_keyframes(parameters, keyframes);
             parameters.ignore("sampling_weight");
         }
     };

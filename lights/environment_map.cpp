@@ -1,5 +1,6 @@
 #include <array>
 
+#include "core/geometry/motion.h"
 #include "core/sampling/grid_distribution.h"
 #include "core/scene/registration.h"
 #include "core/texture/image.h"
@@ -17,12 +18,14 @@ public:
         std::string_view filename;
         float scale = 1;
         Transform to_world;
+        Nodes keyframes;
 
         void declare(Parameters& parameters) {
             parameters.add(filename, "filename", "a latitude-longitude image, with +y up and +z at its centre")
                 .required();
             parameters.add(scale, "scale", "multiplies it", at_least(0));
             parameters.add(to_world, "to_world", "turns it");
+            declare_keyframes(parameters, keyframes);
             parameters.ignore("mis_compensation");
             Environment::Settings::declare(parameters);
         }

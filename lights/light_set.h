@@ -5,6 +5,7 @@
 
 #include "core/sampling/distribution.h"
 #include "lights/light.h"
+#include "lights/moving_light.h"
 
 namespace nacre {
 
@@ -17,6 +18,12 @@ public:
     struct Choice {
         const Light* light;
         float probability;
+        /// Null for a light at rest.
+        const Motion* motion;
+
+        std::optional<LightSample> sample(const Vec3& from, Vec2 u, float time) const {
+            return motion == nullptr ? light->sample(from, u) : sample_moving(*light, motion->at(time), from, u);
+        }
     };
 
     LightSet() = default;
@@ -25,12 +32,17 @@ public:
     size_t source_count() const { return sources_.size(); }
     std::span<const Light* const> parts(size_t source) const { return sources_[source].parts; }
     bool is_dark() const { return by_source_.total() == 0; }
+    /// If not, it is black, or is left to be found by chance.
+    bool is_sampled(size_t source) const { return sources_[source].by_power.total() > 0; }
+
+    const Motion* motion(size_t source) const { return sources_[source].motion; }
+    void set_motion(size_t source, const Motion& motion) { sources_[source].motion = &motion; }
 
     /// Of all the lights, to light `receiver`. The set must not be dark.
     Choice choose(const Anchor& /*receiver*/, float source_sample, float part_sample) const {
         const auto source = by_source_.sample(source_sample);
         const Choice part = choose_part(source.index, part_sample);
-        return {part.light, source.probability * part.probability};
+        return {part.light, source.probability * part.probability, part.motion};
     }
 
     /// With which `choose` gives this one.
@@ -40,16 +52,17 @@ public:
 
     /// Of one source's parts.
     Choice choose_part(size_t source, float u) const {
-        const auto& [parts, by_power] = sources_[source];
-        if (parts.size() == 1) return {parts[0], 1};
+        const auto& [parts, by_power, motion] = sources_[source];
+        if (parts.size() == 1) return {parts[0], 1, motion};
         const auto part = by_power.sample(u);
-        return {parts[part.index], part.probability};
+        return {parts[part.index], part.probability, motion};
     }
 
 private:
     struct WeightedSource {
         Source parts;
         Distribution by_power;
+        const Motion* motion = nullptr;
     };
 
     std::vector<WeightedSource> sources_;

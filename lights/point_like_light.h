@@ -9,7 +9,8 @@ namespace nacre {
 /// A light at one point, which shines within a cone. A subclass gives its intensity by direction.
 class PointLikeLight : public Light {
 public:
-    PointLikeLight(const Vec3& position, const Cone& cone) : Light(true), position_(position), cone_(cone) {}
+    PointLikeLight(const Vec3& position, const Cone& cone, bool buried_on_contact = false)
+        : Light(true), position_(position), cone_(cone), overshoot_(buried_on_contact ? 1e-4f : 0) {}
 
     std::optional<LightSample> sample(const Vec3& from, Vec2 /*u*/) const final {
         const Vec3 span = position_ - from;
@@ -17,7 +18,8 @@ public:
         if (squared == 0) return std::nullopt;
         const Vec3 direction = span / std::sqrt(squared);
         // It has no surface to stop short of, but may lie on one, as a bulb put at the height of the ceiling does.
-        const Anchor target{position_, direction, 4 * unit_roundoff * max_component(abs(position_))};
+        const Anchor target{position_ + span * overshoot_, direction,
+                            4 * unit_roundoff * max_component(abs(position_))};
         return LightSample{direction, 1, intensity(-direction) / squared, target};
     }
 
@@ -41,6 +43,8 @@ protected:
 private:
     Vec3 position_;
     Cone cone_;
+    /// The share of their length by which shadow rays run past it.
+    float overshoot_;
 };
 
 }  // namespace nacre

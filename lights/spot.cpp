@@ -1,11 +1,14 @@
 #include <utility>
 
+#include "core/geometry/motion.h"
 #include "core/scene/registration.h"
 #include "core/texture/texture.h"
 #include "lights/point_like_light.h"
 
 namespace nacre {
 namespace {
+
+enum class Fade { linear, quartic };
 
 class Spot final : public PointLikeLight {
 public:
@@ -14,8 +17,10 @@ public:
         float cutoff_angle = 20;
         float beam_width = 0;
         bool has_beam_width = false;
+        Fade fade = Fade::linear;
         const Texture* texture = nullptr;
         Transform to_world;
+        Nodes keyframes;
 
         void declare(Parameters& parameters) {
             parameters.add(intensity, "intensity", "flux per unit solid angle, on the axis", at_least(0)).emission();
@@ -24,8 +29,11 @@ public:
                 .add(beam_width, "beam_width", "degrees at which it starts to fade; 3/4 of the cutoff if left out",
                      {0, 180})
                 .given(has_beam_width);
+            parameters.choice(fade, "fade", "linear in the angle, or the fourth power of what is linear in its cosine",
+                              {"linear", "quartic"});
             parameters.add(texture, "texture", "a slide that it projects");
             parameters.add(to_world, "to_world", "places the light, which shines along +z");
+            declare_keyframes(parameters, keyframes);
             parameters.ignore("sampling_weight");
         }
     };
@@ -37,7 +45,8 @@ public:
           cutoff_(static_cast<float>(radians(settings.cutoff_angle))),
           beam_(settings.has_beam_width ? static_cast<float>(radians(settings.beam_width)) : 0.75f * cutoff_),
           slide_scale_(0.5f / std::tan(cutoff_)),
-          slide_(settings.texture) {
+          slide_(settings.texture),
+          fade_(settings.fade) {
         if (beam_ > cutoff_) throw InputError("beam_width cannot be more than cutoff_angle");
         if (slide_ != nullptr && !slide_->needs_uv()) intensity_ *= std::exchange(slide_, nullptr)->mean();
     }
@@ -54,12 +63,17 @@ private:
         return {Vec3(normalize(settings.to_world.z)), static_cast<float>(std::cos(radians(settings.cutoff_angle)))};
     }
 
+    float share_at(float angle) const {
+        if (fade_ == Fade::linear) return (cutoff_ - angle) / (cutoff_ - beam_);
+        const auto rise = [&](float to) { return std::sin((cutoff_ + to) / 2) * std::sin((cutoff_ - to) / 2); };
+        return sqr(sqr(rise(angle) / rise(beam_)));
+    }
+
     Spectrum intensity(const Vec3& direction) const override {
         const auto [x, y, z] = to_local_.vector(direction);
         const float angle = angle_of(std::sqrt(x * x + y * y), z);
         if (angle >= cutoff_) return 0;
-        // As in Mitsuba, it fades linearly in the angle.
-        const Spectrum faded = intensity_ * (angle <= beam_ ? 1 : (cutoff_ - angle) / (cutoff_ - beam_));
+        const Spectrum faded = intensity_ * (angle <= beam_ ? 1 : share_at(angle));
         if (slide_ == nullptr) return faded;
         Surface on_slide;
         on_slide.uv = Vec2{0.5f, 0.5f} + Vec2{x, y} * (slide_scale_ / z);
@@ -72,6 +86,7 @@ private:
     float beam_;
     float slide_scale_;
     const Texture* slide_;
+    Fade fade_;
 };
 
 const Registration<Spot> registration("spot", "a point light with a cone");

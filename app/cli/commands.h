@@ -15,11 +15,15 @@ struct Exit {
 void add_render_commands(CLI::App& app);
 void add_shard_commands(CLI::App& app);
 void add_inspect_commands(CLI::App& app);
+void add_file_commands(CLI::App& app);
 void add_bsdf_commands(CLI::App& app);
 
 /// It loads its files as it is parsed, and lists them in `files`.
 void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>* files = nullptr);
 
+/// The scene, and the options that its reader takes.
+void add_scene_file(CLI::App& command, SceneOptions& scene);
+void add_tone_map_option(CLI::App& command, std::string& tone_map);
 /// The scene, and the options that edit it.
 void add_scene_options(CLI::App& command, SceneOptions& scene);
 /// Those that a render takes wherever it runs: its budget, its images and its plugins.

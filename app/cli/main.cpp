@@ -18,6 +18,7 @@ int parse_and_run(int argc, char** argv) {
     nacre::cli::add_render_commands(app);
     nacre::cli::add_shard_commands(app);
     nacre::cli::add_inspect_commands(app);
+    nacre::cli::add_file_commands(app);
     nacre::cli::add_bsdf_commands(app);
     nacre::load_plugins_on_path();
     try {

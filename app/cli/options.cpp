@@ -55,13 +55,32 @@ void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>* fi
         ->allow_extra_args(false);
 }
 
+void add_scene_file(CLI::App& command, SceneOptions& scene) {
+    command.add_option("file", scene.file, "a scene of Mitsuba's or of a course, or an OBJ or PLY mesh")
+        ->type_name("FILE")
+        ->required();
+    command
+        .add_option("--format", scene.format,
+                    "mitsuba, metu, ceng477, brown or utah; all but ceng477 are told from the content")
+        ->type_name("NAME");
+    command.add_option("-D", scene.defines, "one of the scene's <default>s")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+}
+
+void add_tone_map_option(CLI::App& command, std::string& tone_map) {
+    command.add_option("--tonemap", tone_map, "for 8-bit images: srgb, reinhard, aces, clamp or heat")
+        ->type_name("NAME[:KEY=VALUE...]")
+        ->group("Images");
+}
+
 void add_scene_options(CLI::App& command, SceneOptions& scene) {
     const auto add = [&](const std::string& name, auto& field, const std::string& type, const std::string& help) {
         command.add_option(name, field, help)->type_name(type)->allow_extra_args(false)->group("Changes to the scene");
     };
-    command.add_option("file", scene.file, "Mitsuba XML")->type_name("FILE")->required();
+    add_scene_file(command, scene);
     add("--integrator", scene.integrator, "NAME[:KEY=VALUE...]",
-        "whitted, naive, nee, mis, normals, albedo, depth or ao");
+        "whitted, naive, nee, mis, normals, albedo, depth, ao, bvh or cost");
     add("--size", scene.size, "WxH", "keeps the field of view");
     add("--crop", scene.crop, "X,Y,W,H", "renders only these pixels");
     add("--camera", scene.camera, "ID", "a sensor's id, or its position from 0");
@@ -69,7 +88,7 @@ void add_scene_options(CLI::App& command, SceneOptions& scene) {
     add("--sampler", scene.sampler, "NAME", "sobol, stratified or independent");
     add("--seed", scene.seed, "N", "picks one of many independent renders");
     add("--bvh", scene.bvh, "KIND", "fast to build, of the best quality (the default), or compact");
-    add("-D", scene.defines, "NAME=VALUE", "one of the scene's <default>s");
+
     add("--set", scene.sets, "ID.PARAM=VALUE", "any parameter of a node that has an id");
     command
         .add_flag("--repair-normals", scene.repair_normals,
@@ -83,7 +102,8 @@ void add_moved_scene_option(CLI::App& command, std::filesystem::path& scene) {
 
 void add_output_options(CLI::App& command, OutputOptions& output) {
     const std::string group = "Images";
-    command.add_option("-o,--output", output.files, ".exr is linear; .png and .jpg are sRGB; may be repeated")
+    command
+        .add_option("-o,--output", output.files, ".exr is linear; .png, .jpg and .ppm are tone-mapped; may be repeated")
         ->type_name("FILE")
         ->allow_extra_args(false)
         ->group(group);
@@ -92,6 +112,7 @@ void add_output_options(CLI::App& command, OutputOptions& output) {
         ->delimiter(',')
         ->allow_extra_args(false)
         ->group(group);
+    add_tone_map_option(command, output.tone_map);
     command.add_flag("--denoise", output.denoise, "the finished images, never the checkpoint; biased")->group(group);
 }
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/job/command_line.h"
+#include "app/job/job_report.h"
 #include "app/job/outputs.h"
 #include "app/job/resume.h"
 #include "core/film/noise.h"
@@ -47,17 +48,26 @@ json scene_facts(const SceneOptions& options, Console& console) {
             triangles += mesh->data().triangles.size();
     }
     const Window& crop = scene.camera().film().layout().crop;
-    json facts{{"kind", "scene"},        {"spp", scene.camera().sampler().settings().sample_count},
-               {"width", crop.width},    {"height", crop.height},
-               {"triangles", triangles}, {"lights", scene.lights().source_count()}};
+    const Bounds& bounds = scene.geometry().bounds();
+    json facts{{"kind", "scene"},
+               {"spp", scene.camera().sampler().settings().sample_count},
+               {"width", crop.width},
+               {"height", crop.height},
+               {"triangles", triangles},
+               {"lights", scene.lights().source_count()},
+               {"materials", scene.material_count()},
+               {"lower_bound", bounds.empty() ? json() : json{bounds.lower.x, bounds.lower.y, bounds.lower.z}},
+               {"upper_bound", bounds.empty() ? json() : json{bounds.upper.x, bounds.upper.y, bounds.upper.z}},
+               {"memory_bytes", peak_memory_bytes()}};
     for (const auto& [kind, counts] : plugins) facts[kind] = counts;
     return facts;
 }
 
 std::string text_of(const json& fact) {
     if (fact.is_string()) return fact.get<std::string>();
-    if (fact.is_null()) return "not known yet";
+    if (fact.is_null()) return "-";
     if (fact.is_number_float()) return fmt::format("{:.6g}", fact.get<double>());
+    if (fact.is_array()) return fmt::format("{}, {}, {}", text_of(fact[0]), text_of(fact[1]), text_of(fact[2]));
     if (!fact.is_object()) return fact.dump();
     std::string counts;
     for (const auto& entry : fact.items())

@@ -36,6 +36,7 @@ std::vector<std::string> scene_arguments(const SceneOptions& scene) {
     const std::string file = scene.file.string();
     Arguments arguments{{file.starts_with('-') ? "./" + file : file}};
     arguments.add("--plugin", scene.plugins);
+    arguments.add("--format", scene.format);
     arguments.add("-D", scene.defines);
     arguments.add("--set", scene.sets);
     arguments.add("--integrator", scene.integrator);
@@ -64,6 +65,7 @@ std::vector<std::string> output_arguments(const OutputOptions& output) {
     Arguments arguments;
     arguments.add("--output", output.files);
     arguments.add("--aov", output.aovs);
+    arguments.add("--tonemap", output.tone_map);
     arguments.flag("--denoise", output.denoise);
     return arguments.words;
 }

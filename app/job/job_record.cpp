@@ -73,6 +73,7 @@ void for_each_field(auto& job, auto& visit) {
     visit("bvh", job.scene.bvh);
     visit("repair_normals", job.scene.repair_normals);
     visit("strata", job.scene.strata);
+    visit("format", job.scene.format);
     visit("spp", job.budget.samples);
     visit("time", job.budget.seconds);
     visit("noise", job.budget.noise);
@@ -81,6 +82,7 @@ void for_each_field(auto& job, auto& visit) {
     visit("shards", job.shard.count);
     visit("aovs", job.output.aovs);
     visit("denoise", job.output.denoise);
+    visit("tonemap", job.output.tone_map);
     visit("checkpoint_every", job.checkpoint_every);
 }
 

@@ -8,15 +8,12 @@
 #include "core/text/words.h"
 
 namespace nacre {
-namespace {
 
 int64_t peak_memory_bytes() {
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     return int64_t{usage.ru_maxrss} * 1024;
 }
-
-}  // namespace
 
 bool report_invalid_samples(const RenderJob& job, const RunningRender& render, Console& console) {
     const std::set<InvalidSample> samples = render.renderer().invalid_samples();

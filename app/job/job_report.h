@@ -10,6 +10,9 @@ struct RunFacts {
     int threads;
 };
 
+/// Of this process so far.
+int64_t peak_memory_bytes();
+
 /// Warns of the first few NaN samples of this run, and says how to replay one. Returns whether there are any.
 bool report_invalid_samples(const RenderJob& job, const RunningRender& render, Console& console);
 

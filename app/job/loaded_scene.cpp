@@ -2,20 +2,10 @@
 
 #include "app/plugins.h"
 #include "core/scene/coercion.h"
-#include "io/mitsuba/reader.h"
+#include "io/scene_file.h"
 
 namespace nacre {
 namespace {
-
-SceneDescription read(const SceneOptions& options, Diagnostics& diagnostics) {
-    for (const std::filesystem::path& plugin : options.plugins) load_plugin(plugin);
-    std::map<std::string, std::string> defines;
-    for (const std::string& define : options.defines) {
-        const auto [name, value] = split_assignment(define, {"-D"});
-        defines[name] = value;
-    }
-    return mitsuba::read_scene(options.file, defines, diagnostics);
-}
 
 SceneDescription edited(SceneDescription description, const SceneOptions& options) {
     apply_options(options, description);
@@ -31,8 +21,18 @@ BvhKind bvh_of(const SceneOptions& options) {
 
 }  // namespace
 
+SceneDescription read_description(const SceneOptions& options, Diagnostics& diagnostics) {
+    for (const std::filesystem::path& plugin : options.plugins) load_plugin(plugin);
+    std::map<std::string, std::string> defines;
+    for (const std::string& define : options.defines) {
+        const auto [name, value] = split_assignment(define, {"-D"});
+        defines[name] = value;
+    }
+    return read_scene_file(options.file, options.format, defines, diagnostics);
+}
+
 LoadedScene::LoadedScene(const SceneOptions& options, Diagnostics& diagnostics)
-    : LoadedScene(read(options, diagnostics), options, diagnostics) {}
+    : LoadedScene(read_description(options, diagnostics), options, diagnostics) {}
 
 LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& options, Diagnostics& diagnostics)
     : options_(options),

@@ -9,6 +9,9 @@ namespace nacre {
 /// The part that a fingerprint has if any mesh is biased by that repair.
 inline constexpr const char* repaired_normals_part = "the repair of normals";
 
+/// The file as its reader gives it. Of the options, only the plugins, the format and the defines are used.
+SceneDescription read_description(const SceneOptions& options, Diagnostics& diagnostics);
+
 /// A scene read, edited and built, with its integrator. Bad input is an InputError.
 class LoadedScene {
 public:
@@ -22,6 +25,11 @@ public:
     const Node& integrator_node() const { return *description_.root->children_of_kind(Integrator::kind).front(); }
     /// Makes further objects for this scene, such as another integrator.
     Builder& builder() { return builder_; }
+
+    /// For 8-bit images, as --tonemap spells it; may be empty.
+    std::string tone_map() const {
+        return std::string(integrator_.tone_map().empty() ? scene_.camera().film().tone_map() : integrator_.tone_map());
+    }
 
     /// Of the description, the files read and the outside plugins.
     Fingerprint fingerprint() const;

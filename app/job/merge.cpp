@@ -91,6 +91,7 @@ void merge_shards(const MergeJob& job, Console& console) {
 
     RenderJob whole = first.job;
     whole.shard = {};
+    outputs.suggest_tone_map(first.job.output.tone_map);
     if (outputs.needs_scene()) outputs.prepare(*load_scene_of(first.header, first.file, job.scene, console));
 
     std::optional<FilmState> film;

@@ -32,9 +32,9 @@ Picture displayable(const ImageLayer& layer) {
 }
 
 void write_with_layers(const fs::path& file, const Picture& picture, const Metadata& metadata,
-                       std::span<const ImageLayer> layers) {
-    write_image(file, picture, metadata, layers);
-    if (is_linear_format(file)) return;
+                       std::span<const ImageLayer> layers, const Display& display) {
+    if (is_linear_format(file)) return write_image(file, picture, metadata, layers);
+    display.write(file, picture, metadata);
     for (const ImageLayer& layer : layers) {
         write_image(fs::path(file).replace_extension("." + layer.name + file.extension().string()), displayable(layer));
     }
@@ -57,7 +57,7 @@ std::string spec_of(const Fingerprint& fingerprint, const std::string& kind) {
 
 }  // namespace
 
-Outputs::Outputs(OutputOptions options) : options_(std::move(options)) {
+Outputs::Outputs(OutputOptions options) : options_(std::move(options)), display_(options_.tone_map) {
     std::vector<std::string> aovs;
     for (const std::string& name : options_.aovs) {
         const std::string_view known = aov_names[blame({"--aov"}, "", [&] { return as_choice(name, aov_names); })];
@@ -82,6 +82,14 @@ std::vector<std::string> Outputs::guide_names() const {
     return names;
 }
 
+const std::string& Outputs::suggest_tone_map(const std::string& spec) {
+    if (options_.tone_map.empty()) {
+        options_.tone_map = spec;
+        display_.emplace(spec);
+    }
+    return options_.tone_map;
+}
+
 void Outputs::prepare(LoadedScene& loaded) {
     for (const std::string& name : guide_names()) {
         const NodePtr view = make_node("integrator", name == "normal" ? "signed_normals" : name);
@@ -104,7 +112,7 @@ void Outputs::write(const FilmState& film, Metadata metadata, bool is_final) con
     std::exception_ptr failure;
     for (const fs::path& file : options_.files) {
         try {
-            write_with_layers(file, picture, metadata, layers);
+            write_with_layers(file, picture, metadata, layers, *display_);
         } catch (const OutputError&) {
             if (!failure) failure = std::current_exception();
         }
@@ -131,6 +139,8 @@ Metadata describe_render(const RenderJob& job, const Fingerprint& fingerprint, c
     if (fingerprint.contains(repaired_normals_part)) add_bias(metadata, "repaired normals");
     if (lower_case(metadata["nacre:sampler"]).find("jitter=false") != std::string::npos)
         add_bias(metadata, "samples without jitter");
+    if (metadata["nacre:rfilter"].find("centre_first=true") != std::string::npos)
+        add_bias(metadata, "a first sample at each pixel's centre");
     return metadata;
 }
 

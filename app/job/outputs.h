@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/job/display.h"
 #include "app/job/loaded_scene.h"
 #include "app/job/render_job.h"
 #include "io/image/image_files.h"
@@ -17,6 +18,9 @@ public:
     /// Renders the views of the first hit that the AOVs and the denoiser need.
     void prepare(LoadedScene& loaded);
 
+    /// Takes this one, unless the options name their own. Returns the one in use.
+    const std::string& suggest_tone_map(const std::string& spec);
+
     /// Only a final picture is denoised. One file's OutputError is thrown after the others have been written.
     void write(const FilmState& film, Metadata metadata, bool is_final) const;
 
@@ -24,6 +28,7 @@ private:
     std::vector<std::string> guide_names() const;
 
     OutputOptions options_;
+    std::optional<Display> display_;
     std::map<std::string, Picture> guides_;
 };
 

@@ -4,6 +4,7 @@
 
 #include "app/job/job_record.h"
 #include "app/job/job_report.h"
+#include "app/job/named_images.h"
 #include "app/job/outputs.h"
 #include "app/job/resume.h"
 #include "app/job/running_render.h"
@@ -62,6 +63,7 @@ public:
         const int threads =
             with_threads(job_.threads, [&] { loaded = std::make_unique<LoadedScene>(job_.scene, diagnostics_); });
         const double load_seconds = loading.seconds();
+        job_.output.tone_map = outputs_.suggest_tone_map(loaded->tone_map());
         job_.scene.plugins.clear();
         for (const auto& [label, plugin] : plugins_used_by(loaded->description()))
             job_.scene.plugins.push_back(plugin.file);
@@ -201,6 +203,11 @@ private:
 
 }  // namespace
 
-Outcome run_job(RenderJob job, Console& console) { return JobRunner(std::move(job), console).run(); }
+Outcome run_job(const RenderJob& job, Console& console) {
+    for (RenderJob& one : jobs_for_named_images(job)) {
+        if (JobRunner(std::move(one), console).run() == Outcome::stopped) return Outcome::stopped;
+    }
+    return Outcome::finished;
+}
 
 }  // namespace nacre

@@ -14,6 +14,8 @@ struct OutputOptions {
     /// Any of albedo, normal, depth, variance and samples.
     std::vector<std::string> aovs;
     bool denoise = false;
+    /// NAME[:KEY=VALUE...], for 8-bit images. Empty takes the scene's.
+    std::string tone_map;
 };
 
 /// A render from its scene file to its images: what `nacre render` takes.
@@ -28,7 +30,7 @@ struct RenderJob {
     /// That of an earlier run, whose bias lasts until every tile has the same count.
     std::optional<double> earlier_noise;
     Shard shard;
-    /// With no files, an EXR named after the scene.
+    /// With no files, those that the scene names, or else an EXR named after it.
     OutputOptions output;
     /// Seconds. By default, `default_checkpoint_interval`.
     std::optional<double> checkpoint_every;
@@ -53,6 +55,6 @@ enum class Outcome : uint8_t { finished, stopped };
 
 /// Throws an InputError for bad input, and an OutputError for a result that cannot be written. It stops, and saves,
 /// when asked through signals.h.
-Outcome run_job(RenderJob job, Console& console);
+Outcome run_job(const RenderJob& job, Console& console);
 
 }  // namespace nacre

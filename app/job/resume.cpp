@@ -40,6 +40,7 @@ RenderJob resumed_job(const RenderJob& changes) {
     if (!changes.scene.plugins.empty()) job.scene.plugins = changes.scene.plugins;
     if (changes.budget.is_unlimited()) job.budget = stored.budget;
     if (changes.output.files.empty()) job.output.files = stored.output.files;
+    if (changes.output.tone_map.empty()) job.output.tone_map = stored.output.tone_map;
     if (changes.output.aovs.empty()) job.output.aovs = stored.output.aovs;
     // New files are not denoised unless that is asked for again, which is the way to the picture as it was rendered.
     if (changes.output.files.empty() && stored.output.denoise) job.output.denoise = true;

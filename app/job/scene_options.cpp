@@ -35,16 +35,11 @@ Node& replace_keeping(Node& parent, const Node& old, const NodePtr& node,
 Node& choose_sensor(Node& root, const std::string& wanted) {
     const std::vector<NodePtr> sensors = root.children_of_kind("sensor");
     if (sensors.empty()) throw InputError(root.where, "the scene has no <sensor>");
-    auto chosen = wanted.empty() ? sensors.begin() : std::ranges::find(sensors, wanted, &Node::id);
-    std::string known;
-    for (size_t i = 0; i < sensors.size(); ++i) {
-        if (chosen == sensors.end() && wanted == std::to_string(i))
-            chosen = sensors.begin() + static_cast<std::ptrdiff_t>(i);
-        known += (i > 0 ? ", " : "") + (sensors[i]->id.empty() ? std::to_string(i) : sensors[i]->id);
-    }
-    if (chosen == sensors.end())
-        throw InputError({"--camera"}, fmt::format("there is no '{}'; the scene has {}", wanted, known));
-    return replace_children(root, *chosen);
+    Node& sensor = replace_children(root, sensors[position_of_sensor(sensors, wanted)]);
+    // A sensor's own integrator replaces the scene's.
+    for (const NodePtr& integrator : sensor.children_of_kind("integrator")) replace_children(root, integrator);
+    std::erase_if(sensor.children, [](const Child& child) { return child.node->kind == "integrator"; });
+    return sensor;
 }
 
 void set_all(Node& node, const std::vector<std::string>& names, const std::string& text, const std::string& option,
@@ -133,6 +128,18 @@ NodePtr parse_plugin_spec(const std::string& kind, const std::string& spec, cons
     return node;
 }
 
+size_t position_of_sensor(const std::vector<NodePtr>& sensors, const std::string& wanted) {
+    if (wanted.empty()) return 0;
+    if (const auto named = std::ranges::find(sensors, wanted, &Node::id); named != sensors.end())
+        return named - sensors.begin();
+    std::string known;
+    for (size_t i = 0; i < sensors.size(); ++i) {
+        if (wanted == std::to_string(i) || wanted == fmt::format("@{}", i)) return i;
+        known += (i > 0 ? ", " : "") + (sensors[i]->id.empty() ? std::to_string(i) : sensors[i]->id);
+    }
+    throw InputError({"--camera"}, fmt::format("there is no '{}'; the scene has {}", wanted, known));
+}
+
 void apply_options(const SceneOptions& options, SceneDescription& scene) {
     Node& root = *scene.root;
     Node& sensor = choose_sensor(root, options.camera);
@@ -141,8 +148,8 @@ void apply_options(const SceneOptions& options, SceneDescription& scene) {
     edit_integrator(root, options);
     const std::vector<NodePtr> nodes = descendants(root);
     for (const NodePtr& node : nodes) {
-        const bool is_mesh_file = node->kind == "shape" && node->find("filename") != nullptr;
-        if (options.repair_normals && is_mesh_file) node->set("repair_normals", true, {"--repair-normals"});
+        const bool is_mesh = node->kind == "shape" && (node->find("filename") != nullptr || node->type == "mesh");
+        if (options.repair_normals && is_mesh) node->set("repair_normals", true, {"--repair-normals"});
     }
     for (const std::string& assignment : options.sets) set_parameter(nodes, assignment);
 }

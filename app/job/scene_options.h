@@ -24,7 +24,7 @@ struct SceneOptions {
     std::string size;
     /// X,Y,W,H.
     std::string crop;
-    /// A sensor's id, or its position from 0.
+    /// See `position_of_sensor`.
     std::string camera;
     std::string max_depth;
     std::string seed;
@@ -32,6 +32,8 @@ struct SceneOptions {
     bool repair_normals = false;
     /// Cells in a stratified sampler's grid; 0 takes its sample count.
     uint32_t strata = 0;
+    /// Empty tells it from the content.
+    std::string format;
 };
 
 /// Splits "KEY=VALUE". An error names `option`.
@@ -39,6 +41,9 @@ std::pair<std::string, std::string> split_assignment(std::string_view text, cons
 
 /// The node that "TYPE[:KEY=VALUE...]" stands for.
 NodePtr parse_plugin_spec(const std::string& kind, const std::string& spec, const SourcePosition& option);
+
+/// Of the sensor with this id, or else at this position from 0. @N is always a position, and nothing is the first.
+size_t position_of_sensor(const std::vector<NodePtr>& sensors, const std::string& wanted);
 
 /// Edits the tree. Afterwards it has exactly one integrator, and one sensor with a film and a sampler.
 void apply_options(const SceneOptions& options, SceneDescription& scene);

@@ -12,6 +12,8 @@ const Registration<AreaEmission> registration("area", "inside a shape or a layer
 
 AreaEmission::AreaEmission(const Settings& settings, Builder& builder)
     : radiance_(settings.radiance != nullptr ? *settings.radiance : builder.keep<ConstantTexture>(1.f)),
-      typical_(radiance_.mean()) {}
+      typical_(radiance_.mean()),
+      two_sided_(settings.two_sided),
+      sampled_(settings.sampled) {}
 
 }  // namespace nacre

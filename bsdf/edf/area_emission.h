@@ -13,9 +13,14 @@ class AreaEmission final : public SurfaceEmission {
 public:
     struct Settings {
         const Texture* radiance = nullptr;
+        bool two_sided = false;
+        bool sampled = true;
 
         void declare(Parameters& parameters) {
             parameters.add(radiance, "radiance", "1 if left out", at_least(0)).emission();
+            parameters.add(two_sided, "two_sided", "makes a shape's back glow too");
+            parameters.add(sampled, "sampled",
+                           "false leaves it to be found by chance, so that under whitted it lights nothing");
             parameters.ignore("sampling_weight");
         }
     };
@@ -23,9 +28,10 @@ public:
     AreaEmission(const Settings& settings, Builder& builder);
 
     Spectrum radiance(const Surface& surface, const Vec3& direction) const override {
-        return dot(direction, surface.shading_normal) > 0 ? colour(surface) : 0;
+        return two_sided_ || dot(direction, surface.shading_normal) > 0 ? colour(surface) : 0;
     }
-    Spectrum mean_radiance() const override { return radiance_.mean(); }
+    Spectrum mean_radiance() const override { return sampled_ ? radiance_.mean() * (two_sided_ ? 2.f : 1.f) : 0; }
+    bool is_two_sided() const override { return two_sided_; }
     Detail detail() const override { return {.uv = radiance_.needs_uv()}; }
 
     Spectrum colour(const Surface& surface) const { return max(radiance_.colour(surface), 0); }
@@ -36,6 +42,8 @@ public:
 private:
     const Texture& radiance_;
     LambertEdf typical_;
+    bool two_sided_;
+    bool sampled_;
 };
 
 }  // namespace nacre

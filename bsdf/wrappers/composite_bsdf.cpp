@@ -39,6 +39,16 @@ float CompositeBsdf::inner_ior() const {
     return index;
 }
 
+std::optional<Spectrum> CompositeBsdf::ambient_reflectance(const Vec3& wo) const {
+    Spectrum total;
+    for (const Part& part : parts_) {
+        const std::optional<Spectrum> own = part.bsdf->ambient_reflectance(wo);
+        if (!own && has(part.bsdf->lobes(), Lobe::smooth)) return std::nullopt;
+        total += own.value_or(0) * part.weight;
+    }
+    return total;
+}
+
 Spectrum CompositeBsdf::emitted(const Vec3& wo, const BsdfContext& context) const {
     Spectrum total;
     for (const Part& part : parts_) total += part.bsdf->emitted(wo, context) * part.weight;

@@ -29,6 +29,7 @@ public:
     void for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const override;
     float albedo_estimate(const Vec3& wo) const override;
     float inner_ior() const override;
+    std::optional<Spectrum> ambient_reflectance(const Vec3& wo) const override;
     void anticipate(const BsdfContext& context) const override {
         for (const Part& part : parts_) part.bsdf->anticipate(context);
     }

@@ -28,6 +28,9 @@ public:
     void anticipate(const BsdfContext& context) const override { inner_.anticipate(context); }
     bool vanishes(const BsdfContext& context) const override { return inner_.vanishes(context); }
     std::optional<Substrate> substrate() const override { return inner_.substrate(); }
+    std::optional<Spectrum> ambient_reflectance(const Vec3& wo) const override {
+        return inner_.ambient_reflectance(wo);
+    }
     Spectrum optical_depth() const override { return inner_.optical_depth(); }
     Spectrum emitted(const Vec3& wo, const BsdfContext& context) const override {
         return inner_.emitted(frame_for(wo).to_local(wo), context);

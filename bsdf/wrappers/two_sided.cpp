@@ -41,6 +41,10 @@ public:
 
     float albedo_estimate(const Vec3& wo) const override { return side(wo).albedo_estimate(seen_from(wo, wo)); }
 
+    std::optional<Spectrum> ambient_reflectance(const Vec3& wo) const override {
+        return side(wo).ambient_reflectance(seen_from(wo, wo));
+    }
+
     std::optional<Substrate> substrate() const override {
         return back_.substrate() ? front_.substrate() : std::nullopt;
     }

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/film/film_format.h"
+#include "core/geometry/motion.h"
 #include "core/geometry/ray.h"
 #include "core/medium/medium.h"
 #include "core/sampling/sampler.h"
@@ -21,6 +22,10 @@ public:
         Transform to_world;
         float near_clip = 0.01f;
         float far_clip = 10000;
+        Shutter shutter;
+        float cull_distance = 0;
+        const Texture* background = nullptr;
+        Nodes keyframes;
         Nodes film;
         Nodes sampler;
         Nodes medium;
@@ -52,6 +57,18 @@ public:
     /// Along the camera's axis: the focus distance at which the point is sharp.
     float depth_of(const Vec3& point) const { return to_local_.vector(point - to_world_.origin).z; }
 
+    /// Where on the film a ray along this direction is, if it is told from that.
+    virtual Vec2 film_position(const Vec3& /*direction*/) const { return {0.5f, 0.5f}; }
+
+    /// How far along one of its rays back faces are skipped.
+    float culled_length(const Ray& ray) const {
+        return (cull_distance_ - near_clip_) / to_local_.vector(ray.direction).z;
+    }
+    bool culls() const { return cull_distance_ > near_clip_; }
+    Shutter shutter() const { return shutter_; }
+    /// What its rays see when they miss, by their position on the film. Null where they see the environment.
+    const Texture* background() const { return background_; }
+
     /// Null where none is given.
     const Medium* medium() const { return medium_; }
     const FilmFormat& film() const { return film_; }
@@ -72,6 +89,9 @@ private:
     const FilmFormat& film_;
     const Sampler& sampler_;
     const Medium* medium_;
+    Shutter shutter_;
+    float cull_distance_;
+    const Texture* background_;
 };
 
 }  // namespace nacre

@@ -17,6 +17,8 @@ struct PinholeSettings : Camera::Settings {
     FovAxis fov_axis = FovAxis::x;
     std::string_view focal_length;
     Vec2 principal_point_offset;
+    float pixel_aspect = 1;
+    bool square_aperture = false;
     float aperture_radius = 0;
     float focus_distance = 0;
 
@@ -27,6 +29,7 @@ struct PinholeSettings : Camera::Settings {
         parameters.add(focal_length, "focal_length", "on 36 x 24 mm film, instead of fov; 50mm if both are left out");
         parameters.add(principal_point_offset.x, "principal_point_offset_x", "shifts the view, in picture widths");
         parameters.add(principal_point_offset.y, "principal_point_offset_y", "shifts the view, in picture heights");
+        parameters.add(pixel_aspect, "pixel_aspect", "widens the view by this factor, and keeps its height", positive);
         Camera::Settings::declare(parameters);
     }
 
@@ -39,6 +42,7 @@ struct PinholeSettings : Camera::Settings {
 struct ThinLensSettings : PinholeSettings {
     void declare(Parameters& parameters) {
         parameters.add(aperture_radius, "aperture_radius", "of the lens, in world units", at_least(0)).required();
+        parameters.add(square_aperture, "square_aperture", "makes the lens the square round that circle");
         parameters.add(focus_distance, "focus_distance", "of the sharp plane; far_clip if left out", positive)
             .otherwise("far_clip");
         declare_view(parameters);
@@ -65,13 +69,14 @@ public:
     Perspective(const PinholeSettings& settings, Builder& builder)
         : Camera(settings, builder),
           centre_(Vec2{0.5f, 0.5f} - settings.principal_point_offset),
+          is_square_(settings.square_aperture),
           aperture_radius_(settings.aperture_radius),
           focus_distance_(settings.focus_distance > 0 ? settings.focus_distance : far_clip_) {
         if (!is_similarity(settings.to_world, 2e-3) || std::abs(length(settings.to_world.x) - 1) > 1e-3) {
             throw InputError("its to_world may move, turn and mirror, but not scale");
         }
         const auto width = static_cast<float>(2 * half_width(settings, aspect()));
-        size_ = {width, width * aspect()};
+        size_ = {width * settings.pixel_aspect, width * aspect()};
     }
 
     Ray ray(Vec2 film, Vec2 lens_sample) const override {
@@ -96,10 +101,15 @@ public:
                           length(slope) / (size_.x * size_.y * sqr(span.z))};
     }
 
+    Vec2 film_position(const Vec3& direction) const override {
+        const auto [x, y, z] = to_local_.vector(direction);
+        return centre_ - Vec2{x / (z * size_.x), y / (z * size_.y)};
+    }
+
 private:
     Vec3 lens_point(Vec2 u) const {
         if (aperture_radius_ == 0) return {};
-        const auto [x, y] = sample_disk(u) * aperture_radius_;
+        const auto [x, y] = (is_square_ ? u * 2 - Vec2{1, 1} : sample_disk(u)) * aperture_radius_;
         return {x, y, 0};
     }
 
@@ -107,6 +117,7 @@ private:
     Vec2 centre_;
     /// Of the picture at a distance of 1.
     Vec2 size_;
+    bool is_square_;
     float aperture_radius_;
     float focus_distance_;
 };

@@ -10,14 +10,18 @@ class FilmFormat : public SceneObject {
 public:
     static constexpr std::string_view kind = "film";
 
-    FilmFormat(const FilmLayout& layout, const Filter& filter) : layout_(layout), filter_(filter) {}
+    FilmFormat(const FilmLayout& layout, const Filter& filter, std::string_view tone_map)
+        : layout_(layout), filter_(filter), tone_map_(tone_map) {}
 
     const FilmLayout& layout() const { return layout_; }
     const Filter& filter() const { return filter_; }
+    /// As --tonemap spells it; may be empty.
+    std::string_view tone_map() const { return tone_map_; }
 
 private:
     FilmLayout layout_;
     const Filter& filter_;
+    std::string_view tone_map_;
 };
 
 }  // namespace nacre

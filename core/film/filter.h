@@ -21,6 +21,8 @@ public:
     };
 
     virtual Sample sample(Vec2 u) const = 0;
+    /// Whether a pixel's first sample goes through its centre instead.
+    virtual bool centres_first_sample() const { return false; }
 };
 
 }  // namespace nacre

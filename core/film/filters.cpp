@@ -8,12 +8,20 @@ namespace {
 class Box final : public Filter {
 public:
     struct Settings {
-        void declare(Parameters&) {}
+        bool centre_first = false;
+
+        void declare(Parameters& parameters) {
+            parameters.add(centre_first, "centre_first", "sends each pixel's first sample through its centre; biased");
+        }
     };
 
-    explicit Box(const Settings&) {}
+    explicit Box(const Settings& settings) : centre_first_(settings.centre_first) {}
 
     Sample sample(Vec2 u) const override { return {u - Vec2{0.5f, 0.5f}}; }
+    bool centres_first_sample() const override { return centre_first_; }
+
+private:
+    bool centre_first_;
 };
 
 /// Any other filter, in steps fine enough that no picture can show them. A Profile gives the radius and the function.

@@ -12,6 +12,7 @@ public:
         int width = 768;
         int height = 576;
         Window crop;
+        std::string_view tonemap;
         Nodes filter;
 
         void declare(Parameters& parameters) {
@@ -23,6 +24,7 @@ public:
             parameters.add(crop.y, "crop_offset_y", "the first row rendered", {0, largest});
             parameters.add(crop.width, "crop_width", "columns rendered; 0 is all the rest", {0, largest});
             parameters.add(crop.height, "crop_height", "rows rendered; 0 is all the rest", {0, largest});
+            parameters.add(tonemap, "tonemap", "for 8-bit images, as --tonemap spells it; srgb if left out");
             parameters.nested(filter, Filter::kind, "gaussian if left out", {0, 1});
             // The output's name decides its format, and filters always reach past the border.
             for (const auto* name : {"file_format", "component_format", "sample_border"}) parameters.ignore(name);
@@ -30,9 +32,10 @@ public:
     };
 
     HdrFilm(const Settings& settings, Builder& builder)
-        : FilmFormat(layout_of(settings),
-                     builder.build<Filter>(settings.filter.empty() ? *make_node("rfilter", "gaussian")
-                                                                   : *settings.filter[0])) {}
+        : FilmFormat(
+              layout_of(settings),
+              builder.build<Filter>(settings.filter.empty() ? *make_node("rfilter", "gaussian") : *settings.filter[0]),
+              settings.tonemap) {}
 
 private:
     static FilmLayout layout_of(const Settings& settings) {

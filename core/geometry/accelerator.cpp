@@ -8,14 +8,8 @@
 namespace nacre {
 namespace {
 
-template <class Handle, auto Release>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, decltype([](Handle handle) { Release(handle); })>;
-
-void throw_on_error(RTCDevice device) {
-    const RTCError error = rtcGetDeviceError(device);
-    if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
-    if (error != RTC_ERROR_NONE) throw std::runtime_error("Embree failed with error " + std::to_string(error));
-}
+using embree::Owned;
+using embree::throw_on_error;
 
 RTCRay single_ray(const Ray& ray) {
     const auto& [origin, direction, reach, time, kind] = ray;
@@ -122,8 +116,8 @@ Accelerator::Accelerator(Contents contents, BvhKind bvh)
     for (const Group& group : contents_.groups) rtcCommitScene(embree_->make_scene(group, bvh));
     embree_->world = embree_->make_scene({0, contents_.world_items}, bvh);
     uint32_t id = contents_.world_items;
-    for (const auto& [instance, group] : contents_.placements) {
-        embree::attach_instance(device, embree_->world, embree_->scenes[group].get(), *instance, id++);
+    for (const Placement& placement : contents_.placements) {
+        embree::attach_instance(device, embree_->world, embree_->scenes[placement.group()].get(), placement, id++);
     }
     rtcCommitScene(embree_->world);
     throw_on_error(device);
@@ -134,6 +128,27 @@ Accelerator::Accelerator(Contents contents, BvhKind bvh)
 }
 
 Accelerator::~Accelerator() = default;
+
+std::vector<Bounds> Accelerator::boxes() const {
+    std::vector<Bounds> all;
+    const auto add = [&](Group group, const Affine<float>& to_world, bool as_one) {
+        if (as_one) all.emplace_back();
+        for (const Item& item : std::span(contents_.items).subspan(group.first, group.count)) {
+            for (uint32_t part = 0; part < item.shape->part_count(); ++part) {
+                const Bounds box = item.shape->bounds(part);
+                const Vec3 reach = to_world.magnitude((box.upper - box.lower) / 2);
+                if (!as_one) all.emplace_back();
+                all.back().extend(to_world.point(box.centre()) - reach);
+                all.back().extend(to_world.point(box.centre()) + reach);
+            }
+        }
+    };
+    add({0, contents_.world_items}, {}, false);
+    for (const Placement& placement : contents_.placements)
+        add(contents_.groups[placement.group()], placement.steps()[0], contents_.placements.size() > 64);
+    std::erase_if(all, [](const Bounds& box) { return box.empty(); });
+    return all;
+}
 
 Hit Accelerator::intersect(const Ray& ray) const {
     RTCRayHit query{single_ray(ray), {}};

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/geometry/instance.h"
+#include "core/geometry/placement.h"
 
 namespace nacre {
 
@@ -24,11 +24,6 @@ public:
     struct Group {
         uint32_t first = 0;
         uint32_t count = 0;
-    };
-
-    struct Placement {
-        const Instance* instance;
-        uint32_t group;
     };
 
     struct Contents {
@@ -53,19 +48,23 @@ public:
 
     void describe(const Ray& ray, const Hit& hit, Surface& surface) const {
         surface.is_lifted = false;
+        surface.distance = hit.distance;
         if (hit.instance == Hit::none) {
             const Item& item = contents_.items[hit.shape];
             item.shape->describe(ray, hit, item.detail, surface);
             surface.shape_index = hit.shape;
+            surface.local_position = surface.position;
         } else {
             const Placement& placement = contents_.placements[hit.instance - contents_.world_items];
-            surface.shape_index = contents_.groups[placement.group].first + hit.shape;
+            surface.shape_index = contents_.groups[placement.group()].first + hit.shape;
             const Item& item = contents_.items[surface.shape_index];
-            placement.instance->describe(*item.shape, ray, hit, item.detail, surface);
+            placement.describe(*item.shape, ray, hit, item.detail, surface);
         }
     }
 
     const Bounds& bounds() const { return bounds_; }
+    /// Of each triangle and quadric as the shutter opens; of whole instances, where there are many.
+    std::vector<Bounds> boxes() const;
 
 private:
     struct Embree;

@@ -1,6 +1,10 @@
 // Embree 4, or Debian's Embree 3 under the same names. Only sources in this folder include it.
 #pragma once
 
+#include <memory>
+#include <stdexcept>
+#include <string>
+
 #if __has_include(<embree4/rtcore.h>)
 #include <embree4/rtcore.h>
 #else
@@ -67,5 +71,14 @@ struct Packet<8> {
     static constexpr auto intersect = rtcIntersect8;
     static constexpr auto occluded = rtcOccluded8;
 };
+
+template <class Handle, auto Release>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, decltype([](Handle handle) { Release(handle); })>;
+
+inline void throw_on_error(RTCDevice device) {
+    const RTCError error = rtcGetDeviceError(device);
+    if (error == RTC_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+    if (error != RTC_ERROR_NONE) throw std::runtime_error("Embree failed with error " + std::to_string(error));
+}
 
 }  // namespace nacre::embree

@@ -98,10 +98,12 @@ void attach_shape(RTCDevice device, RTCScene scene, ShapeData& data, uint32_t id
     attach(scene, geometry, id);
 }
 
-void attach_instance(RTCDevice device, RTCScene scene, RTCScene group, const Instance& instance, uint32_t id) {
+void attach_instance(RTCDevice device, RTCScene scene, RTCScene group, const Placement& placement, uint32_t id) {
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_INSTANCE);
     rtcSetGeometryInstancedScene(geometry, group);
-    rtcSetGeometryTransform(geometry, 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &instance.to_world());
+    rtcSetGeometryTimeStepCount(geometry, static_cast<unsigned>(placement.steps().size()));
+    for (unsigned step = 0; step < placement.steps().size(); ++step)
+        rtcSetGeometryTransform(geometry, step, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, &placement.steps()[step]);
     attach(scene, geometry, id);
 }
 

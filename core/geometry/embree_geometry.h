@@ -13,6 +13,6 @@ struct ShapeData {
 
 /// Adds a shape under this id. Embree shares a mesh's buffers, and keeps a pointer to `data`.
 void attach_shape(RTCDevice device, RTCScene scene, ShapeData& data, uint32_t id);
-void attach_instance(RTCDevice device, RTCScene scene, RTCScene group, const Instance& instance, uint32_t id);
+void attach_instance(RTCDevice device, RTCScene scene, RTCScene group, const Placement& placement, uint32_t id);
 
 }  // namespace nacre::embree

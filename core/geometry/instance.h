@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/geometry/motion.h"
 #include "core/geometry/shape.h"
 
 namespace nacre {
@@ -33,25 +34,23 @@ public:
     struct Settings {
         Nodes group;
         Transform to_world;
+        Nodes keyframes;
 
         void declare(Parameters& parameters) {
             parameters.nested(group, Shape::kind, "a reference to a shapegroup", {1, 1});
             parameters.add(to_world, "to_world", "places the group");
+            declare_keyframes(parameters, keyframes);
         }
     };
 
     explicit Instance(const Settings& settings);
 
     const Node& group() const { return *group_; }
-    const Affine<float>& to_world() const { return to_world_; }
-
-    /// Fills in a hit on one of the group's shapes, for a ray in world space.
-    void describe(const Shape& shape, const Ray& ray, const Hit& hit, Detail detail, Surface& surface) const;
+    const Transform& to_world() const { return to_world_; }
 
 private:
     const Node* group_;
-    Affine<float> to_world_;
-    Affine<float> to_local_;
+    Transform to_world_;
 };
 
 }  // namespace nacre

@@ -22,6 +22,9 @@ inline size_t attribute_key(std::string_view name) { return std::hash<std::strin
 
 using Triangle = std::array<uint32_t, 3>;
 
+/// How the faces at a vertex are weighed for its normal. By angle is Thürmer and Wüthrich 1998.
+enum class Smoothing { angle, area, none };
+
 struct MeshData {
     std::vector<Vec3> positions;
     /// One for each position, or none.
@@ -34,8 +37,9 @@ struct MeshData {
     /// Makes room, with the one spare position that Embree reads past the end, so that adding it copies nothing.
     void reserve_positions(size_t count) { positions.reserve(count + 1); }
     void transform(const Transform& by);
-    /// Gives each vertex the mean of its faces' normals, weighted by their angles at it (Thürmer and Wüthrich 1998).
-    void compute_smooth_normals();
+    void compute_normals(Smoothing smoothing);
+    /// These triangles, with only the vertices that they use and no attributes.
+    MeshData part(const std::vector<uint32_t>& chosen) const;
 };
 
 }  // namespace nacre

@@ -10,7 +10,7 @@ class MeshFile final : public TriangleMesh {
 public:
     struct Settings : Shape::Settings {
         std::string_view filename;
-        int shape_index = 0;
+        int shape_index = Format == MeshFormat::obj ? -1 : 0;
         bool flip_tex_coords = Format == MeshFormat::obj;
         Shading shading;
 
@@ -21,8 +21,11 @@ public:
             } else {
                 parameters.add(flip_tex_coords, "flip_tex_coords", "replaces v by 1 - v");
             }
-            parameters.add(shading.flat, "face_normals", "shades it flat; otherwise missing normals are computed");
-            parameters.add(shading.repair, "repair_normals", "hides black rims and jagged shadow edges; biased");
+            if (Format == MeshFormat::obj)
+                parameters.add(shape_index, "material_index",
+                               "takes only the faces of one usemtl, by the order of first use from 0; -1 takes all",
+                               at_least(-1));
+            shading.declare(parameters);
             Shape::Settings::declare(parameters);
         }
     };

@@ -1,5 +1,7 @@
 #include "core/geometry/shape.h"
 
+#include "core/geometry/motion.h"
+
 namespace nacre {
 
 void Shape::Settings::declare(Parameters& parameters) {
@@ -13,6 +15,7 @@ void Shape::Settings::declare(Parameters& parameters) {
     parameters.nested(bsdf, "bsdf", "grey if left out, or black under an emitter", {0, 1});
     parameters.nested(emitter, "emitter", "makes it a light", {0, 1});
     parameters.nested(media, "medium", "named interior or exterior", {0, 2});
+    declare_keyframes(parameters, keyframes);
     parameters.ignore("silhouette_sampling_weight");
 }
 

@@ -26,6 +26,7 @@ public:
         Nodes bsdf;
         Nodes emitter;
         Nodes media;
+        Nodes keyframes;
 
         void declare(Parameters& parameters);
         /// As in Mitsuba, a mirroring transform turns a sphere inside out, while rectangles and cubes keep their front

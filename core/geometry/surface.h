@@ -38,6 +38,9 @@ struct Surface : Anchor {
     uint32_t shape_index = 0;
     uint32_t primitive = 0;
     Vec2 barycentric;
+    /// Of a hit: where it is before an instance or a motion has moved it, and the length of the ray that found it.
+    Vec3 local_position;
+    float distance = 0;
 
     /// From the flat triangle to the curved surface that its normals imply, where the mesh asks for that repair.
     Vec3 lift;
@@ -62,9 +65,8 @@ struct Surface : Anchor {
         const Vec3 size = abs(span);
         const float margin = target.clearance + 8 * unit_roundoff * (size.x + size.y + size.z);
         const Vec3 shortened = span - facing(target.normal, span) * margin;
-        const float distance = length(shortened);
-        return {origin, distance > 0 ? shortened / distance : normal, distance * (1 - 8 * unit_roundoff), time,
-                RayKind::shadow};
+        const float reach = length(shortened);
+        return {origin, reach > 0 ? shortened / reach : normal, reach * (1 - 8 * unit_roundoff), time, RayKind::shadow};
     }
 };
 

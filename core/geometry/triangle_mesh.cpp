@@ -40,6 +40,14 @@ void set_tangents(const Vec3& edge1, const Vec3& edge2, Vec2 uv1, Vec2 uv2, Surf
 
 }  // namespace
 
+void TriangleMesh::Shading::declare(Parameters& parameters) {
+    parameters.add(flat, "face_normals", "shades it flat, whatever normals it has");
+    parameters.choice(smoothing, "smoothing", "how faces are weighed where it has no normals; none leaves it flat",
+                      {"angle", "area", "none"});
+    parameters.add(keep_front, "keep_front", "stops a mirroring to_world from turning it inside out");
+    parameters.add(repair, "repair_normals", "hides black rims and jagged shadow edges; biased");
+}
+
 TriangleMesh::TriangleMesh(const Settings& settings, MeshData data, Shading shading)
     : Shape(settings),
       data_(std::move(data)),
@@ -54,7 +62,11 @@ TriangleMesh::TriangleMesh(const Settings& settings, MeshData data, Shading shad
             throw InputError("a vertex is not finite, or lies more than 1e18 from the origin");
         }
     }
-    if (!shading.flat && data_.normals.empty()) data_.compute_smooth_normals();
+    if (shading.keep_front && settings.to_world.mirrors()) {
+        for (Triangle& triangle : data_.triangles) std::swap(triangle[1], triangle[2]);
+    }
+    if (!shading.flat && data_.normals.empty()) data_.compute_normals(shading.smoothing);
+    repair_ = repair_ && !data_.normals.empty();
     data_.positions.emplace_back();
     for (const MeshAttribute& attribute : data_.attributes) attribute_keys_.push_back(attribute_key(attribute.name));
 }

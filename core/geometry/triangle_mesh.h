@@ -13,6 +13,10 @@ public:
         bool flat = false;
         /// See normal_repair.h.
         bool repair = false;
+        Smoothing smoothing = Smoothing::angle;
+        bool keep_front = false;
+
+        void declare(Parameters& parameters);
     };
 
     TriangleMesh(const Settings& settings, MeshData data, Shading shading);

@@ -23,7 +23,8 @@ public:
     virtual ~Assets() = default;
 
     virtual std::shared_ptr<const Image> image(std::string_view name) = 0;
-    /// `index` picks one mesh of a file that holds several. The caller owns the result, and may move it in place.
+    /// `index` picks one mesh of a serialized file, or one material's part of an OBJ file, which is whole at -1. The
+    /// caller owns the result, and may move it in place.
     virtual MeshData mesh(std::string_view name, MeshFormat format, int index) = 0;
     virtual MeasuredData measured(std::string_view name) = 0;
     virtual std::string bytes(std::string_view name) = 0;

@@ -73,6 +73,8 @@ struct SceneDescription {
     NodePtr root = make_node("scene", "scene");
     /// Where files named in the scene are sought, in order.
     std::vector<std::string> folders;
+    /// For each sensor, the images that the scene asks for. Empty in a format that names none.
+    std::vector<std::vector<std::string>> images;
 };
 
 }  // namespace nacre

@@ -54,7 +54,8 @@ Fingerprint fingerprint_of(const SceneDescription& description) {
     Fingerprint parts;
     const auto add_properties = [&](const Node& node) {
         for (const Property& property : node.properties) {
-            if (property.name != "sample_count") parts[node.kind + "'s " + property.name] = text_of(property);
+            if (property.name != "sample_count" && property.name != "tonemap")
+                parts[node.kind + "'s " + property.name] = text_of(property);
         }
     };
     add_properties(*description.root);
@@ -65,7 +66,9 @@ Fingerprint fingerprint_of(const SceneDescription& description) {
         if (!is_setting(*node)) continue;
         parts[node->kind] = node->type;
         add_properties(*node);
-        for (const NodePtr& medium : node->children_of_kind("medium")) parts["sensor's medium"] = hashes[medium.get()];
+        for (const Child& child : node->children) {
+            if (!is_setting(*child.node)) parts[node->kind + "'s " + child.node->kind] += hashes[child.node.get()];
+        }
     }
 
     for_each_object(*description.root, [&](const std::string& part, const Node& node) {

@@ -26,8 +26,10 @@ struct Traits {
     bool isotropic = true;
     /// May have a mirror or clear lobe.
     bool delta = false;
-    /// Its value is a random estimate, and its pdf only approximate.
+    /// Its value is a random estimate, and its pdf only approximate. Of an integrator: its samples do not repeat.
     bool stochastic = false;
+    /// Has a counterpart in nature, so that light can be followed through it from either end.
+    bool physical = true;
 };
 
 /// A parameter as the reference pages show it.

@@ -8,7 +8,7 @@
 namespace nacre {
 namespace {
 
-enum class Filtering { bilinear, nearest };
+enum class Filtering { bilinear, nearest, bilinear_from_corners };
 enum class Wrapping { repeat, mirror, clamp };
 
 /// Two neighbouring texels along one axis, and how far the point lies from the first to the second.
@@ -30,7 +30,8 @@ public:
         void declare(Parameters& parameters) {
             parameters.add(filename, "filename", "any image that OpenImageIO reads; v = 0 is its top row").required();
             parameters.add(to_uv, "to_uv", "acts on the texture coordinates");
-            parameters.choice(filter_type, "filter_type", "between texels", {"bilinear", "nearest"});
+            parameters.choice(filter_type, "filter_type", "between texels; the last puts each at its top left corner",
+                              {"bilinear", "nearest", "bilinear_from_corners"});
             parameters.choice(wrap_mode, "wrap_mode", "outside the unit square", {"repeat", "mirror", "clamp"});
             parameters.add(raw, "raw", "takes integer texels as linear, not as sRGB");
             parameters.ignore("accel");
@@ -66,6 +67,9 @@ public:
     }
 
     Spectrum mean() const override { return mean_; }
+    Vec2 texel_size() const override {
+        return {1 / static_cast<float>(image_->width), 1 / static_cast<float>(image_->height)};
+    }
 
 private:
     struct Patch {
@@ -103,6 +107,10 @@ private:
         if (filtering_ == Filtering::nearest) {
             const int nearest = std::min(static_cast<int>(position), size - 1);
             return {nearest, nearest, 0};
+        }
+        if (filtering_ == Filtering::bilinear_from_corners) {
+            const int first = std::min(static_cast<int>(position), size - 1);
+            return {first, std::min(first + 1, size - 1), position - static_cast<float>(first)};
         }
         const float below = std::floor(position - 0.5f);
         const int first = static_cast<int>(below);

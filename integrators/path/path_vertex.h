@@ -34,7 +34,7 @@ public:
     template <class Visit>
     void for_each_emitter(Visit visit) const {
         if (escaped_) {
-            scene_.visit_environments(ray_.direction, path_.seen_as, visit);
+            scene_.visit_environments(ray_, visit);
         } else {
             scene_.visit_emitter(surface_, ray_.direction, visit);
         }
@@ -45,7 +45,7 @@ public:
     /// The densities of this segment at the last vertex, under the two strategies.
     float bsdf_pdf() const { return path_.scatter_pdf; }
     float light_pdf(const EmitterHit& emitter) const {
-        return light_samples() * scene_.light_pdf(path_.scattered_at, emitter);
+        return light_samples() * scene_.light_pdf(path_.scattered_at, emitter, ray_.time);
     }
 
     /// Counts light that arrives along the segment.
@@ -107,12 +107,13 @@ public:
             path_.scatter_pdf = pdf;
             path_.eta *= sample->eta;
         }
-        if (!passes) path_.seen_as = RayKind::bounce;
+
         if (wave_.nests_) wave_.interiors_[index_] = interior_towards(sample->wi);
         ray_.origin = surface_.origin_towards(sample->wi);
         ray_.direction = sample->wi;
         ray_.reach = infinity;
-        ray_.kind = path_.seen_as;
+        // It stays a camera ray until it first changes direction.
+        if (!passes) ray_.kind = RayKind::bounce;
         // A broken BSDF's sample must be reported, and must not reach Embree.
         if (!std::isfinite(path_.throughput.mean() + length_squared(sample->wi))) [[unlikely]] {
             wave_.batch_->radiance[path_.slot] = std::numeric_limits<float>::quiet_NaN();

@@ -107,9 +107,10 @@ void Wave::choose_lights(size_t first, size_t last) {
                 continue;
             }
             const Sample4& u = random(1 + sample, index);
-            const auto [light, probability] = lights.choose(surface, u.third, u.fourth);
+            const LightSet::Choice choice = lights.choose(surface, u.third, u.fourth);
             // Made in place: copying a struct that was just written field by field stalls the processor.
-            new (&chosen) ChosenLight{light->sample(surface.position, u.pair), probability, light->is_delta()};
+            new (&chosen) ChosenLight{choice.sample(surface.position, u.pair, rays_[index].time), choice.probability,
+                                      choice.light->is_delta()};
         }
     }
 }

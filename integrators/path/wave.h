@@ -19,8 +19,6 @@ struct Path {
     uint32_t segments = 1;
     /// Its camera sample's place in the batch. Several paths may share one.
     uint32_t slot = 0;
-    /// The kind of ray that shapes and the environment take it for: a camera ray, until it first changes direction.
-    RayKind seen_as = RayKind::camera;
 };
 
 /// The paths of a batch, advanced together a bounce at a time, so that their rays are traced in packets and their

@@ -29,6 +29,8 @@ public:
         return context.occluded(feeler) ? 0.f : 1.f;
     }
 
+    std::string_view tone_map() const override { return "srgb"; }
+
 private:
     float radius_;
 };

@@ -16,6 +16,8 @@ public:
         const Arrival hit = context.trace(ray, context.first_interior());
         return hit.bsdf ? Show(ray, hit, context) : 0;
     }
+
+    std::string_view tone_map() const override { return "srgb"; }
 };
 
 Spectrum show_normal(const Ray&, const Arrival& hit, RayContext&) {

@@ -98,21 +98,21 @@ void write_linear(PendingFile& file, const Picture& picture, const Metadata& met
     encoder.finish();
 }
 
-void write_srgb(PendingFile& file, const Picture& picture, const Metadata& metadata) {
+void write_bytes(PendingFile& file, const Picture& picture, const Metadata& metadata) {
     OIIO::ImageSpec spec(picture.width, picture.height, 3, TypeDesc::UINT8);
     spec.attribute("oiio:ColorSpace", "sRGB");
-    const bool is_png = lower_case(file.destination().extension().string()) == ".png";
-    if (is_png) spec.attribute("png:compressionLevel", 3);
-    if (!is_png) spec.attribute("compression", "jpeg:95");
-    Encoder encoder(file, is_png ? "png" : "jpeg", spec, metadata);
+    const std::string extension = lower_case(file.destination().extension().string());
+    const std::string format = extension == ".png" ? "png" : extension == ".ppm" ? "pnm" : "jpeg";
+    if (format == "png") spec.attribute("png:compressionLevel", 3);
+    if (format == "jpeg") spec.attribute("compression", "jpeg:95");
+    Encoder encoder(file, format, spec, metadata);
     std::vector<uint8_t> row;
     for (int y = 0; y < picture.height; ++y) {
         row.clear();
         for (int x = 0; x < picture.width; ++x) {
             for (int channel = 0; channel < 3; ++channel) {
-                const float linear = picture.at(x, y)[channel];
-                row.push_back(
-                    linear > 0 ? static_cast<uint8_t>(std::lround(255 * linear_to_srgb(std::min(linear, 1.f)))) : 0);
+                const float value = picture.at(x, y)[channel];
+                row.push_back(value > 0 ? static_cast<uint8_t>(std::lround(255 * std::min(value, 1.f))) : 0);
             }
         }
         encoder.write_row(y, row.data());
@@ -157,19 +157,26 @@ Metadata read_metadata(const fs::path& path) {
 
 bool is_linear_format(const fs::path& path) {
     const std::string extension = lower_case(path.extension().string());
-    if (extension == ".png" || extension == ".jpg" || extension == ".jpeg") return false;
-    if (extension != ".exr") throw InputError({path.string()}, "an image's name must end in .exr, .png or .jpg");
+    if (extension == ".png" || extension == ".jpg" || extension == ".jpeg" || extension == ".ppm") return false;
+    if (extension != ".exr") throw InputError({path.string()}, "an image's name must end in .exr, .png, .jpg or .ppm");
     return true;
 }
 
 void write_image(const fs::path& path, const Picture& picture, const Metadata& metadata,
                  std::span<const ImageLayer> layers) {
-    PendingFile file(path);
-    if (is_linear_format(path)) {
-        write_linear(file, picture, metadata, layers);
-    } else {
-        write_srgb(file, picture, metadata);
+    if (!is_linear_format(path)) {
+        Picture encoded = picture;
+        for (Spectrum& pixel : encoded.pixels) pixel = pixel.map(linear_to_srgb);
+        return write_encoded_image(path, encoded, metadata);
     }
+    PendingFile file(path);
+    write_linear(file, picture, metadata, layers);
+    file.commit();
+}
+
+void write_encoded_image(const fs::path& path, const Picture& picture, const Metadata& metadata) {
+    PendingFile file(path);
+    write_bytes(file, picture, metadata);
     file.commit();
 }
 

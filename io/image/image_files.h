@@ -26,13 +26,17 @@ struct ImageLayer {
     Picture picture;
 };
 
-/// Whether the name ends in .exr. Throws an InputError unless it is that, .png, .jpg or .jpeg, in any letter case.
+/// Whether the name ends in .exr. Throws an InputError unless it is that, .png, .jpg, .jpeg or .ppm, in any letter
+/// case.
 bool is_linear_format(const std::filesystem::path& path);
 
 /// An EXR takes linear floats and the layers; other formats take 8-bit sRGB, clipped at 1. The old file stays until
 /// the new one is whole. Throws an OutputError.
 void write_image(const std::filesystem::path& path, const Picture& picture, const Metadata& metadata = {},
                  std::span<const ImageLayer> layers = {});
+
+/// The same for an 8-bit format, with values from 0 to 1 that are encoded for the display already.
+void write_encoded_image(const std::filesystem::path& path, const Picture& picture, const Metadata& metadata);
 
 /// An EXR whose channels are 32 bits each, as rows of words. Floats travel as their bits.
 struct WordImage {

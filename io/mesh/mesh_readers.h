@@ -8,8 +8,25 @@
 
 namespace nacre {
 
-/// A vertex is a distinct triple of position, texture coordinates and normal. Polygons become fans.
+/// A vertex is a distinct triple of position, texture coordinates and normal.
 MeshData read_obj(std::string_view text, const std::string& name);
+
+struct ObjFile {
+    /// What follows a keyword, and the line where it first does.
+    struct Mention {
+        std::string name;
+        int line;
+    };
+
+    MeshData mesh;
+    std::vector<Mention> libraries;
+    /// Those that faces use, in order. Faces before any usemtl have an empty name.
+    std::vector<Mention> materials;
+    /// The triangles of each.
+    std::vector<std::vector<uint32_t>> parts;
+};
+
+ObjFile read_obj_with_parts(std::string_view text, const std::string& name);
 
 /// ASCII or binary in either byte order, with polygons or strips. Other properties become attributes, by Mitsuba's
 /// rules.

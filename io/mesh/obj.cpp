@@ -2,12 +2,14 @@
 #include <tiny_obj_loader.h>
 
 #include <istream>
+#include <map>
 #include <utility>
 
 #include "core/scene/input_error.h"
 #include "core/text/words.h"
 #include "io/files.h"
 #include "io/mesh/mesh_readers.h"
+#include "io/mesh/polygons.h"
 
 namespace nacre {
 namespace {
@@ -29,6 +31,7 @@ public:
     }
 
     int line_number() const { return line_at(text_, last_line().data() - text_.data()); }
+    std::string_view text() const { return text_; }
 
 private:
     std::string_view text_;
@@ -38,7 +41,7 @@ class ObjReader {
 public:
     ObjReader(std::string_view text, std::string name) : buffer_(text), name_(std::move(name)) {}
 
-    MeshData read() {
+    ObjFile read() {
         tinyobj::callback_t callbacks;
         callbacks.vertex_cb = [](void* self, float x, float y, float z, float) {
             reader(self).require_numbers(3);
@@ -58,9 +61,21 @@ public:
         callbacks.index_cb = [](void* self, tinyobj::index_t* corners, int count) {
             reader(self).add_face({corners, static_cast<size_t>(count)});
         };
+        callbacks.usemtl_cb = [](void* self, const char*, int) {
+            reader(self).material_ = reader(self).buffer_.last_line();
+            reader(self).part_ = none;
+        };
         std::istream stream(&buffer_);
         tinyobj::LoadObjWithCallback(stream, callbacks, this);
-        return assemble();
+        // tinyobjloader tells of a library only by loading it, and takes a space in its name for a separator.
+        const std::string_view text = buffer_.text();
+        for (size_t at = text.find("mtllib"); at != std::string_view::npos; at = text.find("mtllib", at + 1)) {
+            const size_t start = text.find_last_of("\r\n", at) + 1;
+            if (trim(text.substr(start, at - start)).empty())
+                file_.libraries.push_back(mention(text.substr(at, text.find_first_of("\r\n", at) - at)));
+        }
+        file_.mesh = assemble();
+        return std::move(file_);
     }
 
 private:
@@ -104,7 +119,7 @@ private:
         Vertex vertex{resolve(corner.vertex_index, positions_.size(), "vertex"),
                       resolve(corner.texcoord_index, uvs_.size(), "texture coordinate"),
                       resolve(corner.normal_index, normals_.size(), "normal")};
-        if (vertex.position == none) fail("a face's vertices are numbers that count from 1");
+        if (vertex.position == none) fail("a face's vertices are numbers that count from 1, all on one line");
         latest_.resize(positions_.size(), none);
         for (uint32_t known = latest_[vertex.position]; known != none; known = vertices_[known].sibling) {
             if (vertices_[known].uv == vertex.uv && vertices_[known].normal == vertex.normal) return known;
@@ -120,12 +135,40 @@ private:
             corners = corners.first(std::min(corners.size(), split(line.substr(0, comment), " \t").size() - 1));
         }
         if (corners.size() < 3) fail("a face needs 3 vertices");
-        const uint32_t first = vertex_of(corners[0]);
-        uint32_t previous = vertex_of(corners[1]);
-        for (const tinyobj::index_t& corner : corners.subspan(2)) {
-            const uint32_t next = vertex_of(corner);
-            mesh_.triangles.push_back({first, std::exchange(previous, next), next});
+        const size_t first = mesh_.triangles.size();
+        if (corners.size() == 3) {
+            mesh_.triangles.push_back({vertex_of(corners[0]), vertex_of(corners[1]), vertex_of(corners[2])});
+        } else {
+            std::vector<uint32_t> vertices;
+            std::vector<Vec3> outline;
+            for (const tinyobj::index_t& corner : corners) {
+                vertices.push_back(vertex_of(corner));
+                outline.push_back(positions_[vertices_[vertices.back()].position]);
+            }
+            triangulate(outline, mesh_.triangles);
+            for (Triangle& triangle : std::span(mesh_.triangles).subspan(first))
+                triangle = {vertices[triangle[0]], vertices[triangle[1]], vertices[triangle[2]]};
         }
+        for (size_t triangle = first; triangle < mesh_.triangles.size(); ++triangle)
+            current_part().push_back(static_cast<uint32_t>(triangle));
+    }
+
+    static std::string argument_of(std::string_view line) {
+        line = trim(line.substr(0, line.find(" #")));
+        return std::string(trim(line.substr(std::min(line.find_first_of(" \t"), line.size()))));
+    }
+
+    ObjFile::Mention mention(std::string_view line) const {
+        return {argument_of(line), line.empty() ? 0 : line_at(buffer_.text(), line.data() - buffer_.text().data())};
+    }
+
+    std::vector<uint32_t>& current_part() {
+        if (part_ != none) return file_.parts[part_];
+        const auto [known, is_new] = parts_.try_emplace(argument_of(material_), static_cast<uint32_t>(parts_.size()));
+        if (is_new) file_.materials.push_back(mention(material_));
+        file_.parts.resize(parts_.size());
+        part_ = known->second;
+        return file_.parts[part_];
     }
 
     MeshData assemble() {
@@ -150,10 +193,19 @@ private:
     /// By position: the last vertex made from it.
     std::vector<uint32_t> latest_;
     MeshData mesh_;
+    ObjFile file_;
+    /// The latest usemtl line, and its part once a face has needed that.
+    std::string_view material_;
+    uint32_t part_ = none;
+    std::map<std::string, uint32_t> parts_;
 };
 
 }  // namespace
 
-MeshData read_obj(std::string_view text, const std::string& name) { return ObjReader(without_bom(text), name).read(); }
+MeshData read_obj(std::string_view text, const std::string& name) { return read_obj_with_parts(text, name).mesh; }
+
+ObjFile read_obj_with_parts(std::string_view text, const std::string& name) {
+    return ObjReader(without_bom(text), name).read();
+}
 
 }  // namespace nacre

@@ -135,8 +135,6 @@ void translate_node(Node& node, Diagnostics& diagnostics) {
         node.type = "sobol";
         drop(node, "jitter strength dimension scramble");
     }
-    // Nothing moves, so the shutter changes nothing.
-    if (node.kind == "sensor") drop(node, "shutter_open shutter_close");
 }
 
 }  // namespace nacre::mitsuba

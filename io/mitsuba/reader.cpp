@@ -16,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view object_tags =
-    "shape bsdf texture emitter sensor film rfilter sampler integrator medium phase volume subsurface";
+    "shape bsdf texture emitter sensor film rfilter sampler integrator medium phase volume subsurface keyframe";
 constexpr std::string_view directive_tags = "ref alias default include path";
 
 bool is_one_of(std::string_view tag, std::string_view tags) { return std::ranges::count(split(tags, " "), tag) > 0; }
@@ -93,11 +93,31 @@ private:
                                          element.where(), recipe_of(element)});
         } else if (is_one_of(tag, directive_tags)) {
             read_directive(element, parent);
-        } else if (is_one_of(tag, "blackbody animation")) {
+        } else if (tag == "animation") {
+            read_animation(element, parent);
+        } else if (tag == "blackbody") {
             throw InputError(fmt::format("Mitsuba's <{}> is not supported by Nacre", tag));
         } else {
             const std::string known = fmt::format("{} {} {}", object_tags, value_tags, directive_tags);
             throw InputError(fmt::format("unknown element <{}>; {}", tag, suggest(tag, split(known, " "))));
+        }
+    }
+
+    /// Mitsuba 0.6's way to give keyframes.
+    void read_animation(const Element& element, Node& parent) {
+        element.allow_only("name");
+        if (unused_name(element, parent) != "to_world" || element.children().empty())
+            throw InputError("an <animation> is named to_world, and holds transforms with a time each");
+        for (const Element& key : element.children()) {
+            blame(key.where(), "", [&] {
+                if (key.tag() != "transform") throw InputError("an <animation> holds only transforms");
+                key.allow_only("time");
+                const Property placement{"to_world", read_transform(key, diagnostics_), key.where(), recipe_of(key)};
+                if (parent.find("to_world") == nullptr) parent.properties.push_back(placement);
+                Node& keyframe = parent.add("keyframe", "transform");
+                keyframe.where = key.where();
+                keyframe.properties = {placement, {"time", parse_number(key.require("time")), key.where()}};
+            });
         }
     }
 

@@ -122,15 +122,18 @@ Spectrum read_encoded_colour(const std::string& text) {
 
 }  // namespace
 
+Transform read_transform(const Element& element, Diagnostics& diagnostics) {
+    Transform transform;
+    for (const Element& step : element.children())
+        transform = blame(step.where(), "", [&] { return read_step(step, diagnostics); }) * transform;
+    return transform;
+}
+
 Value read_value(const Element& element, std::span<const std::string> folders, Diagnostics& diagnostics) {
     const std::string tag = element.tag();
     if (tag == "transform") {
         element.allow_only("name");
-        Transform transform;
-        for (const Element& step : element.children()) {
-            transform = blame(step.where(), "", [&] { return read_step(step, diagnostics); }) * transform;
-        }
-        return transform;
+        return read_transform(element, diagnostics);
     }
     if (!element.children().empty()) throw InputError(fmt::format("<{}> cannot hold other elements", tag));
     if (tag == "spectrum") return read_spectrum(element, folders);

@@ -46,8 +46,9 @@ TEST_CASE("a render that is killed 200 times does too" * doctest::skip()) { surv
 
 TEST_CASE("every integrator and sampler resumes to the bit") {
     std::vector<std::string> choices{"--sampler independent", "--sampler stratified:strata=9"};
-    for (const Plugin* plugin : plugins_of_kind("integrator"))
-        choices.push_back("--integrator " + std::string(plugin->name));
+    for (const Plugin* plugin : plugins_of_kind("integrator")) {
+        if (!plugin->traits.stochastic) choices.push_back("--integrator " + std::string(plugin->name));
+    }
     for (const std::string& options : choices) {
         CAPTURE(options);
         const RenderFolder folder;

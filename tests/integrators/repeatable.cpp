@@ -12,6 +12,7 @@ std::string project_scene(const std::string& name) {
 
 TEST_CASE("every integrator gives the same bits for 1, 2 and 7 threads") {
     for (const Plugin* plugin : plugins_of_kind("integrator")) {
+        if (plugin->traits.stochastic) continue;
         for (const char* name : {"smallpt.xml", "material-ball.xml"}) {
             CAPTURE(plugin->name);
             const TestScene test(project_scene(name), {.integrator = std::string(plugin->name), .size = "50x37"});

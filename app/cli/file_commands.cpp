@@ -1,0 +1,58 @@
+#include "app/cli/commands.h"
+#include "app/job/display.h"
+#include "app/job/loaded_scene.h"
+#include "io/mitsuba/writer.h"
+
+namespace nacre::cli {
+namespace {
+
+void add_convert(CLI::App& app) {
+    struct Arguments {
+        SceneOptions scene;
+        std::filesystem::path output;
+    };
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command = *app.add_subcommand("convert", "Writes a scene of any format as native XML");
+    command.footer("Example: nacre convert bunny.json -o bunny.xml");
+    add_scene_file(command, arguments->scene);
+    command.add_option("-o,--output", arguments->output, "refers to the scene's meshes and images where they are")
+        ->type_name("FILE")
+        ->required();
+    add_plugin_option(command);
+    command.callback([arguments] {
+        std::error_code ignored;
+        if (std::filesystem::equivalent(arguments->scene.file, arguments->output, ignored))
+            throw InputError({arguments->output.string()}, "it is the scene itself");
+        Console console;
+        mitsuba::write_scene(read_description(arguments->scene, console.diagnostics()), arguments->output);
+    });
+}
+
+void add_tonemap(CLI::App& app) {
+    struct Arguments {
+        std::filesystem::path input;
+        std::filesystem::path output;
+        std::string tone_map;
+    };
+    const auto arguments = std::make_shared<Arguments>();
+    CLI::App& command = *app.add_subcommand("tonemap", "Turns a linear image into one of 8 bits");
+    command.footer("Example: nacre tonemap cornell.exr -o cornell.png --tonemap reinhard:key=0.1");
+    command.add_option("image", arguments->input, "an EXR, or a checkpoint")->type_name("FILE")->required();
+    command.add_option("-o,--output", arguments->output, ".png, .jpg or .ppm")->type_name("FILE")->required();
+    add_tone_map_option(command, arguments->tone_map);
+    add_plugin_option(command);
+    command.callback([arguments] {
+        if (is_linear_format(arguments->output))
+            throw InputError({arguments->output.string()}, "a tone-mapped image is a .png, .jpg or .ppm");
+        Display(arguments->tone_map).write(arguments->output, decode(read_image(arguments->input)));
+    });
+}
+
+}  // namespace
+
+void add_file_commands(CLI::App& app) {
+    add_convert(app);
+    add_tonemap(app);
+}
+
+}  // namespace nacre::cli

@@ -1,0 +1,137 @@
+#include "core/film/tone_map.h"
+
+#include "core/colour/srgb.h"
+#include "core/math/scalar.h"
+#include "core/scene/registration.h"
+
+namespace nacre {
+namespace {
+
+/// Down to a level of 255, as the courses' programs go. The margin keeps a whole level whole.
+Spectrum truncated(Spectrum value) {
+    return min(value, 1).map([](float channel) { return std::floor(channel * 255 + 1e-3f) / 255; });
+}
+
+/// The value that this share of them lie below.
+float quantile(std::vector<float> values, double share) {
+    const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+    std::ranges::nth_element(values, place);
+    return *place;
+}
+
+class Srgb final : public ToneMap {
+public:
+    using ToneMap::ToneMap;
+
+private:
+    void encode(std::vector<Spectrum>& pixels, float gain) const override {
+        for (Spectrum& pixel : pixels) pixel = min(pixel * gain, 1).map(linear_to_srgb);
+    }
+};
+
+class Clamp final : public ToneMap {
+public:
+    using ToneMap::ToneMap;
+
+private:
+    void encode(std::vector<Spectrum>& pixels, float gain) const override {
+        for (Spectrum& pixel : pixels) pixel = truncated(pixel * gain);
+    }
+};
+
+/// Narkowicz 2016, "ACES Filmic Tone Mapping Curve", at the exposure of the curve that it fits.
+class Aces final : public ToneMap {
+public:
+    using ToneMap::ToneMap;
+
+private:
+    void encode(std::vector<Spectrum>& pixels, float gain) const override {
+        for (Spectrum& pixel : pixels) {
+            const Spectrum x = min(pixel * (0.6f * gain), 100);
+            pixel = (x * (2.51f * x + 0.03f) / (x * (2.43f * x + 0.59f) + 0.14f)).map(linear_to_srgb);
+        }
+    }
+};
+
+/// Reinhard, Stark, Shirley and Ferwerda 2002, "Photographic Tone Reproduction for Digital Images": the global
+/// operator.
+class Reinhard final : public ToneMap {
+public:
+    struct Settings : ToneMap::Settings {
+        float key = 0.18f;
+        float burn = 1;
+        float saturation = 1;
+        float gamma = 2.2f;
+
+        void declare(Parameters& parameters) {
+            static constexpr std::array<NamedNumber, 1> curves{{{"srgb", 0}}};
+            parameters.add(key, "key", "what the log-average luminance is scaled to; 0 scales nothing", {0, 100});
+            parameters.add(burn, "burn", "the percentage of pixels that go white", {0, 100});
+            parameters.add(saturation, "saturation", "the exponent of each channel over the luminance", {0, 10});
+            parameters.add(gamma, "gamma", "of the display; srgb or 0 is the sRGB curve", {0, 10}).named(curves);
+            ToneMap::Settings::declare(parameters);
+        }
+    };
+
+    explicit Reinhard(const Settings& settings) : ToneMap(settings), settings_(settings) {}
+
+private:
+    void encode(std::vector<Spectrum>& pixels, float gain) const override {
+        std::vector<float> luminances;
+        double log_sum = 0;
+        for (const Spectrum& pixel : pixels) log_sum += std::log(luminances.emplace_back(pixel.luminance()) + 1e-6);
+        const double scale =
+            gain * (settings_.key > 0 ? settings_.key / std::exp(log_sum / static_cast<double>(pixels.size())) : 1);
+        const double white = settings_.burn > 0 ? scale * quantile(luminances, 1 - settings_.burn / 100.0) : 0;
+
+        for (Spectrum& pixel : pixels) {
+            const float luminance = pixel.luminance();
+            if (luminance == 0) continue;
+            const double scaled = scale * luminance;
+            const double shown = scaled * (1 + (white > 0 ? scaled / sqr(white) : 0)) / (1 + scaled);
+            pixel = truncated(pixel.map([&](float channel) {
+                const auto linear =
+                    static_cast<float>(std::min(shown * std::pow(channel / luminance, settings_.saturation), 1.0));
+                return settings_.gamma > 0 ? std::pow(linear, 1 / settings_.gamma) : linear_to_srgb(linear);
+            }));
+        }
+    }
+
+    Settings settings_;
+};
+
+class Heat final : public ToneMap {
+public:
+    using ToneMap::ToneMap;
+
+private:
+    void encode(std::vector<Spectrum>& pixels, float gain) const override {
+        constexpr std::array<Spectrum, 5> ramp{
+            {{0, 0, 0.02f}, {0.3f, 0.07f, 0.47f}, {0.72f, 0.21f, 0.44f}, {0.98f, 0.53f, 0.2f}, {1, 1, 0.75f}}};
+        std::vector<float> values(pixels.size());
+        std::ranges::transform(pixels, values.begin(), &Spectrum::luminance);
+        const float hottest = std::max(quantile(values, 0.99), std::numeric_limits<float>::min());
+        for (Spectrum& pixel : pixels) {
+            const float place = std::min(pixel.luminance() * gain / hottest, almost_one) * (ramp.size() - 1);
+            const auto step = static_cast<size_t>(place);
+            pixel = mix(ramp[step], ramp[step + 1], place - static_cast<float>(step));
+        }
+    }
+};
+
+const Registration<Srgb> srgb("srgb", "clips at 1, and encodes as sRGB; the default");
+const Registration<Clamp> clamp("clamp", "clips at 1, with no curve");
+const Registration<Aces> aces("aces", "a filmic curve, encoded as sRGB");
+const Registration<Reinhard> reinhard("reinhard", "the photographic operator");
+const Registration<Heat> heat("heat", "luminance as colours, from black at 0 to pale yellow at the 99th percentile");
+
+}  // namespace
+
+Picture ToneMap::apply(Picture picture) const {
+    for (Spectrum& pixel : picture.pixels) pixel = pixel.is_finite() ? max(pixel, 0) : 0;
+    if (!picture.pixels.empty()) encode(picture.pixels, gain_);
+    for (Spectrum& pixel : picture.pixels) pixel = min(pixel, 1);
+    return picture;
+}
+
+}  // namespace nacre

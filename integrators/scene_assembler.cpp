@@ -1,0 +1,213 @@
+#include <map>
+#include <set>
+
+#include "bsdf/btdf/dielectric_settings.h"
+#include "core/geometry/instance.h"
+#include "core/scene/coercion.h"
+#include "core/texture/texture.h"
+#include "integrators/scene.h"
+
+namespace nacre {
+
+/// Builds a description's nodes, and joins the objects into a Scene.
+class SceneAssembler {
+public:
+    SceneAssembler(Scene& scene, Builder& builder, const Scene::Options& options)
+        : scene_(scene), builder_(builder), options_(options) {}
+
+    void assemble(const Node& root) {
+        for (const Property& property : root.properties) read_setting(property);
+        const std::vector<NodePtr> sensors = root.children_of_kind(Camera::kind);
+        if (sensors.empty()) throw InputError(root.where, "the scene has no <sensor>");
+        scene_.camera_ = &builder_.build<Camera>(*sensors.front());
+        // Unused nodes too, so that a mistake is reported wherever it is. Textures come before their users.
+        builder_.build_all(descendants(root));
+
+        scene_.camera_motion_ = rigid(*sensors.front(), motion_of(*sensors.front()));
+
+        // Embree moves only instances, so a moving shape becomes a group of one.
+        std::vector<const Node*> placed;
+        for (const NodePtr& node : root.children_of_kind(Shape::kind)) {
+            const SceneObject& object = builder_.build_object(*node);
+            const auto* shape = dynamic_cast<const Shape*>(&object);
+            if (shape != nullptr && shape->settings().keyframes.empty()) {
+                add_shape(*node);
+            } else if (dynamic_cast<const ShapeGroup*>(&object) == nullptr) {
+                placed.push_back(node.get());
+            }
+        }
+        contents_.world_items = static_cast<uint32_t>(contents_.items.size());
+        for (const Node* node : placed) place(*node);
+        for (const NodePtr& node : root.children_of_kind(Light::kind)) add_light(*node);
+
+        anticipate_indices();
+        scene_.geometry_ = std::make_unique<Accelerator>(std::move(contents_), options_.bvh);
+        scene_.lights_ = LightSet(std::move(sources_), scene_.geometry_->bounds());
+        for (const auto& [source, motion] : moving_sources_) scene_.lights_.set_motion(source, *motion);
+        scene_.nesting_.emplace(std::move(volumes_), ambient_ior_, *scene_.geometry_, *scene_.camera_);
+    }
+
+private:
+    void read_setting(const Property& property) {
+        if (property.name != "ambient_ior") {
+            throw InputError(property.where, "the scene has no parameter '" + property.name +
+                                                 "', only 'ambient_ior'; is it outside its element?");
+        }
+        const Parameter index{.range = index_range, .named_numbers = named_indices()};
+        ambient_ior_ = blame(property.where, "'ambient_ior'", [&] { return as_number(property.value, index); });
+    }
+
+    /// Null for what has no keyframes.
+    const Motion* motion_of(const Node& node) {
+        auto motion = Motion::of(node, scene_.camera_->shutter(), builder_);
+        return motion ? &scene_.motions_.emplace_back(std::move(*motion)) : nullptr;
+    }
+
+    static const Motion* rigid(const Node& node, const Motion* motion) {
+        if (motion != nullptr && !motion->is_rigid())
+            throw InputError(node.where, "the keyframes of a light or a sensor may move and turn it, but not scale it");
+        return motion;
+    }
+
+    void place(const Node& node) {
+        const Motion* motion = motion_of(node);
+        if (const auto* instance = dynamic_cast<const Instance*>(&builder_.build_object(node))) {
+            contents_.placements.emplace_back(group_index(instance->group()), instance->to_world(), motion);
+            return;
+        }
+        contents_.placements.emplace_back(static_cast<uint32_t>(contents_.groups.size()), Transform{}, motion);
+        contents_.groups.push_back({static_cast<uint32_t>(contents_.items.size()), 1});
+        const size_t source = sources_.size();
+        add_shape(node);
+        if (sources_.size() > source) moving_sources_[source] = rigid(node, motion);
+    }
+
+    void anticipate_indices() const {
+        std::set<std::pair<int, float>> fillings;
+        for (const Nesting::Volume& volume : volumes_) {
+            if (volume.priority && volume.index > 0) fillings.emplace(*volume.priority, volume.index);
+        }
+        std::set<std::pair<const Material*, std::optional<int>>> seen;
+        for (size_t shape = 0; shape < volumes_.size(); ++shape) {
+            const std::optional<int> priority = volumes_[shape].priority;
+            const Material* material = scene_.bindings_[shape].material;
+            if (!seen.emplace(material, priority).second) continue;
+            const auto meet = [&](float index) {
+                material->typical().anticipate({.outer_ior = priority ? index : 0, .ambient_ior = index});
+            };
+            meet(ambient_ior_);
+            for (const auto& [rank, index] : fillings) {
+                if (!priority || rank < *priority) meet(index);
+            }
+        }
+    }
+
+    Nesting::Volume volume_of(const Node& node, const Shape::Settings& settings, const Material& material) const {
+        Nesting::Volume volume{.index = material.typical().inner_ior()};
+        if (settings.has_priority) volume.priority = settings.priority;
+        for (const Child& child : node.children) {
+            if (child.node->kind != Medium::kind) continue;
+            const Medium*& side = child.name == "interior" ? volume.interior : volume.exterior;
+            if ((child.name != "interior" && child.name != "exterior") || side != nullptr) {
+                throw InputError(child.where, "a shape takes one medium named interior, and one named exterior");
+            }
+            side = &builder_.build<Medium>(*child.node);
+        }
+        return volume;
+    }
+
+    void add_shape(const Node& node) {
+        const auto& shape = builder_.build<Shape>(node);
+        const Shape::Settings& settings = shape.settings();
+        for (const NodePtr& part : descendants(node)) {
+            if (part->kind != Texture::kind) continue;
+            blame(node.where, node.label(), [&] { builder_.build<Texture>(*part).require_support(shape); });
+        }
+
+        const SurfaceEmission* emission =
+            settings.emitter.empty() ? nullptr : &builder_.build<SurfaceEmission>(*settings.emitter[0]);
+        const Node& bsdf = settings.bsdf.empty() ? *default_bsdf(emission != nullptr) : *settings.bsdf[0];
+        const auto& material = builder_.build<Material>(bsdf);
+        require_no_medium(material, bsdf);
+        if (node.type == "sphere" && settings.flip_normals && (settings.has_priority || !settings.media.empty()) &&
+            settings.to_world.mirrors())
+            builder_.diagnostics().warn(
+                node.where,
+                "as in Mitsuba, a mirroring transform turns a sphere inside out; flip_normals turns it back");
+        if (emission == nullptr && settings.casts_shadows != settings.visible_to_bounces)
+            scene_.has_uneven_blockers_ = true;
+        if (material.emits()) emission = &scene_.glowing_materials_.emplace_back(material, emission, ambient_ior_);
+        volumes_.push_back(volume_of(node, settings, material));
+        scene_.origins_.push_back({&node, &bsdf});
+        if (has(material.typical().lobes(), Lobe::pass_through)) scene_.has_see_through_surfaces_ = true;
+        scene_.bindings_.push_back({&material, emission, static_cast<uint32_t>(sources_.size())});
+
+        Accelerator::Item item{&shape, shape.visibility(), material.detail()};
+        if (emission != nullptr && shape.part_count() > 0) {
+            item.detail = item.detail | emission->detail();
+            item.visibility =
+                item.visibility.keeping(RayKind::camera, !options_.hide_emitters || settings.emitter.empty());
+            LightSet::Source& source = sources_.emplace_back();
+            for (uint32_t part = 0; part < shape.part_count(); ++part) {
+                source.push_back(&scene_.area_lights_.emplace_back(shape, part, *emission));
+            }
+        }
+        contents_.items.push_back(item);
+    }
+
+    const NodePtr& default_bsdf(bool glows) {
+        NodePtr& node = glows ? black_ : grey_;
+        if (node == nullptr) {
+            node = make_node("bsdf", "diffuse");
+            if (glows) node->set("reflectance", 0.0, {});
+        }
+        return node;
+    }
+
+    uint32_t group_index(const Node& node) {
+        const auto [known, is_new] = groups_.try_emplace(&node, static_cast<uint32_t>(contents_.groups.size()));
+        if (!is_new) return known->second;
+        const Nodes members = builder_.build<ShapeGroup>(node).members();
+        contents_.groups.push_back(
+            {static_cast<uint32_t>(contents_.items.size()), static_cast<uint32_t>(members.size())});
+        for (const Node* member : members) {
+            add_shape(*member);
+            if (!member->children_of_kind("keyframe").empty())
+                throw InputError(member->where, "a shape in a shapegroup cannot move, but an instance can");
+            if (scene_.bindings_.back().emission != nullptr)
+                throw InputError(member->where, "a shape in a shapegroup cannot be an emitter");
+        }
+        return known->second;
+    }
+
+    void add_light(const Node& node) {
+        const auto* light = dynamic_cast<const Light*>(&builder_.build_object(node));
+        // An area emitter up here lights nothing until a shape refers to it.
+        if (light == nullptr && !node.id.empty()) return;
+        if (light == nullptr) throw InputError(node.where, node.label() + " belongs inside a <shape>");
+        if (const auto* environment = dynamic_cast<const Environment*>(light)) {
+            const Visibility visibility = environment->visibility().keeping(RayKind::camera, !options_.hide_emitters);
+            scene_.environments_.push_back({environment, visibility, static_cast<uint32_t>(sources_.size())});
+        }
+        if (const Motion* motion = rigid(node, motion_of(node))) moving_sources_[sources_.size()] = motion;
+        sources_.push_back({light});
+    }
+
+    Scene& scene_;
+    Builder& builder_;
+    Scene::Options options_;
+    Accelerator::Contents contents_;
+    std::vector<LightSet::Source> sources_;
+    std::map<size_t, const Motion*> moving_sources_;
+    std::vector<Nesting::Volume> volumes_;
+    float ambient_ior_ = 1;
+    std::map<const Node*, uint32_t> groups_;
+    NodePtr grey_;
+    NodePtr black_;
+};
+
+Scene::Scene(const SceneDescription& description, Builder& builder, const Options& options) {
+    SceneAssembler(*this, builder, options).assemble(*description.root);
+}
+
+}  // namespace nacre

@@ -1,0 +1,74 @@
+#include "io/course/obj_model.h"
+#include "io/files.h"
+#include "io/mesh/mesh_readers.h"
+
+namespace nacre {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// With no normals of its own, a mesh of fewer triangles is taken for a solid with edges, and one of more for a scan.
+constexpr size_t fewest_smooth_triangles = 900;
+
+SceneDescription stage(const fs::path& path, const Bounds& bounds, bool glows) {
+    const SourcePosition where{path.string()};
+    SceneDescription scene{make_node("scene", "scene", where), {path.parent_path().string()}};
+    const auto add = [&](const NodePtr& node) { scene.root->children.push_back({"", node, where}); };
+
+    // A model with lights of its own is usually a room that is open towards +z.
+    constexpr double fov = 35;
+    const Vec3d backwards = glows ? Vec3d{0, 0, 1} : normalize(Vec3d{0.55, 0.35, 1});
+    const double distance = std::max(bounds.radius(), 1e-30f) / std::sin(radians(fov / 2));
+    add(sensor_for({Vec3d(bounds.centre()) + backwards * distance, -backwards, {0, 1, 0}, fov, 640, 640, 64, "srgb"},
+                   where));
+    if (glows) return scene;
+
+    add(Draft("emitter", "constant", where).set("radiance", Spectrum(0.42f, 0.46f, 0.54f)));
+    add(Draft("emitter", "directional", where)
+            .set("direction", Vec3d{0.4, -1, -0.7})
+            .set("irradiance", Spectrum(2.6f, 2.4f, 2.1f)));
+    return scene;
+}
+
+}  // namespace
+
+SceneDescription read_bare_obj(const fs::path& path, MtlRules rules, Diagnostics& diagnostics) {
+    const ObjModel model = ObjModel::read(path.filename().string(), path.parent_path().string(), diagnostics);
+    SceneDescription scene = stage(
+        path, model.bounds, std::ranges::any_of(model.parts, [](const Mtl& mtl) { return !mtl.emission.is_black(); }));
+    for (size_t part = 0; part < model.parts.size(); ++part) {
+        Draft shape = model.shape_of(part, {path.string()});
+        if (!model.has_normals && model.triangles >= fewest_smooth_triangles) shape.set("smoothing", "angle");
+        apply_mtl(shape, model.parts[part], rules);
+        scene.root->children.push_back({"", shape, shape->where});
+    }
+    return scene;
+}
+
+SceneDescription read_bare_ply(const fs::path& path) {
+    const SourcePosition where{path.string()};
+    const MeshData mesh = read_ply(MappedFile(path).bytes(), path);
+    Bounds bounds;
+    for (const Vec3& position : mesh.positions) bounds.extend(position);
+
+    Paint paint{0.6f};
+    for (const MeshAttribute& attribute : mesh.attributes) {
+        if (attribute.name != "vertex_color" && attribute.name != "face_color") continue;
+        // Colours are for the display, as bytes or from 0 to 1.
+        const Draft stored = Draft("texture", "mesh_attribute", where)
+                                 .set("name", attribute.name)
+                                 .set("scale", std::ranges::max(attribute.values) > 1 ? 1. / 255 : 1);
+        paint.texture = Draft("texture", "remap", where).hold(stored, "source").set("exponent", 2.2);
+    }
+    Draft diffuse("bsdf", "diffuse", where);
+    paint.apply_to(diffuse, "reflectance");
+
+    Draft shape("shape", "ply", where);
+    shape.set("filename", path.filename().string())
+        .set("smoothing", mesh.triangles.size() >= fewest_smooth_triangles ? "angle" : "none");
+    SceneDescription scene = stage(path, bounds, false);
+    scene.root->children.push_back({"", shape.hold(Draft("bsdf", "twosided", where).hold(diffuse)), where});
+    return scene;
+}
+
+}  // namespace nacre

@@ -1,0 +1,130 @@
+#include "io/course/obj_model.h"
+
+#include <fmt/format.h>
+#include <tiny_obj_loader.h>
+
+#include <sstream>
+
+#include "core/text/words.h"
+#include "io/file_assets.h"
+#include "io/files.h"
+#include "io/mesh/mesh_readers.h"
+
+namespace nacre {
+namespace {
+
+namespace fs = std::filesystem;
+
+Spectrum colour_of(const tinyobj::real_t* channels) { return max(Spectrum(channels[0], channels[1], channels[2]), 0); }
+
+/// The name from the scene's folder of a file that `owner` names, if it is there. Exporters often leave a path from
+/// another machine, so it is also sought beside its owner.
+std::optional<std::string> beside(const std::string& owner, std::string name, const std::string& folder) {
+    std::ranges::replace(name, '\\', '/');
+    for (const fs::path& candidate : {fs::path(name), fs::path(name).filename()}) {
+        const fs::path relative = (fs::path(owner).parent_path() / candidate).lexically_normal();
+        std::error_code ignored;
+        if (fs::is_regular_file(fs::path(folder) / relative, ignored)) return relative.string();
+    }
+    return std::nullopt;
+}
+
+void read_library(const std::string& name, const std::string& folder, std::map<std::string, Mtl>& known,
+                  Diagnostics& diagnostics) {
+    const fs::path path = fs::path(folder) / name;
+    std::istringstream text{std::string(without_bom(MappedFile(path).bytes()))};
+    std::map<std::string, int> indices;
+    std::vector<tinyobj::material_t> materials;
+    std::string ignored;
+    tinyobj::LoadMtl(&indices, &materials, &text, &ignored, &ignored);
+    for (const tinyobj::material_t& material : materials) {
+        Mtl mtl{std::string(trim(material.name)),
+                {path.string()},
+                colour_of(material.diffuse),
+                colour_of(material.specular),
+                colour_of(material.emission),
+                colour_of(material.transmittance),
+                std::clamp(material.shininess, 0.f, 1e5f),
+                material.ior > 0 ? material.ior : 1,
+                material.illum};
+        if (const std::string& map = material.diffuse_texname; !map.empty()) {
+            mtl.diffuse_map = beside(name, std::string(trim(map)), folder).value_or("");
+            if (mtl.diffuse_map.empty())
+                diagnostics.warn(
+                    mtl.where, fmt::format("the texture '{}' of '{}' is missing, so its Kd stands in", map, mtl.name));
+        }
+        known.emplace(mtl.name, mtl);
+    }
+}
+
+NodePtr opaque_bsdf(const Mtl& mtl, MtlRules rules) {
+    const Spectrum specular = min(mtl.specular, 1);
+    if (mtl.illumination >= 3 && mtl.illumination <= 8 && !rules.all_diffuse)
+        return Draft("bsdf", "mirror", mtl.where).set("reflectance", specular.is_black() ? 1 : specular);
+
+    Paint paint{min(mtl.diffuse, 1)};
+    if (!mtl.diffuse_map.empty())
+        paint.texture = Draft("texture", "bitmap", mtl.where).set("filename", mtl.diffuse_map);
+    Draft diffuse("bsdf", "diffuse", mtl.where);
+    paint.apply_to(diffuse, "reflectance");
+    if (specular.is_black() || rules.all_diffuse || !mtl.emission.is_black()) return diffuse;
+
+    const Draft glossy = Draft("bsdf", "phong", mtl.where).set("reflectance", specular).set("exponent", mtl.exponent);
+    if (!rules.glossy_diffuse) return glossy;
+    // The two together may not reflect more than all.
+    const std::string weight = to_text(1 / std::max((paint.colour + specular).largest(), 1.f));
+    return Draft("bsdf", "composite", mtl.where).set("weights", weight + "," + weight).hold(diffuse).hold(glossy);
+}
+
+}  // namespace
+
+ObjModel ObjModel::read(const std::string& filename, const std::string& folder, Diagnostics& diagnostics) {
+    const fs::path path = find_file(filename, std::array{folder});
+    const ObjFile obj = read_obj_with_parts(MappedFile(path).bytes(), path);
+    ObjModel model{filename, {}, {}, obj.mesh.triangles.size(), !obj.mesh.normals.empty()};
+    std::ranges::replace(model.filename, '\\', '/');
+    for (const Vec3& position : obj.mesh.positions) model.bounds.extend(position);
+
+    std::map<std::string, Mtl> known;
+    bool lacks_library = false;
+    for (const auto& [names, line] : obj.libraries) {
+        // One name with spaces, or several.
+        const bool is_one = beside(model.filename, names, folder).has_value();
+        for (const std::string_view name : split(names, is_one ? "" : " \t")) {
+            const auto found = beside(model.filename, std::string(name), folder);
+            if (found) read_library(*found, folder, known, diagnostics);
+            if (!found)
+                diagnostics.warn({path.string(), line},
+                                 fmt::format("mtllib '{}' is missing, so its materials are grey", names));
+            lacks_library = lacks_library || !found;
+        }
+    }
+    for (const auto& [name, line] : obj.materials) {
+        if (!known.contains(name) && !name.empty() && !lacks_library && !obj.libraries.empty())
+            diagnostics.warn({path.string(), line}, fmt::format("usemtl '{}' is in no MTL file, so it is grey", name));
+        model.parts.push_back(known.contains(name) ? known[name] : Mtl{name, {path.string(), line}});
+    }
+    return model;
+}
+
+Draft ObjModel::shape_of(size_t part, const SourcePosition& where) const {
+    return Draft("shape", "obj", where)
+        .set("filename", filename)
+        .set("material_index", parts.size() > 1 ? static_cast<double>(part) : -1)
+        .set("smoothing", "none")
+        .set("keep_front", true);
+}
+
+void apply_mtl(Draft& shape, const Mtl& mtl, MtlRules rules) {
+    const bool glows = !mtl.emission.is_black();
+    if (glows) shape.hold(Draft("emitter", "area", mtl.where).set("radiance", mtl.emission));
+    if (!glows && !rules.all_diffuse && mtl.illumination >= 3 && mtl.illumination <= 8 && mtl.index != 1) {
+        shape.hold(Draft("bsdf", "dielectric", mtl.where).named(mtl.name).set("int_ior", mtl.index).set("ext_ior", 1.));
+    } else {
+        shape.hold(Draft("bsdf", "twosided", mtl.where)
+                       .named(mtl.name)
+                       .hold(opaque_bsdf(mtl, {rules.glossy_diffuse, rules.all_diffuse || glows})));
+    }
+}
+
+}  // namespace nacre

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "core/scene/description.h"
+
+namespace nacre::mitsuba {
+
+/// Writes native XML that reads back as the same tree. Meshes and images stay where they are, and the file refers to
+/// their folders. Throws an OutputError.
+void write_scene(const SceneDescription& scene, const std::filesystem::path& path);
+
+}  // namespace nacre::mitsuba

@@ -1,0 +1,33 @@
+#pragma once
+
+// A light in rigid motion is its resting self, seen from a point that is carried back. Solid angles do not change.
+
+#include "core/geometry/motion.h"
+#include "core/geometry/shape.h"
+#include "lights/light.h"
+
+namespace nacre {
+
+inline std::optional<LightSample> sample_moving(const Light& light, const Affine<float>& moved, const Vec3& from,
+                                                Vec2 u) {
+    auto sample = light.sample(moved.inverse().point(from), u);
+    if (!sample) return sample;
+    sample->direction = normalize(moved.vector(sample->direction));
+    if (auto& target = sample->target) {
+        // As much as a Placement allows for its own round trip.
+        const float error =
+            32 * unit_roundoff * max_component(moved.magnitude(abs(target->position)) + abs(moved.origin));
+        target = Anchor{moved.point(target->position), normalize_or(moved.vector(target->normal), {}),
+                        target->clearance + error};
+    }
+    return sample;
+}
+
+/// With which `sample_moving` finds this point of a glowing shape.
+inline float pdf_on_moving(const Affine<float>& moved, const Vec3& from, Surface surface) {
+    surface.position = surface.local_position;
+    surface.normal = normalize(moved.transposed(surface.normal));
+    return surface.shape->pdf_from(moved.inverse().point(from), surface);
+}
+
+}  // namespace nacre
