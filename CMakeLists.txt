@@ -18,10 +18,15 @@ nacre_layer(io ABOVE core
             nlohmann_json::nlohmann_json)
 nacre_layer(app ABOVE integrators io EXCLUDE "/app/cli/" 
     LIBRARIES TBB::tbb nlohmann_json::nlohmann_json httplib::httplib ${CMAKE_DL_LIBS})
-# The watch page, as a string literal.
-file(READ app/watch/page.html watch_page)
-file(CONFIGURE OUTPUT generated/watch_page.inc CONTENT "R\"page(@watch_page@)page\"\n" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS app/watch/page.html)
+# The pages, as string literals.
+file(GLOB pages CONFIGURE_DEPENDS app/*/page.html)
+foreach(page ${pages})
+  file(READ ${page} text)
+  cmake_path(GET page PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  file(CONFIGURE OUTPUT generated/${name}_page.inc CONTENT "R\"page(@text@)page\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+endforeach()
 target_include_directories(nacre_app PRIVATE ${PROJECT_BINARY_DIR}/generated)
 set_source_files_properties(app/version.cpp PROPERTIES
   COMPILE_DEFINITIONS "NACRE_VERSION=\"${PROJECT_VERSION}\";NACRE_NATIVE=$<BOOL:${NACRE_NATIVE}>"

@@ -23,7 +23,8 @@ void skip_back_faces(const Accelerator& geometry, Ray& ray, float reach) {
 
 }  // namespace
 
-void CameraSamples::generate(const Scene& scene, const Window& window, SampleBlock block) {
+void CameraSamples::generate(const Scene& scene, const Window& window, SampleBlock block,
+                             const RenderIdentity& identity, std::optional<float> instant) {
     const Camera& camera = scene.camera();
     const size_t count = window.pixels() * block.count;
     ids.resize(count);
@@ -36,7 +37,7 @@ void CameraSamples::generate(const Scene& scene, const Window& window, SampleBlo
         }
     };
     for_each_pixel([&](int x, int y, size_t first) {
-        const uint32_t key = camera.sampler().key_of_pixel(x, y);
+        const uint32_t key = identity.salted(camera.sampler().key_of_pixel(x, y));
         for (uint32_t sample = 0; sample < block.count; ++sample) ids[first + sample] = {key, block.first + sample};
     });
     camera.sampler().draw(ids, 0, numbers_);
@@ -59,7 +60,7 @@ void CameraSamples::generate(const Scene& scene, const Window& window, SampleBlo
     for (size_t i = 0; i < count; ++i) {
         Ray& ray = rays[i];
         const float culled = camera.culled_length(ray);
-        if (scene.moves()) ray.time = numbers_[i].pair.x;
+        if (scene.moves()) ray.time = instant.value_or(numbers_[i].pair.x);
         if (const Motion* motion = scene.camera_motion()) {
             const Affine<float> moved = motion->at(ray.time);
             ray.origin = moved.point(ray.origin);

@@ -3,6 +3,7 @@
 #include "core/camera/camera.h"
 #include "core/schedule/shard.h"
 #include "integrators/scene.h"
+#include "integrators/session.h"
 
 namespace nacre {
 
@@ -14,7 +15,9 @@ struct CameraSamples {
     /// The pixel filter's.
     std::vector<float> weights;
 
-    void generate(const Scene& scene, const Window& window, SampleBlock block);
+    /// `instant` is the time of all the rays, if they share one.
+    void generate(const Scene& scene, const Window& window, SampleBlock block, const RenderIdentity& identity = {},
+                  std::optional<float> instant = {});
 
 private:
     std::vector<Sample4> numbers_;

@@ -6,6 +6,9 @@
 
 namespace nacre {
 
+class Session;
+struct RenderIdentity;
+
 /// Camera samples to be answered together. Neighbouring rays come from the same or neighbouring pixels.
 struct CameraBatch {
     /// The sampler's sets below this one went to the camera.
@@ -22,8 +25,9 @@ struct CameraBatch {
     PathLog* log = nullptr;
 };
 
-/// A way to estimate the light that reaches the camera. A sample's value must depend on nothing but the scene and the
-/// sample's id, which is what lets a render repeat to the bit. RayIntegrator and PathTracer are easier to derive from.
+/// A way to estimate the light that reaches the camera. A sample's value must depend on nothing but the scene, the
+/// sample's id and the Session, which is what lets a render repeat to the bit. RayIntegrator and PathTracer are easier
+/// to derive from.
 class Integrator : public SceneObject {
 public:
     static constexpr std::string_view kind = "integrator";
@@ -59,6 +63,12 @@ public:
     explicit Integrator(const Settings& settings) : settings_(settings) {}
 
     virtual std::unique_ptr<Worker> make_worker(const Scene& scene) const = 0;
+
+    /// Begins a render. An integrator whose workers share something gives a Session of its own.
+    virtual std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& identity) const;
+
+    /// Throws an InputError if it cannot render this scene.
+    virtual void require_support(const Scene& /*scene*/) const {}
     /// What the user should know about this integrator on this scene; empty if nothing.
     virtual std::string warning(const Scene& /*scene*/) const { return ""; }
 

@@ -41,7 +41,8 @@ void Nesting::for_each_boundary(Ray ray, Visit visit) const {
     for (Hit hit = geometry_.intersect(ray); hit.found(); hit = geometry_.intersect(ray)) {
         Surface surface;
         geometry_.describe(ray, hit, surface);
-        if (volumes_[surface.shape_index].priority) visit(surface);
+        const Volume& volume = volumes_[surface.shape_index];
+        if (volume.priority || volume.interior != nullptr || volume.exterior != nullptr) visit(surface);
         surface.is_lifted = false;
         ray.origin = surface.origin_towards(ray.direction);
         ray.reach -= hit.distance;
@@ -51,7 +52,8 @@ void Nesting::for_each_boundary(Ray ray, Visit visit) const {
 Interior Nesting::enclosing(const Vec3& point, const Vec3& direction) const {
     std::map<uint32_t, int> exits;
     for_each_boundary({point, direction}, [&](const Surface& surface) {
-        exits[surface.shape_index] += heads_inwards(surface, direction) ? -1 : 1;
+        if (volumes_[surface.shape_index].priority)
+            exits[surface.shape_index] += heads_inwards(surface, direction) ? -1 : 1;
     });
     Interior interior;
     for (const auto& [shape, count] : exits) {
@@ -65,8 +67,23 @@ Interior Nesting::at_camera(const Ray& ray) const {
     const float distance = length(ray.origin - reference_);
     if (!has_priorities_ || distance == 0) return interior;
     const Vec3 direction = (ray.origin - reference_) / distance;
-    for_each_boundary({reference_, direction, distance},
-                      [&](const Surface& surface) { interior = beyond(interior, surface, direction, direction); });
+    for_each_boundary({reference_, direction, distance}, [&](const Surface& surface) {
+        if (volumes_[surface.shape_index].priority) interior = beyond(interior, surface, direction, direction);
+    });
+    return interior;
+}
+
+Interior Nesting::at(const Vec3& point, float time) const {
+    Interior interior = at_reference_;
+    const float distance = length(point - reference_);
+    if (!is_used() || distance == 0) return interior;
+    // Traced from the point, which may lie closer to a surface than a long ray could tell.
+    const Vec3 direction = (point - reference_) / distance;
+    thread_local std::vector<Surface> crossed;
+    crossed.clear();
+    for_each_boundary({point, -direction, distance, time}, [&](const Surface& surface) { crossed.push_back(surface); });
+    for (auto surface = crossed.rbegin(); surface != crossed.rend(); ++surface)
+        interior = beyond(interior, *surface, direction, direction);
     return interior;
 }
 

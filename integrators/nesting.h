@@ -36,6 +36,9 @@ public:
     /// Where a camera ray starts, which may differ across the lens and the near clipping plane.
     Interior at_camera(const Ray& ray) const;
 
+    /// At any other point, such as the start of a light's ray: what a straight line from the camera would arrive in.
+    Interior at(const Vec3& point, float time) const;
+
     /// The indices at a surface that a ray along `direction` has found. Empty for a false hit, which the ray crosses
     /// as if it were not there.
     std::optional<BsdfContext> meet(const Interior& interior, const Surface& surface, const Vec3& direction,
@@ -50,7 +53,7 @@ private:
     std::optional<uint32_t> winner(const Interior& interior) const;
     const Medium* filling(const Interior& interior) const;
 
-    /// Calls `visit` with each surface along the ray whose shape has a priority.
+    /// Calls `visit` with each surface along the ray whose shape has a priority or a medium.
     template <class Visit>
     void for_each_boundary(Ray ray, Visit visit) const;
     Interior enclosing(const Vec3& point, const Vec3& direction) const;

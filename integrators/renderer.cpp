@@ -9,14 +9,15 @@ namespace nacre {
 /// One thread's way from a block of a tile to the film.
 class Renderer::Thread {
 public:
-    explicit Thread(Renderer& renderer)
-        : renderer_(renderer), worker_(renderer.integrator_.make_worker(renderer.scene_)) {}
+    explicit Thread(Renderer& renderer) : renderer_(renderer), worker_(renderer.session_->make_worker()) {}
 
     void render(size_t tile, SampleBlock block, Film& film) {
         const Camera& camera = renderer_.scene_.camera();
         const Window window = film.layout().tile(tile);
+        const RenderIdentity& identity = renderer_.identity_;
         samples_.generate(renderer_.scene_, window,
-                          {static_cast<uint32_t>(renderer_.shard_.sample_index(block.first)), block.count});
+                          {static_cast<uint32_t>(identity.shard.sample_index(block.first)), block.count}, identity,
+                          renderer_.session_->instant());
         values_.assign(samples_.ids.size(), 0);
         splats_.clear();
         uint64_t rays = 0;
@@ -58,11 +59,19 @@ private:
 };
 
 bool Renderer::render(Film& film, Budget budget) {
-    if (budget.samples || shard_.count > 1) budget.samples = shard_.share_of(budget.samples.value_or(~0u));
+    const Shard& shard = identity_.shard;
+    if (budget.samples || shard.count > 1) budget.samples = shard.share_of(budget.samples.value_or(~0u));
     // The shards' errors average out.
-    if (budget.noise) *budget.noise *= std::sqrt(shard_.count);
+    if (budget.noise) *budget.noise *= std::sqrt(shard.count);
+    if (session_->splats()) film.expect_splats();
+    const auto start_pass = [&](uint32_t sample, const std::function<bool()>& is_stopped) {
+        RoundStart start{sample, film, is_stopped};
+        session_->prepare(start);
+        rays_ += start.rays_traced;
+        return session_->end_of_round(sample);
+    };
     tbb::enumerable_thread_specific<Thread> threads([&] { return Thread(*this); });
-    return render_in_passes(film, budget, control_,
+    return render_in_passes(film, budget, control_, start_pass,
                             [&](size_t tile, SampleBlock block) { threads.local().render(tile, block, film); });
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/schedule/scheduler.h"
 #include "integrators/integrator.h"
+#include "integrators/session.h"
 
 namespace nacre {
 
@@ -19,10 +20,11 @@ struct InvalidSample {
 /// Takes a scene's camera samples through an integrator to a film. Other threads may ask how it is going.
 class Renderer {
 public:
-    Renderer(const Scene& scene, const Integrator& integrator, Shard shard = {})
-        : scene_(scene), integrator_(integrator), shard_(shard) {}
+    Renderer(const Scene& scene, const Integrator& integrator, const RenderIdentity& identity = {})
+        : scene_(scene), identity_(identity), session_(integrator.start(scene, identity)) {}
 
     /// The budget's samples are those of all shards together. Returns whether it is spent, or the run was stopped.
+    /// Further calls must bring the same film.
     bool render(Film& film, Budget budget);
 
     RunControl& control() { return control_; }
@@ -35,8 +37,8 @@ private:
     class Thread;
 
     const Scene& scene_;
-    const Integrator& integrator_;
-    Shard shard_;
+    RenderIdentity identity_;
+    std::unique_ptr<Session> session_;
     RunControl control_;
     std::atomic<uint64_t> rays_ = 0;
     mutable std::mutex mutex_;

@@ -12,6 +12,17 @@ Spectrum Scene::background(const Ray& ray) const {
     return max(camera_->background()->colour(point), 0);
 }
 
+bool Scene::has_mirrors() const {
+    return std::ranges::any_of(
+        bindings_, [](const Binding& binding) { return has(binding.material->typical().lobes(), Lobe::delta); });
+}
+
+std::string Scene::lighting_warning() const {
+    if (has_uneven_blockers_)
+        return "a shape's casts_shadows and visible_to_bounces differ, so its shadow depends on the integrator";
+    return lights_.source_count() == 0 ? "nothing in the scene gives light" : "";
+}
+
 size_t Scene::material_count() const {
     std::set<const Material*> used;
     for (const Binding& binding : bindings_) used.insert(binding.material);

@@ -11,6 +11,7 @@
 #include "integrators/nesting.h"
 #include "lights/area_light.h"
 #include "lights/distant_light.h"
+#include "lights/emission.h"
 #include "lights/light_set.h"
 
 namespace nacre {
@@ -37,6 +38,8 @@ public:
     /// Uses the description's first sensor. The builder must outlive the scene.
     Scene(const SceneDescription& description, Builder& builder, const Options& options);
 
+    /// Of the description that it was made from.
+    const Node& root() const { return *root_; }
     const Camera& camera() const { return *camera_; }
     const Accelerator& geometry() const { return *geometry_; }
     const LightSet& lights() const { return lights_; }
@@ -91,8 +94,11 @@ public:
 
     /// Whether any surface lets light straight through.
     bool has_see_through_surfaces() const { return has_see_through_surfaces_; }
-    /// Whether any shape blocks shadow rays and not scattered ones, or the reverse.
-    bool has_uneven_blockers() const { return has_uneven_blockers_; }
+    /// Whether any surface has a delta lobe.
+    bool has_mirrors() const;
+
+    /// What would surprise the user of any unbiased integrator; empty if nothing.
+    std::string lighting_warning() const;
 
 private:
     friend class SceneAssembler;
@@ -117,6 +123,7 @@ private:
         uint32_t source;
     };
 
+    NodePtr root_;
     const Camera* camera_ = nullptr;
     std::deque<Motion> motions_;
     const Motion* camera_motion_ = nullptr;

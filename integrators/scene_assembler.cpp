@@ -206,7 +206,7 @@ private:
     NodePtr black_;
 };
 
-Scene::Scene(const SceneDescription& description, Builder& builder, const Options& options) {
+Scene::Scene(const SceneDescription& description, Builder& builder, const Options& options) : root_(description.root) {
     SceneAssembler(*this, builder, options).assemble(*description.root);
 }
 

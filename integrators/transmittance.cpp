@@ -30,7 +30,8 @@ Spectrum ShadowTracer::transmittance(Ray ray, const LightSample& light, Interior
         // A surface within rounding of the ray's end could otherwise turn the next ray round.
         if (ray.reach - hit.distance <= 2 * surface.clearance) break;
         surface.is_lifted = false;
-        const Ray next = light.shadow_ray(surface, ray.time);
+        Ray next = light.shadow_ray(surface, ray.time);
+        next.kind = ray.kind;
         if (!(dot(next.direction, ray.direction) > 0)) break;
         ray = next;
     }

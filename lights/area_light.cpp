@@ -30,7 +30,7 @@ std::optional<EmittedRay> AreaLight::sample_emission(Vec2 position, Vec2 directi
     }
     const Vec3 outwards = Frame::around(normal).to_world(sample_cosine_hemisphere(direction));
     return EmittedRay{surface.ray_towards(outwards, 0), surface.normal, emission_.radiance(surface, outwards),
-                      emission_pdf(&surface, outwards, world)};
+                      emission_pdf(&surface, outwards, world), surface};
 }
 
 EmissionPdf AreaLight::emission_pdf(const Surface* surface, const Vec3& direction, const Bounds& /*world*/) const {

@@ -19,6 +19,14 @@ public:
     std::optional<LightSample> sample(const Vec3& from, Vec2 u) const override;
     std::optional<EmittedRay> sample_emission(Vec2 position, Vec2 direction, const Bounds& world) const override;
     EmissionPdf emission_pdf(const Surface* surface, const Vec3& direction, const Bounds& world) const override;
+    float pdf_from(const Vec3& from, const EmittedRay& emitted) const override {
+        return shape_.pdf_from(from, *emitted.surface);
+    }
+
+    float ray_density(const Vec3& /*direction*/, float /*distance*/, const Bounds& /*world*/) const override {
+        return inv_pi / (shape_.area(part_) * (emission_.is_two_sided() ? 2.f : 1.f));
+    }
+
     float power(const Bounds& /*world*/) const override {
         return pi * shape_.area(part_) * emission_.mean_radiance().mean();
     }

@@ -52,6 +52,10 @@ public:
 
     /// Looking along `direction`.
     virtual Arrival look(const Vec3& direction) const = 0;
+    float pdf_from(const Vec3& /*from*/, const EmittedRay& emitted) const final {
+        return look(-emitted.ray.direction).pdf;
+    }
+
     Visibility visibility() const { return visibility_; }
 
     EmissionPdf emission_pdf(const Surface* /*surface*/, const Vec3& direction, const Bounds& world) const final {

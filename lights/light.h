@@ -39,6 +39,8 @@ struct EmittedRay {
     Vec3 normal;
     Spectrum radiance;
     EmissionPdf pdf;
+    /// Where it starts, on a light that has a surface.
+    std::optional<Surface> surface;
 };
 
 /// Where a light is and which way it shines, for building a hierarchy of lights.
@@ -64,6 +66,17 @@ public:
     virtual std::optional<EmittedRay> sample_emission(Vec2 position, Vec2 direction, const Bounds& world) const = 0;
     /// For a ray that leaves along `direction`; `surface` is where it starts, on a light that has one.
     virtual EmissionPdf emission_pdf(const Surface* surface, const Vec3& direction, const Bounds& world) const = 0;
+
+    /// With which `sample` gives, from a point on one of its emitted rays, the start of that ray.
+    virtual float pdf_from(const Vec3& /*from*/, const EmittedRay& /*emitted*/) const { return 1; }
+
+    /// How densely its emitted rays pass a point at this distance: per unit of area across them, and per unit of solid
+    /// angle unless they all come from one direction. It only weighs strategies, so it may be an estimate, but must be
+    /// 0 where no ray goes.
+    virtual float ray_density(const Vec3& direction, float distance, const Bounds& world) const {
+        const EmissionPdf pdf = emission_pdf(nullptr, direction, world);
+        return pdf.position * pdf.direction / (bounds() ? sqr(distance) : 1);
+    }
 
     /// The flux, averaged over the channels. It may be an estimate, but is 0 only for a light that is black.
     virtual float power(const Bounds& world) const = 0;

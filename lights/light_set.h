@@ -20,6 +20,8 @@ public:
         float probability;
         /// Null for a light at rest.
         const Motion* motion;
+        uint32_t source;
+        uint32_t part;
 
         std::optional<LightSample> sample(const Vec3& from, Vec2 u, float time) const {
             return motion == nullptr ? light->sample(from, u) : sample_moving(*light, motion->at(time), from, u);
@@ -40,22 +42,32 @@ public:
 
     /// Of all the lights, to light `receiver`. The set must not be dark.
     Choice choose(const Anchor& /*receiver*/, float source_sample, float part_sample) const {
-        const auto source = by_source_.sample(source_sample);
-        const Choice part = choose_part(source.index, part_sample);
-        return {part.light, source.probability * part.probability, part.motion};
+        return choose_by_power(source_sample, part_sample);
     }
 
     /// With which `choose` gives this one.
     float probability(const Anchor& /*receiver*/, uint32_t source, uint32_t part) const {
+        return probability_by_power(source, part);
+    }
+
+    /// Of all the lights, to start a path.
+    Choice choose_by_power(float source_sample, float part_sample) const {
+        const auto source = by_source_.sample(source_sample);
+        Choice choice = choose_part(source.index, part_sample);
+        choice.probability *= source.probability;
+        return choice;
+    }
+
+    float probability_by_power(uint32_t source, uint32_t part) const {
         return by_source_.probability(source) * sources_[source].by_power.probability(part);
     }
 
     /// Of one source's parts.
     Choice choose_part(size_t source, float u) const {
         const auto& [parts, by_power, motion] = sources_[source];
-        if (parts.size() == 1) return {parts[0], 1, motion};
+        if (parts.size() == 1) return {parts[0], 1, motion, static_cast<uint32_t>(source), 0};
         const auto part = by_power.sample(u);
-        return {parts[part.index], part.probability, motion};
+        return {parts[part.index], part.probability, motion, static_cast<uint32_t>(source), part.index};
     }
 
 private:

@@ -8,18 +8,18 @@
 
 namespace nacre {
 
+inline Anchor carried(const Affine<float>& moved, const Anchor& anchor) {
+    // As much as a Placement allows for its own round trip.
+    const float error = 32 * unit_roundoff * max_component(moved.magnitude(abs(anchor.position)) + abs(moved.origin));
+    return {moved.point(anchor.position), normalize_or(moved.vector(anchor.normal), {}), anchor.clearance + error};
+}
+
 inline std::optional<LightSample> sample_moving(const Light& light, const Affine<float>& moved, const Vec3& from,
                                                 Vec2 u) {
     auto sample = light.sample(moved.inverse().point(from), u);
     if (!sample) return sample;
     sample->direction = normalize(moved.vector(sample->direction));
-    if (auto& target = sample->target) {
-        // As much as a Placement allows for its own round trip.
-        const float error =
-            32 * unit_roundoff * max_component(moved.magnitude(abs(target->position)) + abs(moved.origin));
-        target = Anchor{moved.point(target->position), normalize_or(moved.vector(target->normal), {}),
-                        target->clearance + error};
-    }
+    if (sample->target) sample->target = carried(moved, *sample->target);
     return sample;
 }
 

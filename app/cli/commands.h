@@ -14,6 +14,7 @@ struct Exit {
 
 void add_render_commands(CLI::App& app);
 void add_shard_commands(CLI::App& app);
+void add_compare_commands(CLI::App& app);
 void add_inspect_commands(CLI::App& app);
 void add_file_commands(CLI::App& app);
 void add_bsdf_commands(CLI::App& app);
@@ -24,6 +25,13 @@ void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>* fi
 /// The scene, and the options that its reader takes.
 void add_scene_file(CLI::App& command, SceneOptions& scene);
 void add_tone_map_option(CLI::App& command, std::string& tone_map);
+void add_define_option(CLI::App& command, SceneOptions& scene);
+void add_scene_edits(CLI::App& command, SceneOptions& scene);
+void add_threads_option(CLI::App& command, int& threads);
+
+/// --spp and --time, under this heading.
+void add_fixed_budget_options(CLI::App& command, Budget& budget, const std::string& group);
+
 /// The scene, and the options that edit it.
 void add_scene_options(CLI::App& command, SceneOptions& scene);
 /// Those that a render takes wherever it runs: its budget, its images and its plugins.

@@ -17,6 +17,7 @@ int parse_and_run(int argc, char** argv) {
     app.require_subcommand(0, 1);
     nacre::cli::add_render_commands(app);
     nacre::cli::add_shard_commands(app);
+    nacre::cli::add_compare_commands(app);
     nacre::cli::add_inspect_commands(app);
     nacre::cli::add_file_commands(app);
     nacre::cli::add_bsdf_commands(app);

@@ -23,25 +23,35 @@ CLI::Option* add_duration(CLI::App& command, const std::string& name, std::optio
 
 void add_budget_options(CLI::App& command, Budget& budget) {
     const std::string group = "When to stop (at the first one reached; with none, at the scene's sample count)";
-    const auto read_samples = [&budget](const std::string& text) {
-        const double count = parse_number(text);
-        if (count < 1 || count > 2e9 || count != std::floor(count))
-            throw InputError("'" + text + "' should be a whole number from 1 to 2e9");
-        budget.samples = static_cast<uint32_t>(count);
-    };
     const auto read_noise = [&budget](const std::string& text) {
         const double noise = parse_number(text);
         if (noise <= 0) throw InputError("'" + text + "' should be above 0, as in 0.01");
         budget.noise = noise;
     };
-    add_parsed(command, "--spp", read_samples, "samples a pixel")->type_name("N")->group(group);
-    add_duration(command, "--time", budget.seconds, "such as 90s, 10m or 8h, counted across resumes")->group(group);
+    add_fixed_budget_options(command, budget, group);
     add_parsed(command, "--noise", read_noise, "a relative error, such as 0.01; slightly biased")
         ->type_name("X")
         ->group(group);
 }
 
 }  // namespace
+
+void add_fixed_budget_options(CLI::App& command, Budget& budget, const std::string& group) {
+    const auto read_samples = [&budget](const std::string& text) {
+        const double count = parse_number(text);
+        if (count < 1 || count > 2e9 || count != std::floor(count))
+            throw InputError("'" + text + "' should be a whole number from 1 to 2e9");
+        budget.samples = static_cast<uint32_t>(count);
+    };
+    add_parsed(command, "--spp", read_samples, "samples a pixel")->type_name("N")->group(group);
+    add_duration(command, "--time", budget.seconds, "such as 90s, 10m or 8h, counted across resumes")->group(group);
+}
+
+void add_threads_option(CLI::App& command, int& threads) {
+    command.add_option("--threads", threads, "by default one for each core")
+        ->check(CLI::Range(0, 4096))
+        ->type_name("N");
+}
 
 void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>* files) {
     const auto load = [files](const std::vector<std::string>& names) {
@@ -63,6 +73,10 @@ void add_scene_file(CLI::App& command, SceneOptions& scene) {
         .add_option("--format", scene.format,
                     "mitsuba, metu, ceng477, brown or utah; all but ceng477 are told from the content")
         ->type_name("NAME");
+    add_define_option(command, scene);
+}
+
+void add_define_option(CLI::App& command, SceneOptions& scene) {
     command.add_option("-D", scene.defines, "one of the scene's <default>s")
         ->type_name("NAME=VALUE")
         ->allow_extra_args(false);
@@ -75,12 +89,16 @@ void add_tone_map_option(CLI::App& command, std::string& tone_map) {
 }
 
 void add_scene_options(CLI::App& command, SceneOptions& scene) {
+    add_scene_file(command, scene);
+    add_scene_edits(command, scene);
+}
+
+void add_scene_edits(CLI::App& command, SceneOptions& scene) {
     const auto add = [&](const std::string& name, auto& field, const std::string& type, const std::string& help) {
         command.add_option(name, field, help)->type_name(type)->allow_extra_args(false)->group("Changes to the scene");
     };
-    add_scene_file(command, scene);
     add("--integrator", scene.integrator, "NAME[:KEY=VALUE...]",
-        "whitted, naive, nee, mis, normals, albedo, depth, ao, bvh or cost");
+        "mis, bdpt, sppm, nee, naive, whitted, normals, albedo, depth, ao, bvh or cost");
     add("--size", scene.size, "WxH", "keeps the field of view");
     add("--crop", scene.crop, "X,Y,W,H", "renders only these pixels");
     add("--camera", scene.camera, "ID", "a sensor's id, or its position from 0");
@@ -122,9 +140,7 @@ void add_job_options(CLI::App& command, RenderJob& job) {
     add_plugin_option(command, &job.scene.plugins);
     add_duration(command, "--checkpoint-every", job.checkpoint_every, "by default 60s, or 100 times a save's cost")
         ->group("Checkpoints");
-    command.add_option("--threads", job.threads, "by default one for each core")
-        ->check(CLI::Range(0, 4096))
-        ->type_name("N");
+    add_threads_option(command, job.threads);
     command.add_flag("--strict", job.strict, "makes a warning about the scene an error");
 }
 

@@ -7,11 +7,6 @@
 namespace nacre {
 namespace {
 
-SceneDescription edited(SceneDescription description, const SceneOptions& options) {
-    apply_options(options, description);
-    return description;
-}
-
 constexpr std::array<std::string_view, 3> bvh_names{"fast", "quality", "compact"};
 
 BvhKind bvh_of(const SceneOptions& options) {
@@ -36,18 +31,28 @@ LoadedScene::LoadedScene(const SceneOptions& options, Diagnostics& diagnostics)
 
 LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& options, Diagnostics& diagnostics)
     : options_(options),
-      description_(edited(std::move(description), options)),
+      description_(std::move(description)),
+      own_integrator_(apply_options(options, description_)),
       assets_(description_.folders),
       builder_(assets_, diagnostics),
       integrator_(builder_.build<Integrator>(integrator_node())),
       scene_(description_, builder_, {bvh_of(options), integrator_.settings().hide_emitters}) {
+    integrator_.require_support(scene_);
     if (const std::string warning = integrator_.warning(scene_); !warning.empty()) diagnostics.warn({}, warning);
 }
 
 Fingerprint LoadedScene::fingerprint() const {
-    Fingerprint parts = fingerprint_of(description_);
+    return fingerprint_with(description_.root->children_of_kind(Integrator::kind).front());
+}
+
+Fingerprint LoadedScene::fingerprint_with(const NodePtr& integrator) const {
+    const SceneDescription changed{std::make_shared<Node>(*description_.root)};
+    for (Child& child : changed.root->children) {
+        if (child.node->kind == Integrator::kind) child.node = integrator;
+    }
+    Fingerprint parts = fingerprint_of(changed);
     parts.merge(assets_.fingerprint());
-    for (const auto& [label, plugin] : plugins_used_by(description_)) parts["the plugin for " + label] = plugin.hash;
+    for (const auto& [label, plugin] : plugins_used_by(changed)) parts["the plugin for " + label] = plugin.hash;
     // Another tree may break a tie between coincident triangles the other way.
     parts["--bvh"] = bvh_names[static_cast<size_t>(bvh_of(options_))];
     for (const NodePtr& node : descendants(*description_.root)) {

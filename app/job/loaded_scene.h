@@ -23,6 +23,9 @@ public:
     const Scene& scene() const { return scene_; }
     const Integrator& integrator() const { return integrator_; }
     const Node& integrator_node() const { return *description_.root->children_of_kind(Integrator::kind).front(); }
+    /// That of the file, before any option.
+    const NodePtr& own_integrator() const { return own_integrator_; }
+
     /// Makes further objects for this scene, such as another integrator.
     Builder& builder() { return builder_; }
 
@@ -33,10 +36,13 @@ public:
 
     /// Of the description, the files read and the outside plugins.
     Fingerprint fingerprint() const;
+    /// The same, were this the integrator.
+    Fingerprint fingerprint_with(const NodePtr& integrator) const;
 
 private:
     SceneOptions options_;
     SceneDescription description_;
+    NodePtr own_integrator_;
     FileAssets assets_;
     Builder builder_;
     const Integrator& integrator_;

@@ -136,6 +136,7 @@ Metadata describe_render(const RenderJob& job, const Fingerprint& fingerprint, c
     const auto [fewest, most] = std::ranges::minmax(film.tiles, {}, &FilmState::Tile::samples);
     if (const auto noise = job.budget.noise || fewest.samples == most.samples ? job.budget.noise : job.earlier_noise)
         add_bias(metadata, fmt::format("stopping at a noise of {}", *noise));
+    if (metadata["nacre:integrator"].starts_with("sppm")) add_bias(metadata, "photon mapping");
     if (fingerprint.contains(repaired_normals_part)) add_bias(metadata, "repaired normals");
     if (lower_case(metadata["nacre:sampler"]).find("jitter=false") != std::string::npos)
         add_bias(metadata, "samples without jitter");

@@ -27,7 +27,7 @@ int with_threads(int threads, const std::function<void()>& work) {
 
 RunningRender::RunningRender(const Scene& scene, const Integrator& integrator, Shard shard, Checkpoint start,
                              Budget budget, int threads)
-    : start_(std::move(start.header)), film_(std::move(start.film)), renderer_(scene, integrator, shard) {
+    : start_(std::move(start.header)), film_(std::move(start.film)), renderer_(scene, integrator, {shard}) {
     if (budget.seconds) *budget.seconds -= start_.seconds;
     run_ = std::async(std::launch::async, [this, budget, threads] {
         with_threads(threads, [&] { finished_ = renderer_.render(film_, budget); });

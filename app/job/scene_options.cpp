@@ -21,15 +21,14 @@ Node& child_or(Node& parent, const std::string& kind, const std::string& type) {
     return present.empty() ? parent.add(kind, type) : *present[0];
 }
 
-/// Replaces a child by the one that an option names, which takes over the parameters in `kept`.
-Node& replace_keeping(Node& parent, const Node& old, const NodePtr& node,
-                      std::initializer_list<std::string_view> kept) {
+/// The node that an option names, which takes over the old one's id and its parameters in `kept`.
+NodePtr keeping(const Node& old, const NodePtr& node, std::initializer_list<std::string_view> kept) {
     for (const std::string_view name : kept) {
         const Property* property = old.find(name);
         if (property != nullptr && node->find(name) == nullptr) node->properties.push_back(*property);
     }
     node->id = old.id;
-    return replace_children(parent, node);
+    return node;
 }
 
 Node& choose_sensor(Node& root, const std::string& wanted) {
@@ -65,8 +64,9 @@ void edit_film(Node& film, const SceneOptions& options) {
 void edit_sampler(Node& sensor, const SceneOptions& options) {
     Node* sampler = &child_or(sensor, "sampler", "sobol");
     if (!options.sampler.empty()) {
-        sampler = &replace_keeping(sensor, *sampler, parse_plugin_spec("sampler", options.sampler, {"--sampler"}),
-                                   {"sample_count", "seed"});
+        sampler = &replace_children(
+            sensor,
+            keeping(*sampler, parse_plugin_spec("sampler", options.sampler, {"--sampler"}), {"sample_count", "seed"}));
     }
     if (!options.seed.empty()) sampler->set("seed", Untyped{options.seed}, {"--seed"});
     if (sampler->type != "stratified" || sampler->find("strata") != nullptr) return;
@@ -79,16 +79,13 @@ void edit_sampler(Node& sensor, const SceneOptions& options) {
     }
 }
 
-void edit_integrator(Node& root, const SceneOptions& options) {
+/// Returns the scene's own.
+NodePtr edit_integrator(Node& root, const SceneOptions& options) {
     if (root.children_of_kind("integrator").empty())
         root.add("integrator", "mis").set("transparent_shadows", false, root.where);
-    Node* integrator = &child_or(root, "integrator", "mis");
-    if (!options.integrator.empty()) {
-        integrator =
-            &replace_keeping(root, *integrator, parse_plugin_spec("integrator", options.integrator, {"--integrator"}),
-                             {"max_depth", "hide_emitters", "transparent_shadows"});
-    }
-    if (!options.max_depth.empty()) integrator->set("max_depth", Untyped{options.max_depth}, {"--max-depth"});
+    NodePtr own = child_or(root, "integrator", "mis").shared_from_this();
+    replace_children(root, edited_integrator(*own, options));
+    return own;
 }
 
 void set_parameter(const std::vector<NodePtr>& nodes, const std::string& assignment) {
@@ -121,6 +118,10 @@ NodePtr parse_plugin_spec(const std::string& kind, const std::string& spec, cons
     const std::string type(parts.empty() ? "" : trim(parts[0]));
     NodePtr node = make_node(kind, is_registered(kind, type) ? type : lower_case(type), option);
     if (kind == "integrator" && node->type == "path") node->type = "mis";
+    if (kind == "integrator" && node->type == "ptracer") {
+        node->type = "bdpt";
+        node->set("strategies", std::string("light"), option);
+    }
     for (size_t i = 1; i < parts.size(); ++i) {
         auto [key, value] = split_assignment(parts[i], option);
         node->set(std::move(key), Untyped{std::move(value)}, option);
@@ -140,18 +141,33 @@ size_t position_of_sensor(const std::vector<NodePtr>& sensors, const std::string
     throw InputError({"--camera"}, fmt::format("there is no '{}'; the scene has {}", wanted, known));
 }
 
-void apply_options(const SceneOptions& options, SceneDescription& scene) {
+NodePtr edited_integrator(const Node& own, const SceneOptions& options) {
+    NodePtr node = options.integrator.empty()
+                       ? std::make_shared<Node>(own)
+                       : keeping(own, parse_plugin_spec("integrator", options.integrator, {"--integrator"}),
+                                 {"max_depth", "hide_emitters", "transparent_shadows"});
+    if (!options.max_depth.empty()) node->set("max_depth", Untyped{options.max_depth}, {"--max-depth"});
+    for (const std::string& assignment : options.sets) {
+        if (!node->id.empty() && assignment.starts_with(node->id + ".") &&
+            assignment.rfind('.', assignment.find('=')) == node->id.size())
+            set_parameter({node}, assignment);
+    }
+    return node;
+}
+
+NodePtr apply_options(const SceneOptions& options, SceneDescription& scene) {
     Node& root = *scene.root;
     Node& sensor = choose_sensor(root, options.camera);
     edit_film(child_or(sensor, "film", "hdrfilm"), options);
     edit_sampler(sensor, options);
-    edit_integrator(root, options);
+    NodePtr own_integrator = edit_integrator(root, options);
     const std::vector<NodePtr> nodes = descendants(root);
     for (const NodePtr& node : nodes) {
         const bool is_mesh = node->kind == "shape" && (node->find("filename") != nullptr || node->type == "mesh");
         if (options.repair_normals && is_mesh) node->set("repair_normals", true, {"--repair-normals"});
     }
     for (const std::string& assignment : options.sets) set_parameter(nodes, assignment);
+    return own_integrator;
 }
 
 }  // namespace nacre

@@ -45,7 +45,11 @@ NodePtr parse_plugin_spec(const std::string& kind, const std::string& spec, cons
 /// Of the sensor with this id, or else at this position from 0. @N is always a position, and nothing is the first.
 size_t position_of_sensor(const std::vector<NodePtr>& sensors, const std::string& wanted);
 
-/// Edits the tree. Afterwards it has exactly one integrator, and one sensor with a film and a sampler.
-void apply_options(const SceneOptions& options, SceneDescription& scene);
+/// The integrator that the options make of a scene's own.
+NodePtr edited_integrator(const Node& own, const SceneOptions& options);
+
+/// Edits the tree. Afterwards it has exactly one integrator, and one sensor with a film and a sampler. Returns the
+/// integrator that it had.
+NodePtr apply_options(const SceneOptions& options, SceneDescription& scene);
 
 }  // namespace nacre

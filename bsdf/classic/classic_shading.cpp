@@ -24,6 +24,7 @@ public:
         float k = 0;
         bool diffuse_fresnel = false;
         bool seen_from_behind = false;
+        Spectrum echo = 0;
 
         void declare(Parameters& parameters) {
             constexpr Range any_colour{0, 1e4};
@@ -39,6 +40,8 @@ public:
             parameters.add(k, "k", "the imaginary part", {0, 1000});
             parameters.add(diffuse_fresnel, "diffuse_fresnel", "takes torrancesparrow's reflection out of kd");
             parameters.add(seen_from_behind, "seen_from_behind", "shows the front's shading on the back too");
+            parameters.add(echo, "echo", "from behind, adds this share of what the mirrored view of the front shows",
+                           any_colour);
         }
     };
 
@@ -50,14 +53,16 @@ public:
             highlight_chance_ = std::clamp(highlight_weight / (highlight_weight + settings.diffuse.mean()), 0.1f, 0.9f);
     }
 
-    BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& /*context*/) const override {
+    BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override {
         if (!is_seen(wo) || wi.z <= 1e-7f) return {};
         const float n = settings_.exponent;
         const Vec3 h = normalize_or(wo + wi, {1, 0, 0});
         const bool is_phong = settings_.highlight == Highlight::phong;
         const float lobe = is_phong ? cosine_power(mirror_direction(wo), wi, n) : cosine_power(h, local_normal, n);
         const float lobe_pdf = power_lobe_scale(n) * lobe / (is_phong ? 1 : 4 * std::max(dot(wo, h), 1e-7f));
-        return {value(wo, wi, h, lobe),
+        const Spectrum echo =
+            wo.z < 0 && !settings_.echo.is_black() ? settings_.echo * evaluate(flip_z(wo), wi, context).f : 0;
+        return {value(wo, wi, h, lobe) + echo,
                 (1 - highlight_chance_) * cosine_hemisphere_pdf(wi) + highlight_chance_ * lobe_pdf};
     }
 
@@ -77,7 +82,7 @@ public:
     }
 
     std::optional<Spectrum> ambient_reflectance(const Vec3& wo) const override {
-        return is_seen(wo) ? settings_.ambient : 0;
+        return is_seen(wo) ? settings_.ambient * (wo.z < 0 ? 1 + settings_.echo : 1) : 0;
     }
 
 private:

@@ -22,6 +22,7 @@ public:
         Spectrum back_tint = 1;
         float reflection_blur = 0;
         float refraction_blur = 0;
+        bool leaks = false;
 
         void declare(Parameters& parameters) {
             constexpr Range any_colour{0, 1e4};
@@ -34,11 +35,12 @@ public:
             parameters.add(reflection_blur, "reflection_blur",
                            "the side of the square by which a unit direction is jittered", {0, 100});
             parameters.add(refraction_blur, "refraction_blur", "the same for the refracted ray", {0, 100});
+            parameters.add(leaks, "leaks", "a ray from behind is reflected twice on the spot, and so goes through");
         }
     };
 
     explicit ClassicSpecular(const Settings& settings)
-        : Bsdf(Lobe::delta_reflection | (refracts(settings) ? Lobe::delta_transmission : Lobe::none) |
+        : Bsdf(Lobe::delta_reflection | (refracts(settings) || settings.leaks ? Lobe::delta_transmission : Lobe::none) |
                (settings.reflection_blur + settings.refraction_blur > 0 ? Lobe::stochastic : Lobe::none)),
           settings_(settings) {}
 
@@ -81,6 +83,7 @@ private:
     }
 
     std::array<BsdfSample, 2> split(const Vec3& wo, const BsdfContext& context) const {
+        if (settings_.leaks && wo.z < 0) return {{{}, {-wo, 1, sqr(settings_.reflectance), Lobe::delta_transmission}}};
         const float cosine = std::abs(wo.z);
         const float ratio = wo.z > 0 ? settings_.eta : 1 / settings_.eta;
         const auto through = refracts(settings_) ? refract(wo, {0, 0, wo.z > 0 ? 1.f : -1.f}, ratio) : std::nullopt;

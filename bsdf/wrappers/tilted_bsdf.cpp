@@ -1,5 +1,7 @@
 #include "bsdf/wrappers/tilted_bsdf.h"
 
+#include "core/sampling/warp.h"
+
 namespace nacre {
 namespace {
 
@@ -7,9 +9,9 @@ float tan_squared(const Vec3& w) { return (sqr(w.x) + sqr(w.y)) / std::max(sqr(w
 
 }  // namespace
 
-Frame TiltedBsdf::frame_for(const Vec3& wo) const {
-    const bool is_invalid = options_.flip_invalid_normals && wo.z * dot(wo, normal_) <= 0;
-    return Frame::along(is_invalid ? mirror_direction(normal_) : normal_, {1, 0, 0});
+float TiltedBsdf::chance_of(bool flipped) const {
+    const float chance = options_.flip_invalid_normals ? std::min(safe_sqrt(1 - sqr(normal_.z)) / 2 + 1e-3f, 0.5f) : 0;
+    return flipped ? chance : 1 - chance;
 }
 
 float TiltedBsdf::shadowing(const Vec3& wi) const {
@@ -18,34 +20,57 @@ float TiltedBsdf::shadowing(const Vec3& wi) const {
 }
 
 BsdfValue TiltedBsdf::evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const {
-    const Frame frame = frame_for(wo);
-    const Vec3 tilted = frame.to_local(wi);
-    if (!same_side(wi, tilted)) return {};
-    const auto [f, pdf] = inner_.evaluate(frame.to_local(wo), tilted, context);
+    const bool from_viewer = context.transport == Transport::radiance;
+    const bool flipped = flips_for(from_viewer ? wo : wi);
+    const Frame frame = frame_of(flipped);
+    const Vec3& light = from_viewer ? wi : wo;
+    const Vec3 tilted = frame.to_local(light);
+    if (!same_side(light, tilted)) return {};
+    const auto [f, pdf] = inner_.evaluate(frame.to_local(wo), frame.to_local(wi), context);
     // The caller multiplies by the untilted cosine, where the tilted one belongs.
-    return {f * (shadowing(wi) * tilted.z / wi.z), pdf};
+    return {f * (shadowing(light) * tilted.z / light.z), from_viewer ? pdf : pdf * chance_of(flipped)};
 }
 
-std::optional<BsdfSample> TiltedBsdf::untilt(BsdfSample sample, const Frame& frame) const {
+std::optional<BsdfSample> TiltedBsdf::untilt(BsdfSample sample, const Vec3& wo, bool flipped,
+                                             Transport transport) const {
+    const Frame frame = frame_of(flipped);
     const Vec3 tilted = sample.wi;
     sample.wi = frame.to_world(tilted);
+    if (transport == Transport::importance && flips_for(sample.wi) != flipped) return std::nullopt;
     if (sample.lobe == Lobe::pass_through) return sample;
-    if (!same_side(sample.wi, tilted)) return std::nullopt;
-    sample.weight *= shadowing(sample.wi);
+    if (transport == Transport::radiance) {
+        if (!same_side(sample.wi, tilted)) return std::nullopt;
+        sample.weight *= shadowing(sample.wi);
+        return sample;
+    }
+    const Vec3 light = frame.to_local(wo);
+    if (!same_side(wo, light) || tilted.z == 0) return std::nullopt;
+    sample.weight *= shadowing(wo) * light.z / wo.z * std::abs(sample.wi.z / tilted.z);
     return sample;
 }
 
 std::optional<BsdfSample> TiltedBsdf::sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const {
-    const Frame frame = frame_for(wo);
-    const auto sample = inner_.sample(frame.to_local(wo), u, context);
-    return sample ? untilt(*sample, frame) : std::nullopt;
+    bool flipped = flips_for(wo);
+    float chance = 1;
+    if (context.transport == Transport::importance) {
+        flipped = u.lobe < chance_of(true);
+        chance = chance_of(flipped);
+        u.lobe = reuse_sample(u.lobe, flipped ? 0 : chance_of(true), chance);
+    }
+    auto sample = inner_.sample(frame_of(flipped).to_local(wo), u, context);
+    if (!sample) return sample;
+    sample->pdf *= chance;
+    sample->weight /= chance;
+    return untilt(*sample, wo, flipped, context.transport);
 }
 
 void TiltedBsdf::for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const {
-    const Frame frame = frame_for(wo);
-    inner_.for_each_delta(frame.to_local(wo), context, [&](const BsdfSample& tilted) {
-        if (const auto lobe = untilt(tilted, frame)) visit(*lobe);
-    });
+    for (const bool flipped : {false, true}) {
+        if (context.transport == Transport::radiance && flipped != flips_for(wo)) continue;
+        inner_.for_each_delta(frame_of(flipped).to_local(wo), context, [&](const BsdfSample& tilted) {
+            if (const auto lobe = untilt(tilted, wo, flipped, context.transport)) visit(*lobe);
+        });
+    }
 }
 
 }  // namespace nacre

@@ -37,10 +37,20 @@ public:
     }
 
 private:
-    Frame frame_for(const Vec3& wo) const;
+    Frame frame_for(const Vec3& viewer) const { return frame_of(flips_for(viewer)); }
     float shadowing(const Vec3& wi) const;
+    /// Whether a viewer in this direction sees the normal mirrored.
+    bool flips_for(const Vec3& viewer) const {
+        return options_.flip_invalid_normals && viewer.z * dot(viewer, normal_) <= 0;
+    }
+    Frame frame_of(bool flipped) const {
+        return Frame::along(flipped ? mirror_direction(normal_) : normal_, {1, 0, 0});
+    }
+    /// A path from a light does not know the viewer's direction yet, so it guesses the frame with this chance.
+    float chance_of(bool flipped) const;
+
     /// Takes a sample of the inner BSDF back out of the tilted frame.
-    std::optional<BsdfSample> untilt(BsdfSample sample, const Frame& frame) const;
+    std::optional<BsdfSample> untilt(BsdfSample sample, const Vec3& wo, bool flipped, Transport transport) const;
 
     const Bsdf& inner_;
     Vec3 normal_;

@@ -24,12 +24,42 @@ double Film::mean_samples() const {
     return static_cast<double>(total) / static_cast<double>(state_.pixels.size());
 }
 
-void Film::add(size_t tile, uint32_t count, std::span<const Spectrum> values, std::span<const Splat> splats) {
-    std::unique_lock splat_lock(splat_lock_, std::defer_lock);
-    if (!splats.empty()) {
-        splat_lock.lock();
+void Film::expect_splats() {
+    const std::scoped_lock lock(splat_lock_);
+    state_.splats.resize(state_.pixels.size());
+    pools_noise_ = true;
+}
+
+void Film::add(size_t tile, uint32_t count, std::span<const Spectrum> values, std::span<Splat> splats) {
+    if (splats.empty() && !pools_noise_) return add_samples(tile, count, values);
+    std::ranges::sort(splats, {}, &Splat::y);
+    std::unique_lock turn(turnstile_);
+    if (pools_noise_ && !std::has_single_bit(state_.tiles[tile].samples + count)) {
+        const std::shared_lock lock(splat_lock_);
+        turn.unlock();
         add_splats(splats);
+        return add_samples(tile, count, values);
     }
+    const std::scoped_lock lock(splat_lock_);
+    state_.splats.resize(state_.pixels.size());
+    add_splats(splats);
+    add_samples(tile, count, values);
+    const auto is_level = [&](const FilmState::Tile& other) { return other.samples == state_.tiles[tile].samples; };
+    if (!pools_noise_ || !std::all_of(state_.tiles.rbegin(), state_.tiles.rend(), is_level)) return;
+    const double scale = state_.splat_scale();
+    double sum = 0;
+    for (size_t index = 0; index < tile_locks_.size(); ++index) {
+        const std::scoped_lock measuring(tile_locks_[index]);
+        measure_noise(state_, index, scale);
+        sum += state_.tiles[index].variance * static_cast<double>(layout().tile(index).pixels());
+    }
+    for (size_t index = 0; index < tile_locks_.size(); ++index) {
+        const std::scoped_lock pooling(tile_locks_[index]);
+        state_.tiles[index].variance = static_cast<float>(sum / static_cast<double>(state_.pixels.size()));
+    }
+}
+
+void Film::add_samples(size_t tile, uint32_t count, std::span<const Spectrum> values) {
     const std::scoped_lock lock(tile_locks_[tile]);
     const Window window = layout().tile(tile);
     for (int y = window.y; y < window.y + window.height; ++y) {
@@ -44,15 +74,19 @@ void Film::add(size_t tile, uint32_t count, std::span<const Spectrum> values, st
         }
     }
     state_.tiles[tile].samples += count;
-    if (std::has_single_bit(state_.tiles[tile].samples)) measure_noise(state_, tile);
+    if (!pools_noise_ && std::has_single_bit(state_.tiles[tile].samples)) measure_noise(state_, tile, 0);
 }
 
-void Film::add_splats(std::span<const Splat> splats) {
+void Film::add_splats(std::span<Splat> splats) {
     // Leaves 2^15 such values of room in a sum.
     constexpr double largest = 0x1p40;
-    state_.splats.resize(state_.pixels.size());
+    std::unique_lock<std::mutex> row;
     for (const auto& [x, y, value] : splats) {
         if (!layout().crop.contains(x, y) || !value.is_finite()) continue;
+        if (std::mutex& wanted = row_locks_[y % row_locks_.size()]; row.mutex() != &wanted) {
+            row = {};
+            row = std::unique_lock(wanted);
+        }
         for (int channel = 0; channel < Spectrum::channels; ++channel) {
             const double fixed =
                 std::ldexp(std::clamp<double>(value[channel], -largest, largest), FilmState::splat_fraction_bits);
@@ -63,6 +97,7 @@ void Film::add_splats(std::span<const Splat> splats) {
 
 FilmState Film::snapshot() const {
     FilmState copy(layout());
+    const std::scoped_lock turn(turnstile_);
     const std::scoped_lock splat_lock(splat_lock_);
     copy.splats = state_.splats;
     for (size_t tile = 0; tile < tile_locks_.size(); ++tile) {

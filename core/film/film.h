@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <shared_mutex>
 #include <span>
 
 #include "core/film/film_state.h"
@@ -27,7 +28,12 @@ public:
 
     /// Adds the next `count` samples of each of a tile's pixels; `values` holds one pixel's after another's.
     /// A value that is not finite is left out. The samples must not run past a power of two.
-    void add(size_t tile, uint32_t count, std::span<const Spectrum> values, std::span<const Splat> splats);
+    void add(size_t tile, uint32_t count, std::span<const Spectrum> values, std::span<Splat> splats);
+
+    /// For a film that gets splats. A tile's noise then depends on all the others, so it is measured when the last one
+    /// reaches a power of two, which none may pass before; and all tiles get the same estimate. Call it while no worker
+    /// runs.
+    void expect_splats();
 
     /// Each tile as it was between two calls of `add`.
     FilmState snapshot() const;
@@ -35,12 +41,17 @@ public:
     const FilmState& at_rest() const { return state_; }
 
 private:
-    void add_splats(std::span<const Splat> splats);
+    void add_splats(std::span<Splat> splats);
+    void add_samples(size_t tile, uint32_t count, std::span<const Spectrum> values);
 
     FilmState state_;
     mutable std::vector<std::mutex> tile_locks_;
-    /// Taken before a tile's lock, by snapshots and by workers that bring splats.
-    mutable std::mutex splat_lock_;
+    /// Workers that bring splats share this, and a snapshot has it alone. It is taken before any other.
+    mutable std::shared_mutex splat_lock_;
+    /// Keeps newcomers out while someone waits to have `splat_lock_` alone.
+    mutable std::mutex turnstile_;
+    std::array<std::mutex, 64> row_locks_;
+    bool pools_noise_ = false;
 };
 
 }  // namespace nacre

@@ -29,11 +29,16 @@ uint64_t FilmState::invalid_samples() const {
     return invalid;
 }
 
-Picture FilmState::picture() const {
-    if (splats.empty()) return map_pixels(*this, [](const Pixel& pixel, size_t) { return mean_of(pixel); });
+double FilmState::splat_scale() const {
     // Every camera sample, wherever it is, has the same chance to splat on a given pixel.
     const double whole_picture = static_cast<double>(layout.width) * layout.height;
-    const double scale = std::ldexp(whole_picture, -splat_fraction_bits) / static_cast<double>(total_samples());
+    return std::ldexp(whole_picture, -splat_fraction_bits) /
+           static_cast<double>(std::max<uint64_t>(total_samples(), 1));
+}
+
+Picture FilmState::picture() const {
+    if (splats.empty()) return map_pixels(*this, [](const Pixel& pixel, size_t) { return mean_of(pixel); });
+    const double scale = splat_scale();
     return map_pixels(*this, [&](const Pixel& pixel, size_t i) {
         return Spectrum::generate([&](int channel) {
             return static_cast<float>(pixel.mean(channel) + static_cast<double>(splats[i][channel]) * scale);

@@ -53,6 +53,8 @@ struct FilmState {
     double mean_samples() const { return static_cast<double>(total_samples()) / static_cast<double>(pixels.size()); }
     uint64_t invalid_samples() const;
 
+    /// From a SplatSum to its part of a pixel's value.
+    double splat_scale() const;
     Picture picture() const;
     /// Of each pixel's mean luminance, were its samples independent.
     Picture variances() const;

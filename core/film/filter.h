@@ -21,6 +21,15 @@ public:
     };
 
     virtual Sample sample(Vec2 u) const = 0;
+
+    struct Share {
+        int pixel;
+        float weight;
+    };
+
+    /// Along one axis, one of the pixels that light at this position counts for. For each of them, the weight times the
+    /// chance is the filter's value.
+    virtual Share pick_pixel(float position, float u) const = 0;
     /// Whether a pixel's first sample goes through its centre instead.
     virtual bool centres_first_sample() const { return false; }
 };

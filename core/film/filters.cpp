@@ -1,9 +1,13 @@
 #include "core/film/filter.h"
 #include "core/sampling/distribution.h"
+#include "core/sampling/warp.h"
 #include "core/scene/registration.h"
 
 namespace nacre {
 namespace {
+
+/// Far outside any picture, and within an int.
+float bounded(float position) { return std::clamp(position, -1e6f, 1e6f); }
 
 class Box final : public Filter {
 public:
@@ -18,6 +22,9 @@ public:
     explicit Box(const Settings& settings) : centre_first_(settings.centre_first) {}
 
     Sample sample(Vec2 u) const override { return {u - Vec2{0.5f, 0.5f}}; }
+    Share pick_pixel(float position, float /*u*/) const override {
+        return {static_cast<int>(std::floor(bounded(position))), 1};
+    }
     bool centres_first_sample() const override { return centre_first_; }
 
 private:
@@ -48,6 +55,24 @@ public:
         const auto y = distribution_.sample(u.y);
         return {{offset_of(x.index, x.remainder), offset_of(y.index, y.remainder)},
                 weights_[x.index] * weights_[y.index]};
+    }
+
+    Share pick_pixel(float position, float u) const override {
+        const float centred = bounded(position) - 0.5f;
+        const float radius = step_ * steps / 2;
+        Share share{-1, 0};
+        float total = 0;
+        // Each pixel in turn replaces the choice so far, with its share of the total so far.
+        for (float pixel = std::ceil(centred - radius); pixel <= centred + radius; ++pixel) {
+            const int step = std::clamp(static_cast<int>((centred - pixel + radius) / step_), 0, steps - 1);
+            const float magnitude = distribution_.probability(step) / step_;
+            if (magnitude == 0) continue;
+            total += magnitude;
+            const float chance = magnitude / total;
+            if (u < chance) share = {static_cast<int>(pixel), weights_[step]};
+            u = u < chance ? reuse_sample(u, 0, chance) : reuse_sample(u, chance, 1 - chance);
+        }
+        return {share.pixel, share.weight * total};
     }
 
 private:

@@ -4,19 +4,21 @@
 
 namespace nacre {
 
-void measure_noise(FilmState& film, size_t tile) {
+void measure_noise(FilmState& film, size_t tile, double splat_scale) {
     const Window window = film.layout.tile(tile);
     double sum = 0;
     for (int y = window.y; y < window.y + window.height; ++y) {
         for (int x = window.x; x < window.x + window.width; ++x) {
-            FilmState::Pixel& pixel = film.pixels[film.layout.crop.index_of(x, y)];
+            const size_t index = film.layout.crop.index_of(x, y);
+            FilmState::Pixel& pixel = film.pixels[index];
             for (int channel = 0; channel < Spectrum::channels; ++channel) {
-                const double mean = pixel.mean(channel);
+                const double mean =
+                    pixel.mean(channel) +
+                    (splat_scale > 0 ? static_cast<double>(film.splats[index][channel]) * splat_scale : 0);
                 const double half_difference = std::abs(mean - pixel.earlier_mean[channel]);
                 // Measured against the mean that it has raised, a firefly would hide itself. Against the lower half,
-                // the edge of
-                // a lamp that one half has missed would count without bound. Their geometric mean is nearest to the
-                // true error.
+                // the edge of a lamp that one half has missed would count without bound. Their geometric mean is
+                // nearest to the true error.
                 const double lower_half = std::max(std::abs(mean) - half_difference, 0.0) + 0.04 * half_difference;
                 sum += sqr(half_difference) / (lower_half * std::abs(mean) + noise_floor);
                 pixel.earlier_mean[channel] = static_cast<float>(mean);

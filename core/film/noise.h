@@ -16,7 +16,8 @@ namespace nacre {
 inline constexpr double noise_floor = 0.01;
 
 /// Updates a tile's estimate. Its sample count is a power of two, and has just doubled.
-void measure_noise(FilmState& film, size_t tile);
+/// Splats count with `splat_scale`, or not at all where that is 0.
+void measure_noise(FilmState& film, size_t tile, double splat_scale);
 
 /// Of one tile; empty before its second sample.
 std::optional<double> noise_of(const FilmState::Tile& tile);

@@ -62,6 +62,8 @@ public:
         }
     }
 
+    Visibility visibility(uint32_t shape) const { return contents_.items[shape].visibility; }
+
     const Bounds& bounds() const { return bounds_; }
     /// Of each triangle and quadric as the shutter opens; of whole instances, where there are many.
     std::vector<Bounds> boxes() const;

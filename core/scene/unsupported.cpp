@@ -20,8 +20,8 @@ constexpr std::array<Names, 12> mitsuba_names{{
     {"emitter", "sunsky timed_sunsky sun sky projector directionalarea collimated", "bitmap gamma"},
     {"film", "specfilm tiledhdrfilm mfilm", "compensate"},
     {"integrator",
-     "aov ptracer volpathmis volpath_simple stokes prb prb_basic prbvolpath direct_projective prb_projective "
-     "volprim_rf_basic bdpt sppm ppm photonmapper pssmlt mlt erpt vpl adaptive irrcache multichannel field",
+     "aov volpathmis volpath_simple stokes prb prb_basic prbvolpath direct_projective prb_projective "
+     "volprim_rf_basic ppm photonmapper pssmlt mlt erpt vpl adaptive irrcache multichannel field",
      ""},
     {"medium", "heterogeneous", ""},
     {"phase", "rayleigh sggx tabphase blendphase kkay microflake mixturephase", ""},

@@ -22,15 +22,18 @@ public:
     Run(Film& film, const Budget& budget, RunControl& control, const TileRenderer& render)
         : film_(film), budget_(budget), control_(control), render_(render), work_(film.layout().tile_count()) {}
 
-    bool render() {
+    bool render(const PassStarter& start_pass) {
         double samples_a_second = 0;
         for (auto done = fewest_samples(); done && !is_out_of_time(*done); done = fewest_samples()) {
             if (control_.stop) return false;
+            const Stopwatch pass;
+            const uint32_t barrier = start_pass(*done, [&] { return control_.stop || is_out_of_time(*done); });
+            if (control_.stop) return false;
+            if (is_out_of_time(*done)) break;
             // Passes shrink as the time runs out, so that tiles end within one block of each other.
             const double affordable = samples_a_second * std::min(pass_seconds, seconds_left() * 0.75);
             const double extra = std::clamp<double>(affordable, 0, std::min(*done, limit_ - *done - 1));
-            const uint32_t target = std::min(end_of_block(*done + static_cast<uint32_t>(extra)), limit_);
-            const Stopwatch pass;
+            const uint32_t target = std::min({end_of_block(*done + static_cast<uint32_t>(extra)), limit_, barrier});
             tbb::parallel_for(
                 size_t{0}, work_.size(), [&](size_t tile) { render_tile(tile, target); }, tbb::simple_partitioner());
             samples_a_second = (target - *done) / pass.seconds();
@@ -107,8 +110,9 @@ private:
 
 }  // namespace
 
-bool render_in_passes(Film& film, const Budget& budget, RunControl& control, const TileRenderer& render) {
-    return Run(film, budget, control, render).render();
+bool render_in_passes(Film& film, const Budget& budget, RunControl& control, const PassStarter& start_pass,
+                      const TileRenderer& render) {
+    return Run(film, budget, control, render).render(start_pass);
 }
 
 }  // namespace nacre

@@ -33,9 +33,14 @@ struct RunControl {
 /// Renders a block of one tile and adds it to the film, unless the run is stopped meanwhile.
 using TileRenderer = std::function<void(size_t tile, SampleBlock block)>;
 
+/// Called before each pass, with the fewest samples of a tile that wants more, and with a test of whether the run has
+/// ended meanwhile. Returns the count at which the pass must end at the latest.
+using PassStarter = std::function<uint32_t(uint32_t sample, const std::function<bool()>& is_stopped)>;
+
 /// Renders the film in passes over all its tiles, with the threads of the caller's TBB arena, until the budget is spent
 /// or the run is stopped. The clock decides only where the run ends, never what a sample is. Returns whether the budget
 /// is spent.
-bool render_in_passes(Film& film, const Budget& budget, RunControl& control, const TileRenderer& render);
+bool render_in_passes(Film& film, const Budget& budget, RunControl& control, const PassStarter& start_pass,
+                      const TileRenderer& render);
 
 }  // namespace nacre

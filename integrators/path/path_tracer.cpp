@@ -39,12 +39,6 @@ PathTracer::PathTracer(const Settings& settings) : Integrator(settings), rules_(
     }
 }
 
-std::string PathTracer::warning(const Scene& scene) const {
-    if (scene.has_uneven_blockers())
-        return "a shape's casts_shadows and visible_to_bounces differ, so its shadow depends on the integrator";
-    return scene.lights().source_count() == 0 ? "nothing in the scene gives light" : "";
-}
-
 std::unique_ptr<Integrator::Worker> PathTracer::make_worker(const Scene& scene) const {
     return std::make_unique<Wave>(*this, scene);
 }

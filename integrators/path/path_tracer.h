@@ -41,7 +41,7 @@ public:
 
     const PathRules& rules() const { return rules_; }
     std::unique_ptr<Worker> make_worker(const Scene& scene) const final;
-    std::string warning(const Scene& scene) const override;
+    std::string warning(const Scene& scene) const override { return scene.lighting_warning(); }
 
 private:
     PathRules rules_;

@@ -15,7 +15,8 @@ public:
             for (count = 1; first + count < batch.ids.size() && batch.ids[first + count].key == batch.ids[first].key;)
                 ++count;
             CameraBatch pixel{batch.sampler, batch.ids.subspan(first, count), batch.rays.subspan(first, count),
-                              batch.radiance.subspan(first, count), batch.splats};
+                              batch.radiance.subspan(first, count), unused_splats_};
+            unused_splats_.clear();
             const Stopwatch stopwatch;
             timed_->trace(pixel);
             std::ranges::fill(pixel.radiance,
@@ -26,6 +27,7 @@ public:
 
 private:
     std::unique_ptr<Worker> timed_;
+    std::vector<Splat> unused_splats_;
 };
 
 class Cost final : public Integrator {
@@ -45,6 +47,11 @@ public:
     std::unique_ptr<Worker> make_worker(const Scene& scene) const override {
         return std::make_unique<Timer>(timed_.make_worker(scene));
     }
+    void require_support(const Scene& scene) const override {
+        timed_.require_support(scene);
+        timed_.make_worker(scene);
+    }
+
     std::string_view tone_map() const override { return "heat"; }
 
 private:

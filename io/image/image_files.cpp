@@ -2,6 +2,7 @@
 
 #include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
+#include <fmt/format.h>
 
 #include "core/colour/srgb.h"
 #include "core/scene/input_error.h"
@@ -122,7 +123,9 @@ void write_bytes(PendingFile& file, const Picture& picture, const Metadata& meta
 
 }  // namespace
 
-Image read_image(const fs::path& path) {
+std::string to_base64(std::string_view bytes) { return OIIO::Strutil::base64_encode({bytes.data(), bytes.size()}); }
+
+Image read_image(const fs::path& path, NonFinite non_finite) {
     const auto input = open_image(path);
     const OIIO::ImageSpec& spec = input->spec();
     Image image{spec.width, spec.height, spec.nchannels < 3 ? 1 : 3, {}};
@@ -132,7 +135,14 @@ Image read_image(const fs::path& path) {
             input->read_image(0, 0, 0, image.channels, OIIO::BaseTypeFromC<Texel>::value, texels.data());
         if (!succeeded || input->has_error()) unreadable(path, input->geterror());
         if constexpr (std::is_floating_point_v<Texel>) {
-            std::ranges::replace_if(texels, [](float texel) { return !std::isfinite(texel); }, 0.f);
+            for (size_t i = 0; i < texels.size(); ++i) {
+                if (std::isfinite(texels[i])) continue;
+                const size_t pixel = i / image.channels;
+                if (non_finite == NonFinite::refuse)
+                    throw InputError({path.string()}, fmt::format("its pixel {},{} is NaN or infinite",
+                                                                  pixel % image.width, pixel / image.width));
+                texels[i] = 0;
+            }
         }
         image.texels = std::move(texels);
     };

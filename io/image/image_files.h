@@ -14,8 +14,14 @@ namespace nacre {
 
 using Metadata = std::map<std::string, std::string>;
 
-/// Throws an InputError. Texels that are not finite become 0.
-Image read_image(const std::filesystem::path& path);
+/// What becomes of a texel that is NaN or infinite.
+enum class NonFinite : uint8_t { zero, refuse };
+
+/// Throws an InputError.
+Image read_image(const std::filesystem::path& path, NonFinite non_finite = NonFinite::zero);
+
+/// For pictures that travel inside a page.
+std::string to_base64(std::string_view bytes);
 
 /// Its text attributes.
 Metadata read_metadata(const std::filesystem::path& path);

@@ -73,6 +73,12 @@ void translate_integrator(Node& node, Diagnostics& diagnostics) {
         drop(node, "shading_samples emitter_samples bsdf_samples");
         if (node.find("max_depth") == nullptr) node.set("max_depth", 2.0, node.where);
     }
+    if (is_one_of(node.type, "bdpt sppm ptracer")) drop(node, "light_image sample_direct granularity");
+    if (node.type == "ptracer") {
+        node.type = "bdpt";
+        node.set("strategies", std::string("light"), node.where);
+        if (node.find("transparent_shadows") == nullptr) node.set("transparent_shadows", false, node.where);
+    }
     if (!is_one_of(node.type, "path direct volpath")) return;
     if (node.find("transparent_shadows") == nullptr)
         node.set("transparent_shadows", node.type == "volpath", node.where);

@@ -7,6 +7,7 @@
 
 #include "app/job/scene_options.h"
 #include "bsdf/material.h"
+#include "core/math/statistics.h"
 #include "core/scene/builder.h"
 #include "io/file_assets.h"
 
@@ -37,21 +38,6 @@ private:
 Vec3 direction_at(double degrees, float turns = 0);
 
 BsdfRandom random_for(Rng& rng);
-
-/// A mean, and the variance of that mean.
-struct Estimate {
-    double sum = 0;
-    double squares = 0;
-    double count = 0;
-
-    void add(double value) {
-        sum += value;
-        squares += sqr(value);
-        ++count;
-    }
-    double mean() const { return sum / count; }
-    double variance() const { return std::max(squares / count - sqr(mean()), 0.0) / count; }
-};
 
 /// The share of the flux from `w` that is scattered, in one channel.
 Estimate albedo_of(const Bsdf& bsdf, const Vec3& w, int samples, int channel = 0);

@@ -74,7 +74,7 @@ NodePtr rays_of(const Tag& material, const std::string& type) {
     rays.set("reflection_blur", material["Roughness"].number(0))
         .set("refraction_blur", material["Roughness"].number(0));
     const Spectrum tint = material["MirrorReflectance"].colour();
-    if (type == "mirror") return rays.set("reflectance", tint).set("fresnel_tint", Spectrum(0));
+    if (type == "mirror") return rays.set("reflectance", tint).set("fresnel_tint", Spectrum(0)).set("leaks", true);
     rays.set("eta", std::max(material["RefractionIndex"].number(1), 1e-3));
     if (type == "conductor")
         return rays.set("fresnel", "conductor")
@@ -141,6 +141,8 @@ Finish make_finish(const Context& context, const Tag& material, const std::vecto
     if (context.is_ceng477 && type.empty() && !material["MirrorReflectance"].colour().is_black()) type = "mirror";
     Draft shading("bsdf", "classicshading", material.where);
     shading.set("ambient", colour("AmbientReflectance")).set("seen_from_behind", type != "dielectric");
+    // The course starts a reflected ray on the front of a surface, so from behind it hits that surface again.
+    if (type == "mirror") shading.set("echo", material["MirrorReflectance"].colour());
     diffuse.apply_to(shading, "diffuse");
     specular.apply_to(shading, "specular");
     choose_brdf(context, material, shading);

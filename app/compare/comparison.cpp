@@ -1,0 +1,225 @@
+#include "app/compare/comparison.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "app/compare/race.h"
+#include "app/job/command_line.h"
+#include "app/job/outputs.h"
+#include "app/job/running_render.h"
+#include "app/report/markup.h"
+#include "app/version.h"
+#include "core/text/durations.h"
+#include "core/text/words.h"
+#include "io/image/image_files.h"
+
+namespace nacre {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Loads each scene once, however many integrators render it.
+class Scenes {
+public:
+    explicit Scenes(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+
+    Contestant::Entry entry_for(const std::string& name, const SceneOptions& options) {
+        SceneOptions shared = options;
+        shared.integrator = "mis";
+        shared.max_depth.clear();
+        LoadedScene* loaded = &load(shared);
+        NodePtr node = edited_integrator(*loaded->own_integrator(), options);
+        const auto* integrator = &loaded->builder().build<Integrator>(*node);
+        if (integrator->settings().hide_emitters != loaded->integrator().settings().hide_emitters) {
+            loaded = &load(options);
+            integrator = &loaded->integrator();
+        }
+        integrator->require_support(loaded->scene());
+        if (const std::string warning = integrator->warning(loaded->scene()); !warning.empty())
+            diagnostics_.warn({}, name + ": " + warning);
+        return {name, loaded->scene(), *integrator, loaded->fingerprint_with(node)};
+    }
+
+private:
+    LoadedScene& load(const SceneOptions& options) {
+        return loaded_.try_emplace(scene_arguments(options), options, diagnostics_).first->second;
+    }
+
+    Diagnostics& diagnostics_;
+    std::map<std::vector<std::string>, LoadedScene> loaded_;
+};
+
+/// Work is taken up again only under the same key.
+std::string key_of(const Fingerprint& fingerprint, const std::string& more) {
+    return hash_bytes(fmt::format("{} {} {}", fingerprint, build_identity(), more));
+}
+
+std::string text_of(const Budget& budget) {
+    return budget.seconds ? fmt::format("{:g}s", *budget.seconds) : fmt::format("{} spp", *budget.samples);
+}
+
+class Comparer {
+public:
+    Comparer(const Comparison& comparison, Console& console)
+        : job_(comparison), console_(console), scenes_(console.diagnostics()) {}
+
+    std::optional<Results> run() {
+        with_threads(job_.threads, [&] { load(); });
+        make_folder(job_.folder);
+        require_writable(job_.folder / "index.html");
+        if (!reference_ && !render_reference()) return std::nullopt;
+
+        const fs::path state = job_.folder / "unfinished";
+        make_folder(state);
+        std::deque<Contestant> contestants;
+        std::vector<Contestant*> field;
+        for (const Contestant::Entry& entry : entries_) {
+            const std::string key =
+                key_of(entry.fingerprint, fmt::format("{} {} {} {} {}", entry.name, text_of(job_.budget), job_.threads,
+                                                      processor_name(), mean_value(reference_->mean)));
+            field.push_back(&contestants.emplace_back(entry, job_.runs, 0, state / key, console_.warnings()));
+        }
+        console_.note(fmt::format("{} {} runs of {} for each of {} contestants",
+                                  field[0]->samples() > 0 ? "resuming" : "rendering", job_.runs, text_of(job_.budget),
+                                  field.size()));
+        const auto measure = [&](Contestant& one) {
+            one.history.push_back({static_cast<double>(one.samples()), one.seconds(),
+                                   errors_against(one.pictures(), *reference_).relative_mse});
+        };
+        if (!race(field, job_.budget, job_.threads, console_, measure)) return std::nullopt;
+
+        Results results{job_.scene.file.filename().string(), text_of(job_.budget), job_.runs, reference_source_,
+                        *reference_};
+        with_threads(job_.threads, [&] {
+            for (const Contestant& contestant : contestants) results.standings.emplace_back(contestant, *reference_);
+        });
+        write(results, field);
+        std::ranges::for_each(contestants, &Contestant::remove_checkpoints);
+        std::error_code kept_for_other_work;
+        fs::remove(state, kept_for_other_work);
+        warn_of_doubts(results, field);
+        return results;
+    }
+
+private:
+    void load() {
+        if (job_.variants.empty()) throw InputError("give --integrators or --variant");
+        if (job_.budget.seconds.has_value() == job_.budget.samples.has_value())
+            throw InputError("give either --time or --spp");
+        for (const auto& [name, scene] : job_.variants) {
+            if (std::ranges::count(entries_, name, &Contestant::Entry::name) > 0)
+                throw InputError("two contestants are called '" + name + "'");
+            entries_.push_back(scenes_.entry_for(name, with_strata(scene)));
+        }
+        if (job_.reference.empty())
+            reference_entry_.emplace(scenes_.entry_for("the reference", with_strata(job_.scene)));
+        const FilmLayout& layout = reference_entry_.value_or(entries_[0]).scene.camera().film().layout();
+        for (const Contestant::Entry& entry : entries_) {
+            if (entry.scene.camera().film().layout() != layout)
+                throw InputError("'" + entry.name + "' has a picture of another size");
+        }
+        if (job_.reference.empty()) return;
+        const Image image = read_image(job_.reference, NonFinite::refuse);
+        const Picture picture = decode(image);
+        require_size(picture, job_.reference, layout.crop.width, layout.crop.height, "the scene's picture");
+        if (!std::holds_alternative<std::vector<float>>(image.texels))
+            throw InputError({job_.reference.string()}, "a reference must hold linear floats, as an EXR does");
+        reference_.emplace(std::span(&picture, 1));
+        reference_source_ = job_.reference.filename().string();
+    }
+
+    SceneOptions with_strata(SceneOptions options) const {
+        options.strata = job_.budget.samples.value_or(0);
+        return options;
+    }
+
+    bool render_reference() {
+        constexpr uint32_t runs = 4;
+        // Far from the contestants' numbers, so that it shares no sample with them.
+        constexpr uint32_t first_replica = 1 << 20;
+        Budget budget = job_.budget;
+        if (budget.seconds) *budget.seconds *= job_.reference_factor;
+        if (budget.samples)
+            *budget.samples = static_cast<uint32_t>(std::clamp(*budget.samples * job_.reference_factor, 1.0, 4e9));
+
+        make_folder(job_.cache);
+        const fs::path stem = job_.cache / key_of(reference_entry_->fingerprint, "");
+        require_writable(stem);
+        Contestant reference(*reference_entry_, runs, first_replica, stem, console_.warnings());
+        console_.note(fmt::format(
+            "the reference takes {} runs of {}{}", runs, text_of(budget),
+            reference.samples() > 0 ? fmt::format(", and has {} spp in the cache", reference.samples()) : ""));
+        if (!race(std::array{&reference}, budget, job_.threads, console_, [](Contestant&) {})) return false;
+        reference.save();
+        reference_.emplace(reference.pictures());
+        reference_source_ = fmt::format("{}, {} spp", job_.scene.integrator, uint64_t{runs} * reference.samples());
+        return true;
+    }
+
+    void write(const Results& results, std::span<Contestant* const> field) const {
+        const std::vector<std::string> names = results.image_names();
+        for (size_t i = 0; i < field.size(); ++i) {
+            const Metadata metadata = describe_render({.scene = job_.variants[i].scene}, entries_[i].fingerprint,
+                                                      field[i]->first_film(), field[i]->seconds());
+            write_image(job_.folder / names[i], results.standings[i].picture, metadata);
+        }
+        if (reference_entry_)
+            write_image(job_.folder / "reference.exr", reference_->mean, {{"nacre:reference", reference_source_}});
+        results.write(job_.folder);
+    }
+
+    void warn_of_doubts(const Results& results, std::span<Contestant* const> field) const {
+        const double noise = errors_from(reference_->variance, reference_->mean).relative_mse;
+        for (size_t i = 0; i < field.size(); ++i) {
+            const Standing& one = results.standings[i];
+            if (noise > one.errors.relative_mse)
+                console_.warn(
+                    fmt::format("the reference is noisier than {}, whose errors are therefore rough: try another "
+                                "--reference-integrator, or a higher --reference-factor",
+                                one.name));
+            if (field[i]->invalid_samples() > 0)
+                console_.warn(fmt::format("{}: {} samples were NaN or infinite, and are left out", one.name,
+                                          field[i]->invalid_samples()));
+            if (job_.budget.seconds && one.seconds > 1.25 * *job_.budget.seconds)
+                console_.warn(fmt::format("{} needed {} for {} spp, so the times are not equal", one.name,
+                                          format_duration(one.seconds), one.samples));
+        }
+    }
+
+    const Comparison& job_;
+    Console& console_;
+    Scenes scenes_;
+    std::vector<Contestant::Entry> entries_;
+    std::optional<Contestant::Entry> reference_entry_;
+    std::optional<Ensemble> reference_;
+    std::string reference_source_;
+};
+
+}  // namespace
+
+std::vector<std::string> split_integrators(std::string_view list) {
+    std::vector<std::string> specs;
+    for (const std::string_view piece : split(list, ",")) {
+        const std::string_view word = trim(piece);
+        if (word.empty()) continue;
+        if (specs.empty() || std::isalpha(static_cast<unsigned char>(word[0])) != 0) {
+            specs.emplace_back(word);
+        } else {
+            specs.back() += "," + std::string(word);
+        }
+    }
+    return specs;
+}
+
+fs::path default_reference_cache() {
+    const char* cache = std::getenv("XDG_CACHE_HOME");
+    const char* home = std::getenv("HOME");
+    return (cache != nullptr && *cache != 0 ? fs::path(cache) : fs::path(home != nullptr ? home : ".") / ".cache") /
+           "nacre/references";
+}
+
+std::optional<Results> compare(const Comparison& comparison, Console& console) {
+    return Comparer(comparison, console).run();
+}
+
+}  // namespace nacre

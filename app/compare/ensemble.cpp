@@ -1,0 +1,55 @@
+#include "app/compare/ensemble.h"
+
+#include "core/math/statistics.h"
+
+namespace nacre {
+namespace {
+
+double sum_over(const Picture& picture, const Window& region, int channel) {
+    double sum = 0;
+    for (int y = region.y; y < region.y + region.height; ++y) {
+        for (int x = region.x; x < region.x + region.width; ++x) sum += picture.at(x, y)[channel];
+    }
+    return sum;
+}
+
+}  // namespace
+
+Ensemble::Ensemble(std::span<const Picture> pictures)
+    : mean(pictures[0]), variance(mean), runs(static_cast<int>(pictures.size())) {
+    const auto count = static_cast<float>(runs);
+    for (size_t i = 0; i < mean.pixels.size(); ++i) {
+        Spectrum sum;
+        Spectrum squares;
+        for (const Picture& picture : pictures) sum += picture.pixels[i];
+        for (const Picture& picture : pictures) squares += sqr(picture.pixels[i] - sum / count);
+        mean.pixels[i] = sum / count;
+        variance.pixels[i] = squares / (count * std::max(count - 1, 1.f));
+    }
+
+    Estimate ratio;
+    for (const Window& region : regions_of(mean, 4)) {
+        for (int channel = 0; channel < Spectrum::channels; ++channel) {
+            Estimate sums;
+            for (const Picture& picture : pictures)
+                sums.add(sum_over(picture, region, channel) - sum_over(mean, region, channel));
+            if (const double apart = sum_over(variance, region, channel); apart > 0) ratio.add(sums.variance() / apart);
+        }
+    }
+    if (ratio.count > 0) correlation = std::max(ratio.mean(), 1.0);
+}
+
+std::vector<Window> regions_of(const Picture& picture, int side) {
+    std::vector<Window> regions;
+    for (int row = 0; row < side; ++row) {
+        for (int column = 0; column < side; ++column) {
+            const int x = picture.width * column / side;
+            const int y = picture.height * row / side;
+            const Window region{x, y, picture.width * (column + 1) / side - x, picture.height * (row + 1) / side - y};
+            if (region.pixels() > 0) regions.push_back(region);
+        }
+    }
+    return regions;
+}
+
+}  // namespace nacre

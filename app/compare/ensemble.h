@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "core/film/film_layout.h"
+#include "core/texture/image.h"
+
+namespace nacre {
+
+/// What independent renders of one picture say together.
+struct Ensemble {
+    Picture mean;
+    /// Of the mean. Black where it is unknown.
+    Picture variance;
+    int runs = 1;
+    /// How many times the variance of a region's sum is that of its pixels together; at least 1. Pixels that share
+    /// photons or light paths err together.
+    double correlation = 1;
+
+    explicit Ensemble(std::span<const Picture> pictures);
+
+    bool knows_noise() const { return runs > 1; }
+};
+
+/// A picture cut into `side` x `side` regions, in rows; fewer where it has too few pixels.
+std::vector<Window> regions_of(const Picture& picture, int side);
+
+}  // namespace nacre

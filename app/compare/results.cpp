@@ -1,0 +1,148 @@
+#include "app/compare/results.h"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "app/report/markup.h"
+#include "app/report/plot.h"
+#include "app/version.h"
+#include "core/text/words.h"
+
+namespace nacre {
+namespace {
+
+using json = nlohmann::ordered_json;
+
+constexpr std::string_view page =
+#include "compare_page.inc"
+    ;
+
+json json_of(const Standing& standing, const std::string& image) {
+    json regions = json::array();
+    for (const auto& [window, difference, excess] : standing.verdict.regions) {
+        if (std::abs(excess) > 1)
+            regions.push_back(
+                {{"crop", {window.x, window.y, window.width, window.height}}, {"difference", difference}});
+    }
+    json history = json::array();
+    for (const auto& [samples, seconds, error] : standing.history)
+        history.push_back({{"spp", samples}, {"seconds", seconds}, {"relmse", error}});
+    return {{"name", standing.name},
+            {"spp", standing.samples},
+            {"seconds", standing.seconds},
+            {"relmse", standing.errors.relative_mse},
+            {"rmse", std::sqrt(standing.errors.mse)},
+            {"mae", standing.errors.absolute},
+            {"flip", mean_value(standing.flip)},
+            {"rays_per_second", standing.rays_per_second},
+            {"efficiency", standing.efficiency},
+            {"efficiency_low", standing.efficiency_interval[0]},
+            {"efficiency_high", standing.efficiency_interval[1]},
+            {"slope_by_spp", standing.slope_by_samples},
+            {"slope_by_time", standing.slope_by_time},
+            {"biased", standing.verdict.biased ? json(*standing.verdict.biased) : json()},
+            {"detectable_bias", standing.verdict.detectable},
+            {"verdict", standing.verdict.text()},
+            {"image", image},
+            {"biased_regions", regions},
+            {"history", history}};
+}
+
+std::string csv_of(const std::string& scene, const json& rows) {
+    std::string text = "scene";
+    for (const auto& [key, value] : rows[0].items()) text += value.is_array() ? "" : "," + key;
+    for (const json& row : rows) {
+        text += "\n" + csv_cell(scene);
+        for (const json& value : row) {
+            if (value.is_array()) continue;
+            const std::string cell = value.is_string() ? csv_cell(value.get<std::string>()) : value.dump();
+            text += "," + (cell == "null" ? "" : cell);
+        }
+    }
+    return text + "\n";
+}
+
+Plot plot_of(const std::vector<Standing>& standings, bool by_time) {
+    Plot plot{by_time ? "seconds" : "samples a pixel", "relative MSE", Plot::Axes::logarithmic};
+    for (const Standing& standing : standings) {
+        const double slope = by_time ? standing.slope_by_time : standing.slope_by_samples;
+        Plot::Curve& curve = plot.curves.emplace_back();
+        curve.name = standing.name + (std::isfinite(slope) ? fmt::format(" (slope {:.2f})", slope) : "");
+        for (const auto& [samples, seconds, error] : standing.history)
+            curve.points.push_back({by_time ? seconds : samples, error});
+    }
+    return plot;
+}
+
+std::string text_of(const json& value, int indent) {
+    return value.dump(indent, ' ', false, json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string Results::table() const {
+    size_t width = 10;
+    for (const Standing& standing : standings) width = std::max(width, standing.name.size());
+    constexpr std::string_view row = "{:{}} {:>7} {:>8} {:>9} {:>9} {:>9} {:>6} {:>8} {:>10} {:21} {}\n";
+    std::string text = fmt::format(row, "integrator", width, "spp", "seconds", "relMSE", "RMSE", "MAE", "FLIP",
+                                   "Mrays/s", "efficiency", "(95% interval)", "verdict");
+    const auto number = [](double value) { return fmt::format("{:.3g}", value); };
+    for (const Standing& one : standings) {
+        text += fmt::format(row, one.name, width, one.samples, number(one.seconds), number(one.errors.relative_mse),
+                            number(std::sqrt(one.errors.mse)), number(one.errors.absolute),
+                            fmt::format("{:.3f}", mean_value(one.flip)), number(one.rays_per_second / 1e6),
+                            fmt::format("{:.4g}", one.efficiency),
+                            fmt::format("({:.4g} to {:.4g})", one.efficiency_interval[0], one.efficiency_interval[1]),
+                            one.verdict.text());
+    }
+    return text;
+}
+
+std::vector<std::string> Results::image_names() const {
+    std::vector<std::string> names;
+    for (const Standing& standing : standings) {
+        std::string name = file_name_of(standing.name) + ".exr";
+        const auto is_same = [&](const std::string& other) { return equal_ignoring_case(name, other); };
+        while (is_same("reference.exr") || std::ranges::any_of(names, is_same)) name.insert(name.size() - 4, "_");
+        names.push_back(name);
+    }
+    return names;
+}
+
+void Results::write(const std::filesystem::path& folder) const {
+    const std::vector<std::string> images = image_names();
+    json data{{"scene", scene},
+              {"nacre", version()},
+              {"processor", processor_name()},
+              {"width", reference.mean.width},
+              {"height", reference.mean.height},
+              {"budget", budget},
+              {"runs", runs},
+              {"reference",
+               {{"source", reference_source},
+                {"relmse", reference.knows_noise() ? json(errors_from(reference.variance, reference.mean).relative_mse)
+                                                   : json()}}}};
+    for (size_t i = 0; i < standings.size(); ++i) data["integrators"].push_back(json_of(standings[i], images[i]));
+    write_file(folder / "results.json", text_of(data, 2) + "\n");
+    write_file(folder / "results.csv", csv_of(scene, data["integrators"]));
+
+    for (const bool by_time : {true, false}) {
+        const Plot plot = plot_of(standings, by_time);
+        const std::string stem = by_time ? "error-by-time" : "error-by-samples";
+        write_file(folder / (stem + ".svg"), plot.svg());
+        write_file(folder / (stem + ".csv"), plot.csv());
+        data["plots"].push_back(plot.svg());
+    }
+
+    data["reference"]["pixels"] = encode_for_page(reference.mean);
+    for (size_t i = 0; i < standings.size(); ++i) {
+        json& entry = data["integrators"][i];
+        entry["pixels"] = encode_for_page(standings[i].picture);
+        entry["flip_pixels"] = encode_for_page(standings[i].flip);
+        for (const auto& [window, difference, excess] : standings[i].verdict.regions)
+            entry["regions"].push_back({window.x, window.y, window.width, window.height, excess});
+    }
+    write_file(folder / "index.html", page_with_data(page, text_of(data, -1)));
+}
+
+}  // namespace nacre

@@ -1,0 +1,306 @@
+// Bidirectional path tracing (Veach and Guibas 1995): each vertex of a path from the camera is joined to each vertex of
+// a path from a light, and the power heuristic weighs all the ways in which one path can come about.
+
+#include <bit>
+#include <utility>
+#include <vector>
+
+#include "core/scene/registration.h"
+#include "integrators/bidirectional/camera_link.h"
+#include "integrators/bidirectional/walk.h"
+#include "integrators/session.h"
+
+namespace nacre {
+namespace {
+
+enum class Strategies { all, light };
+
+/// What a subpath adds to the denominator of a weight: the squared densities of the strategies that make fewer of its
+/// vertices, over its own. The two sums are carried along the path, so a weight takes constant time (Georgiev 2012,
+/// "Implementing Vertex Connection and Merging"). Each still lacks the density with which the other side reaches it.
+struct Rivals {
+    /// Of the strategy that connects across the newest segment.
+    double nearest = 0;
+    /// Of those beyond, which also need the density of going back along that segment.
+    double farther = 0;
+
+    bool any() const { return nearest + farther > 0; }
+    double sum(double backwards_pdf) const { return nearest + sqr(backwards_pdf) * farther; }
+
+    /// From solid angle at the segment's start to area at its end.
+    Rivals arrived(double distance_squared, double cosine) const {
+        const double per_cosine = 1 / sqr(std::max(cosine, 1e-12));
+        return {nearest * sqr(distance_squared) * per_cosine, farther * per_cosine};
+    }
+
+    /// For the next segment. No connection can end on a delta lobe, whose densities in the two directions cancel.
+    Rivals scattered(const WalkVertex& at, const BsdfSample& sample, Transport reverse) const {
+        const double cosine = at.cosine(sample.wi);
+        if (sample.is_delta()) return {0, sqr(cosine) * farther};
+        const double backwards = farther > 0 ? at.seen_from(sample.wi, reverse).evaluate(at.back).pdf : 0;
+        const double per_pdf = 1 / std::max<double>(sample.pdf, 1e-12);
+        return {sqr(per_pdf), sqr(cosine * per_pdf) * sum(backwards)};
+    }
+};
+
+float weight(double rivals) { return rivals < unbounded ? static_cast<float>(1 / (1 + rivals)) : 0; }
+
+class BdptWorker final : public Integrator::Worker {
+public:
+    BdptWorker(const Scene& scene, const Integrator::Settings& settings, Strategies strategies)
+        : scene_(scene),
+          world_(scene.geometry().bounds()),
+          tracer_(scene, settings),
+          uses_all_(strategies == Strategies::all),
+          most_segments_(settings.most_segments()) {}
+
+    void trace(CameraBatch& batch) override {
+        batch_ = &batch;
+        for (slot_ = 0; slot_ < batch.ids.size() && most_segments_ > 0; ++slot_) {
+            tracer_.start_sample(batch.ids[slot_], batch.rays[slot_].time);
+            follow_light();
+            follow_camera();
+        }
+        batch.rays_traced += std::exchange(tracer_.rays, 0);
+    }
+
+private:
+    struct LightVertex {
+        WalkVertex at;
+        /// The flux that arrives, over the cosine of its arrival.
+        Spectrum flux;
+        Rivals rivals;
+    };
+
+    /// How a light vertex sends its light along a direction.
+    struct Sent {
+        /// Radiant intensity.
+        Spectrum light;
+        float pdf = 0;
+        double rivals = 0;
+    };
+
+    enum Purpose : uint32_t { camera_scattering, light_sampling, light_scattering, splatting, purposes };
+
+    Sample4 draw(Purpose purpose, uint32_t bounce) const {
+        return batch_->sampler.draw_one(batch_->ids[slot_], CameraBatch::first_free_set + bounce * purposes + purpose);
+    }
+
+    void add(Spectrum radiance) const { batch_->radiance[slot_] += radiance; }
+
+    void follow_light() {
+        light_path_.clear();
+        const auto emission =
+            Emission::sample(scene_.lights(), world_, draw(light_scattering, 0), draw(splatting, 0).pair, tracer_.time);
+        if (!emission) return;
+        Walk walk = Walk::from_light(tracer_, *emission);
+        const WalkVertex& at = walk.vertex();
+        Rivals leaving;
+        for (uint32_t bounce = 1; at.segments < most_segments_ && walk.advance(); ++bounce) {
+            const float cosine = at.cosine(at.back);
+            const Rivals rivals =
+                at.segments == 1 ? rivals_of_start(*emission, at.surface).arrived(1, cosine)
+                                 : leaving.arrived(length_squared(at.surface.position - walk.from().position), cosine);
+            if (at.is_smooth() && cosine > 0) {
+                light_path_.push_back({at, emission->flux() * at.throughput / cosine, rivals});
+                splat(light_path_.back(), draw(splatting, bounce));
+            }
+            const auto step = walk.scatter(draw(light_scattering, bounce));
+            if (!step) break;
+            if (!step->crossed && uses_all_) leaving = rivals.scattered(at, step->sample, Transport::radiance);
+        }
+        if (walk.is_broken()) add(std::numeric_limits<float>::quiet_NaN());
+    }
+
+    /// Sampling the light, and hitting it.
+    Rivals rivals_of_start(const Emission& emission, const Surface& first) const {
+        const double per_density =
+            1 / std::max<double>(emission.density(scene_.lights(), world_, first.position), 1e-35);
+        return {sqr(emission.direct_pdf(scene_.lights(), first) * per_density),
+                emission.can_be_hit() ? sqr(per_density) : 0};
+    }
+
+    /// The BSDF is evaluated as a path from the camera would see it, so no adjoint is needed.
+    static Sent send(const LightVertex& vertex, const Vec3& direction) {
+        const WalkVertex& at = vertex.at;
+        const auto [f, backwards] = at.seen_from(direction, Transport::radiance).evaluate(at.back);
+        if (f.is_black()) return {};
+        return {vertex.flux * f * at.cosine(direction),
+                at.seen_from(at.back, Transport::importance).evaluate(direction).pdf, vertex.rivals.sum(backwards)};
+    }
+
+    /// The density with which camera rays reach a point, for each light path. 0 where light tracing cannot reach it.
+    double camera_density(const Surface& surface) const {
+        const auto link = connect_camera(scene_, surface.position, {0.5f, 0.5f}, tracer_.time);
+        const Visibility visibility = scene_.geometry().visibility(surface.shape_index);
+        if (!link || scene_.camera().culls() || !visibility.includes(RayKind::camera) ||
+            !visibility.includes(RayKind::bounce))
+            return 0;
+        const FilmLayout& layout = scene_.camera().film().layout();
+        return static_cast<double>(link->importance) * layout.width * layout.height /
+               static_cast<double>(layout.crop.pixels());
+    }
+
+    /// Light tracing: joins a light vertex to the camera.
+    void splat(const LightVertex& vertex, const Sample4& u) {
+        const Vec3& position = vertex.at.surface.position;
+        const auto link = connect_camera(scene_, position, u.pair, tracer_.time);
+        if (!link) return;
+        const FilmLayout& layout = scene_.camera().film().layout();
+        const Filter& filter = scene_.camera().film().filter();
+        const Filter::Share x = filter.pick_pixel(link->film.x * static_cast<float>(layout.width), u.third);
+        const Filter::Share y = filter.pick_pixel(link->film.y * static_cast<float>(layout.height), u.fourth);
+        const double density = layout.crop.contains(x.pixel, y.pixel) ? camera_density(vertex.at.surface) : 0;
+        if (density == 0) return;
+
+        const Vec3 direction = normalize_or(link->target - position, vertex.at.back);
+        const Sent sent = send(vertex, direction);
+        if (sent.light.is_black()) return;
+        const float share = uses_all_ ? weight(sqr(density * vertex.at.cosine(direction)) * sent.rivals) : 1;
+        const Spectrum value = sent.light * (link->importance * x.weight * y.weight * share) *
+                               tracer_.visibility(vertex.at, {direction, 1, 0, Anchor{link->target}}, RayKind::camera);
+        if (!value.is_finite()) return add(value);
+        if (!value.is_black()) batch_->splats.push_back({x.pixel, y.pixel, value});
+    }
+
+    void follow_camera() {
+        Walk walk = Walk::from_camera(tracer_, batch_->rays[slot_], slot_, batch_->log);
+        const WalkVertex& at = walk.vertex();
+        Rivals leaving;
+        const auto count = [&](const EmitterHit& emitter) {
+            add(at.throughput * emitter.radiance * (leaving.any() ? weight_of_hit(walk, emitter, leaving) : 1));
+        };
+        for (uint32_t bounce = 0; walk.advance(count); ++bounce) {
+            Rivals rivals =
+                leaving.arrived(length_squared(at.surface.position - walk.from().position), at.cosine(at.back));
+            if (const double density = at.segments == 1 ? camera_density(at.surface) : 0; density > 0)
+                rivals = Rivals{1 / sqr(density), 0}.arrived(1, at.cosine(at.back));
+            if (uses_all_ && at.is_smooth() && at.segments < most_segments_) {
+                sample_light(at, rivals, draw(light_sampling, bounce));
+                for (const LightVertex& vertex : light_path_) {
+                    if (at.segments + vertex.at.segments < most_segments_) connect(at, rivals, vertex);
+                }
+            }
+            const auto step = walk.scatter(draw(camera_scattering, bounce));
+            if (!step || !(uses_all_ || step->crossed)) break;
+            if (!step->crossed) leaving = rivals.scattered(at, step->sample, Transport::importance);
+        }
+        if (walk.is_broken()) add(std::numeric_limits<float>::quiet_NaN());
+    }
+
+    float weight_of_hit(const Walk& walk, const EmitterHit& emitter, const Rivals& leaving) const {
+        const uint32_t part = emitter.surface == nullptr ? 0 : emitter.surface->shape->part_of(*emitter.surface);
+        const double emitted =
+            ray_density(scene_.lights(), emitter.source, part, -walk.ray().direction, 1, world_, tracer_.time);
+        const double direct = scene_.light_pdf(walk.from(), emitter, tracer_.time);
+        return weight(sqr(direct) * leaving.nearest + sqr(emitted) * leaving.farther);
+    }
+
+    void sample_light(const WalkVertex& at, const Rivals& rivals, const Sample4& u) {
+        if (scene_.lights().is_dark()) return;
+        const LightSet::Choice choice = scene_.lights().choose(at.surface, u.third, u.fourth);
+        const auto sample = choice.sample(at.surface.position, u.pair, tracer_.time);
+        if (!sample) return;
+        const auto [f, pdf] = at.seen_from(at.back, Transport::radiance).evaluate(sample->direction);
+        if (f.is_black()) return;
+        const float direct = choice.probability * sample->pdf;
+        const float distance = sample->target ? length(sample->target->position - at.surface.position) : infinity;
+        const double emitted = ray_density(scene_.lights(), choice.source, choice.part, -sample->direction, distance,
+                                           world_, tracer_.time);
+        const double from_light =
+            sqr(emitted * at.cosine(sample->direction) / direct) * rivals_via(at, rivals, sample->direction);
+        const double by_chance = choice.light->is_delta() ? 0 : sqr<double>(pdf / direct);
+        add(at.throughput * f * sample->radiance * (weight(by_chance + from_light) / direct) *
+            tracer_.visibility(at, *sample));
+    }
+
+    void connect(const WalkVertex& at, const Rivals& rivals, const LightVertex& vertex) {
+        const Vec3 span = vertex.at.surface.position - at.surface.position;
+        const float squared = length_squared(span);
+        if (!(squared > sqr(at.surface.clearance + vertex.at.surface.clearance))) return;
+        const Vec3 direction = span / std::sqrt(squared);
+        const auto [f, pdf] = at.seen_from(at.back, Transport::radiance).evaluate(direction);
+        const Sent sent = f.is_black() ? Sent{} : send(vertex, -direction);
+        if (sent.light.is_black()) return;
+        const double from_camera = sqr<double>(pdf * vertex.at.cosine(direction) / squared) * sent.rivals;
+        const double from_light =
+            sqr<double>(sent.pdf * at.cosine(direction) / squared) * rivals_via(at, rivals, direction);
+        add(at.throughput * f * sent.light * (weight(from_camera + from_light) / squared) *
+            tracer_.visibility(at, {direction, 1, 0, static_cast<const Anchor&>(vertex.at.surface)}));
+    }
+
+    /// Of a camera vertex that a light path would reach from this direction.
+    static double rivals_via(const WalkVertex& at, const Rivals& rivals, const Vec3& direction) {
+        return rivals.sum(rivals.farther > 0 ? at.seen_from(direction, Transport::importance).evaluate(at.back).pdf
+                                             : 0);
+    }
+
+    const Scene& scene_;
+    Bounds world_;
+    Tracer tracer_;
+    bool uses_all_;
+    uint32_t most_segments_;
+    CameraBatch* batch_ = nullptr;
+    uint32_t slot_ = 0;
+    std::vector<LightVertex> light_path_;
+};
+
+class SplattingSession final : public Session {
+public:
+    SplattingSession(const Integrator& integrator, const Scene& scene) : integrator_(integrator), scene_(scene) {}
+
+    std::unique_ptr<Integrator::Worker> make_worker() const override { return integrator_.make_worker(scene_); }
+    uint32_t end_of_round(uint32_t sample) const override {
+        return sample < (1u << 31) ? std::bit_ceil(sample + 1) : ~0u;
+    }
+    bool splats() const override { return true; }
+
+private:
+    const Integrator& integrator_;
+    const Scene& scene_;
+};
+
+class Bdpt final : public Integrator {
+public:
+    struct Settings : Integrator::Settings {
+        Strategies strategies = Strategies::all;
+
+        void declare(Parameters& parameters) {
+            parameters.choice(strategies, "strategies", "light keeps only light tracing, as Mitsuba's ptracer does",
+                              {"all", "light"});
+            Integrator::Settings::declare(parameters);
+        }
+    };
+
+    explicit Bdpt(const Settings& bdpt) : Integrator(bdpt), strategies_(bdpt.strategies) {}
+
+    std::unique_ptr<Worker> make_worker(const Scene& scene) const override {
+        return std::make_unique<BdptWorker>(scene, settings(), strategies_);
+    }
+
+    std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& /*identity*/) const override {
+        return std::make_unique<SplattingSession>(*this, scene);
+    }
+
+    void require_support(const Scene& scene) const override {
+        require_physical(scene, "bdpt");
+        if (strategies_ == Strategies::light && scene.camera().culls())
+            throw InputError("light tracing alone cannot skip back faces, as the sensor's cull_distance asks");
+    }
+
+    std::string warning(const Scene& scene) const override {
+        if (strategies_ == Strategies::light && scene.has_mirrors())
+            return "light tracing alone shows nothing in mirrors or through glass";
+        return scene.lighting_warning();
+    }
+
+private:
+    Strategies strategies_;
+};
+
+const Registration<Bdpt> registration("bdpt",
+                                      "bidirectional path tracing; finds caustics that the camera sees directly");
+
+}  // namespace
+
+}  // namespace nacre

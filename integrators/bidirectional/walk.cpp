@@ -1,0 +1,124 @@
+#include "integrators/bidirectional/walk.h"
+
+#include <fmt/format.h>
+
+#include "core/scene/coercion.h"
+#include "core/scene/registry.h"
+#include "integrators/roulette.h"
+
+namespace nacre {
+
+Spectrum Tracer::visibility(const WalkVertex& from, const LightSample& to, RayKind kind) {
+    Ray ray = to.shadow_ray(from.surface, time);
+    ray.kind = kind;
+    if (shadows_.is_needed()) {
+        const Interior interior = scene.nesting().beyond(from.interior, from.surface, -from.back, ray.direction);
+        return shadows_.transmittance(ray, to, interior, rng, arena, rays);
+    }
+    ++rays;
+    return scene.geometry().occluded(ray) ? 0.f : 1.f;
+}
+
+Walk Walk::from_camera(Tracer& tracer, const Ray& ray, uint32_t slot, PathLog* log) {
+    Walk walk(tracer, ray, Transport::radiance);
+    walk.vertex_.interior = tracer.scene.nesting().at_camera(ray);
+    walk.slot_ = slot;
+    walk.log_ = log;
+    return walk;
+}
+
+Walk Walk::from_light(Tracer& tracer, const Emission& emission) {
+    Walk walk(tracer, emission.ray(), Transport::importance);
+    walk.vertex_.interior = tracer.scene.nesting().at(walk.ray_.origin, tracer.time);
+    if (emission.is_distant()) walk.vertex_.throughput = walk.vertex_.interior.transmittance(infinity);
+    return walk;
+}
+
+bool Walk::trace() {
+    ++tracer_.rays;
+    const Hit hit = tracer_.scene.geometry().intersect(ray_);
+    vertex_.throughput *= vertex_.interior.transmittance(hit.distance);
+    if (hit.found()) tracer_.scene.geometry().describe(ray_, hit, vertex_.surface);
+    if (log_ != nullptr)
+        log_->push_back(
+            {slot_, ray_, hit.distance, hit.found() ? vertex_.surface.shape_index : Hit::none, vertex_.throughput});
+    return hit.found();
+}
+
+bool Walk::read_material() {
+    const Material& material = tracer_.scene.material(vertex_.surface);
+    vertex_.bsdf = &material.at(vertex_.surface, tracer_.arena);
+    const auto context = tracer_.scene.nesting().meet(vertex_.interior, vertex_.surface, ray_.direction, *vertex_.bsdf);
+    if (!context) {
+        leave(ray_.direction);
+        return false;
+    }
+    vertex_.context = *context;
+    vertex_.context.rng = &tracer_.rng;
+    vertex_.frame = material.frame(vertex_.surface);
+    vertex_.back = -ray_.direction;
+    return true;
+}
+
+void Walk::leave(const Vec3& direction) {
+    vertex_.interior = tracer_.scene.nesting().beyond(vertex_.interior, vertex_.surface, ray_.direction, direction);
+    ray_ = vertex_.surface.ray_towards(direction, ray_.time, ray_.kind);
+}
+
+std::optional<Walk::Step> Walk::scatter(const Sample4& u) {
+    const auto sample = vertex_.seen_from(vertex_.back, transport_).sample({u.pair, u.third});
+    if (!sample) return std::nullopt;
+    if (log_ != nullptr) {
+        log_->back().lobe = sample->lobe;
+        log_->back().pdf = sample->pdf;
+    }
+    const bool passes = sample->lobe == Lobe::pass_through;
+    const bool crossed = passes && tracer_.settings.transparent_shadows;
+    if (!crossed && vertex_.segments >= tracer_.settings.most_segments()) return std::nullopt;
+
+    vertex_.throughput *= sample->weight;
+    if (transport_ == Transport::radiance) {
+        eta_ *= sample->eta;
+    } else if (!passes) {
+        // Veach 1997, section 5.3: shading normals make a BSDF asymmetric, and this factor gives its adjoint.
+        const float divisor = vertex_.cosine(vertex_.back) * std::abs(dot(sample->wi, vertex_.frame.n));
+        if (divisor == 0) return std::nullopt;
+        vertex_.throughput *= std::abs(dot(vertex_.back, vertex_.frame.n)) * vertex_.cosine(sample->wi) / divisor;
+    }
+    is_broken_ = !std::isfinite(vertex_.throughput.mean() + length_squared(sample->wi));
+
+    // Each vertex serves many connections, so paths are thinned out later than a path tracer's.
+    constexpr float roulette_threshold = 0.2f;
+    const float chance =
+        Roulette::adaptive(roulette_threshold).survival_chance(vertex_.throughput * sqr(eta_), vertex_.segments);
+    if (is_broken_ || u.fourth >= chance) return std::nullopt;
+    vertex_.throughput /= chance;
+
+    leave(sample->wi);
+    if (!passes) ray_.kind = RayKind::bounce;
+    if (!crossed) {
+        ++vertex_.segments;
+        from_ = static_cast<const Anchor&>(vertex_.surface);
+    }
+    return Step{*sample, crossed};
+}
+
+void require_physical(const Scene& scene, std::string_view integrator) {
+    for (const NodePtr& node : descendants(scene.root())) {
+        const auto refuse = [&](const std::string& what) {
+            throw InputError(
+                node->where,
+                fmt::format("{} follows light from both ends, and cannot do so through {}, which is not physical",
+                            integrator, what));
+        };
+        if (is_registered(node->kind, node->type) && !find_plugin(node->kind, node->type).traits.physical)
+            refuse(node->label());
+        for (const auto& [name, value] : {std::pair("repair_normals", true), std::pair("sampled", false)}) {
+            const Property* property = node->find(name);
+            if (property != nullptr && as_boolean(property->value) == value)
+                refuse(fmt::format("{} with {}={}", node->label(), name, value));
+        }
+    }
+}
+
+}  // namespace nacre

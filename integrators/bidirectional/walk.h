@@ -1,0 +1,128 @@
+#pragma once
+
+#include "bsdf/scattering.h"
+#include "integrators/integrator.h"
+#include "integrators/transmittance.h"
+
+namespace nacre {
+
+/// A point at which a path from the camera or from a light may scatter.
+struct WalkVertex {
+    Surface surface;
+    const Bsdf* bsdf = nullptr;
+    Frame frame;
+    BsdfContext context;
+    /// Towards the vertex before.
+    Vec3 back;
+    Interior interior;
+    /// On arrival, as a share of what the path started with.
+    Spectrum throughput = 1;
+    /// From the path's start to here.
+    uint32_t segments = 1;
+
+    bool is_smooth() const { return has(bsdf->lobes(), Lobe::smooth); }
+
+    /// With the geometric normal.
+    float cosine(const Vec3& direction) const { return std::abs(dot(direction, surface.normal)); }
+
+    Scattering seen_from(const Vec3& direction, Transport transport) const {
+        BsdfContext carrying = context;
+        carrying.transport = transport;
+        return {*bsdf, frame, direction, carrying};
+    }
+};
+
+/// One thread's means of following paths a ray at a time.
+class Tracer {
+public:
+    Tracer(const Scene& traced, const Integrator::Settings& rules)
+        : scene(traced), settings(rules), shadows_(traced, rules.transparent_shadows) {}
+
+    /// Ends the life of all vertices.
+    void start_sample(SampleId id, float at) {
+        arena.reset();
+        rng = id.rng(0);
+        time = at;
+    }
+
+    /// The share of light that gets from the sample's end to the vertex, for rays of this kind.
+    Spectrum visibility(const WalkVertex& from, const LightSample& to, RayKind kind = RayKind::shadow);
+
+    const Scene& scene;
+    const Integrator::Settings& settings;
+    Arena arena;
+    Rng rng{0};
+    float time = 0;
+    uint64_t rays = 0;
+
+private:
+    ShadowTracer shadows_;
+};
+
+/// A path that grows from the camera or from a light.
+class Walk {
+public:
+    /// The way on from a vertex.
+    struct Step {
+        BsdfSample sample;
+        /// It went through a surface that shadow rays cross too, which therefore is no vertex of the path.
+        bool crossed;
+    };
+
+    static Walk from_camera(Tracer& tracer, const Ray& ray, uint32_t slot, PathLog* log);
+    static Walk from_light(Tracer& tracer, const Emission& emission);
+
+    /// Goes to the next surface that is no false hit, and returns whether there is one. On a path from the camera,
+    /// calls `visit` with each EmitterHit on the way.
+    template <class Visit>
+    bool advance(Visit visit) {
+        while (true) {
+            const bool found = trace();
+            if (transport_ == Transport::radiance && found)
+                tracer_.scene.visit_emitter(vertex_.surface, ray_.direction, visit);
+            if (transport_ == Transport::radiance && !found) tracer_.scene.visit_environments(ray_, visit);
+            if (!found) return false;
+            if (read_material()) return true;
+        }
+    }
+
+    bool advance() {
+        return advance([](const EmitterHit&) {});
+    }
+
+    /// Draws the next ray from the BSDF. Empty where the path ends, by roulette too. Afterwards the vertex keeps its
+    /// place and its BSDF, but has the next segment's throughput.
+    std::optional<Step> scatter(const Sample4& u);
+
+    const WalkVertex& vertex() const { return vertex_; }
+    const Ray& ray() const { return ray_; }
+    /// The last vertex at which the path turned, or its start.
+    const Anchor& from() const { return from_; }
+    /// Whether a BSDF gave a NaN, which the sample must report.
+    bool is_broken() const { return is_broken_; }
+
+private:
+    Walk(Tracer& tracer, const Ray& ray, Transport transport)
+        : tracer_(tracer), ray_(ray), from_{ray.origin}, transport_(transport) {}
+
+    bool trace();
+    /// At a false hit it moves the ray on instead, and returns false.
+    bool read_material();
+    void leave(const Vec3& direction);
+
+    Tracer& tracer_;
+    Ray ray_;
+    Anchor from_;
+    Transport transport_;
+    WalkVertex vertex_;
+    /// The index of refraction here, relative to that at the camera.
+    float eta_ = 1;
+    bool is_broken_ = false;
+    uint32_t slot_ = 0;
+    PathLog* log_ = nullptr;
+};
+
+/// Throws an InputError that names the first thing in the scene through which light cannot be followed both ways.
+void require_physical(const Scene& scene, std::string_view integrator);
+
+}  // namespace nacre

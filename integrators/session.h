@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "core/film/film.h"
+#include "core/schedule/shard.h"
+#include "integrators/integrator.h"
+
+namespace nacre {
+
+/// Which of many independent renders of one scene this is, and which share of it.
+struct RenderIdentity {
+    Shard shard;
+    /// Renders with different numbers are as independent as those with different seeds.
+    uint32_t replica = 0;
+
+    uint32_t salted(uint32_t key) const { return replica == 0 ? key : combine_keys(key, replica); }
+};
+
+/// The moment before some more samples are taken. No worker is running.
+struct RoundStart {
+    /// The fewest samples that a tile has, of those that want more.
+    uint32_t sample;
+    Film& film;
+    /// Long work asks this often. Once it is true, the work is dropped and nothing further is rendered.
+    std::function<bool()> is_stopped;
+    uint64_t rays_traced = 0;
+};
+
+/// What the workers of one render share, such as a photon map. It changes only between rounds, which end at fixed
+/// sample counts, so that the picture depends on neither the threads nor the stops.
+class Session {
+public:
+    Session() = default;
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+    virtual ~Session() = default;
+
+    virtual std::unique_ptr<Integrator::Worker> make_worker() const = 0;
+
+    /// No tile goes past this count until all have reached it.
+    virtual uint32_t end_of_round(uint32_t /*sample*/) const { return ~0u; }
+
+    /// Called before each pass, so also in the middle of a round, and in the middle of one that was resumed.
+    virtual void prepare(RoundStart& /*start*/) {}
+
+    /// The time of all of this round's camera rays, if they share one.
+    virtual std::optional<float> instant() const { return std::nullopt; }
+
+    /// Whether the workers make splats. If so, a round must end at each power of two.
+    virtual bool splats() const { return false; }
+};
+
+}  // namespace nacre
