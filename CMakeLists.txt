@@ -17,19 +17,20 @@ nacre_layer(io ABOVE core
   LIBRARIES OpenImageIO::OpenImageIO pugixml::pugixml tinyobjloader::tinyobjloader ZLIB::ZLIB xxhash
             nlohmann_json::nlohmann_json)
 nacre_layer(app ABOVE integrators io EXCLUDE "/app/cli/" 
-    LIBRARIES TBB::tbb nlohmann_json::nlohmann_json httplib::httplib ${CMAKE_DL_LIBS})
-# The pages, as string literals.
-file(GLOB pages CONFIGURE_DEPENDS app/*/page.html)
-foreach(page ${pages})
-  file(READ ${page} text)
-  cmake_path(GET page PARENT_PATH folder)
-  cmake_path(GET folder FILENAME name)
-  file(CONFIGURE OUTPUT generated/${name}_page.inc CONTENT "R\"page(@text@)page\"\n" @ONLY)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+    LIBRARIES TBB::tbb nlohmann_json::nlohmann_json httplib::httplib NLopt::nlopt ${CMAKE_DL_LIBS})
+# Makes NAME.inc, which holds the file as a string literal.
+function(embed name file)
+  file(READ ${file} text)
+  file(CONFIGURE OUTPUT generated/${name}.inc CONTENT "R\"text(@text@)text\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+endfunction()
+foreach(folder bsdf compare watch)
+  embed(${folder}_page app/${folder}/page.html)
 endforeach()
+embed(material-ball scenes/material-ball.xml)
 target_include_directories(nacre_app PRIVATE ${PROJECT_BINARY_DIR}/generated)
 set_source_files_properties(app/version.cpp PROPERTIES
-  COMPILE_DEFINITIONS "NACRE_VERSION=\"${PROJECT_VERSION}\";NACRE_NATIVE=$<BOOL:${NACRE_NATIVE}>"
+  COMPILE_DEFINITIONS "NACRE_VERSION=\"${PROJECT_VERSION}\";NACRE_NATIVE=$<BOOL:${NACRE_NATIVE}>;NACRE_COMPILER=\"${CMAKE_CXX_COMPILER}\""
   SKIP_PRECOMPILE_HEADERS ON)
 if(OpenImageDenoise_FOUND)
   target_link_libraries(nacre_app PRIVATE OpenImageDenoise)

@@ -54,8 +54,13 @@ void load_plugin(const fs::path& file) {
         require_whole(mapped.bytes());
         const fs::path absolute = fs::absolute(file).lexically_normal();
         register_library(absolute.string(), hash, [&] {
-            if (dlopen(absolute.c_str(), RTLD_NOW | RTLD_LOCAL) == nullptr)
-                throw InputError(std::string("it cannot be loaded: ") + dlerror());
+            const void* library = nullptr;
+            try {
+                library = dlopen(absolute.c_str(), RTLD_NOW | RTLD_LOCAL);
+            } catch (...) {
+                throw InputError("it threw as it was loaded: " + message_of_foreign_exception());
+            }
+            if (library == nullptr) throw InputError(std::string("it cannot be loaded: ") + dlerror());
         });
     });
     loaded.insert(hash);
@@ -75,9 +80,27 @@ void load_plugins_on_path() {
     }
 }
 
+void blame_plugins(const SceneDescription& scene, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const OutputError&) {
+        throw;
+    } catch (...) {
+        const std::string message = message_of_foreign_exception();
+        std::string suspects;
+        for (const auto& [label, plugin] : plugins_used_by(scene))
+            suspects +=
+                fmt::format("{}{} of the plugin {}", suspects.empty() ? "" : " or ", label, plugin.file.string());
+        if (suspects.empty()) throw;
+        throw std::runtime_error(fmt::format("{} threw: {}", suspects, message));
+    }
+}
+
 std::map<std::string, UsedPlugin> plugins_used_by(const SceneDescription& scene) {
     std::map<std::string, UsedPlugin> used;
-    for (const NodePtr& node : descendants(*scene.root)) {
+    std::vector<NodePtr> nodes = descendants(*scene.root);
+    if (scene.root->kind != "scene") nodes.push_back(scene.root);
+    for (const NodePtr& node : nodes) {
         const Plugin& plugin = find_plugin(node->kind, node->type);
         if (!plugin.library.empty()) used[node->label()] = {plugin.library, plugin.library_hash};
     }

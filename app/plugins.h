@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -23,5 +24,8 @@ struct UsedPlugin {
 
 /// The outside plugins that a scene names, by their labels, such as: bsdf 'velvet'.
 std::map<std::string, UsedPlugin> plugins_used_by(const SceneDescription& scene);
+
+/// Runs `work`. If it throws something of a foreign kind, the message names the scene's outside plugins.
+void blame_plugins(const SceneDescription& scene, const std::function<void()>& work);
 
 }  // namespace nacre

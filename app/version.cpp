@@ -12,12 +12,16 @@ namespace nacre {
 
 std::string_view version() { return NACRE_VERSION; }
 
-std::string build_identity() {
+std::string_view compiler_path() { return NACRE_COMPILER; }
+
+std::filesystem::path library_path() {
     static const char in_this_library = 0;
     Dl_info library{};
     dladdr(&in_this_library, &library);
-    return std::string(version()) + " " + hash_bytes(MappedFile(library.dli_fname).bytes());
+    return std::filesystem::weakly_canonical(library.dli_fname);
 }
+
+std::string build_identity() { return std::string(version()) + " " + hash_bytes(MappedFile(library_path()).bytes()); }
 
 bool is_portable_build() { return NACRE_NATIVE == 0; }
 

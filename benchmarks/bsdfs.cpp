@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "app/bsdf/figures.h"
 #include "app/job/scene_options.h"
 #include "benchmarks/benchmarks.h"
 #include "bsdf/material.h"
@@ -12,30 +13,6 @@
 
 namespace nacre::bench {
 namespace {
-
-struct Cost {
-    double evaluate = unbounded;
-    double sample = unbounded;
-};
-
-/// Nanoseconds a call. The best of several rounds leaves out the machine's other work.
-Cost cost_of(const Bsdf& bsdf) {
-    constexpr int calls = 20000;
-    Rng rng(0);
-    std::vector<std::pair<Vec3, BsdfRandom>> inputs(calls + 1);
-    for (auto& input : inputs) input = {sample_cosine_hemisphere(rng.uniform_2d()), {rng.uniform_2d(), rng.uniform()}};
-    const BsdfContext context{.rng = &rng};
-    Cost cost;
-    for (int round = 0; round < 9; ++round) {
-        const Stopwatch evaluating;
-        for (int i = 0; i < calls; ++i) bsdf.evaluate(inputs[i].first, inputs[i + 1].first, context);
-        cost.evaluate = std::min(cost.evaluate, evaluating.seconds() / calls * 1e9);
-        const Stopwatch sampling;
-        for (int i = 0; i < calls; ++i) bsdf.sample(inputs[i].first, inputs[i].second, context);
-        cost.sample = std::min(cost.sample, sampling.seconds() / calls * 1e9);
-    }
-    return cost;
-}
 
 /// A label, a model, and what it holds.
 struct Case {
@@ -70,7 +47,7 @@ std::vector<Case> cases(std::span<const std::filesystem::path> measured) {
     return all;
 }
 
-Cost measure(const Case& model) {
+Timing measure(const Case& model) {
     const NodePtr node = parse_plugin_spec("bsdf", model.spec, {model.label});
     for (const std::string& nested : model.nested) {
         if (nested == "thickness_scale") {
@@ -83,14 +60,14 @@ Cost measure(const Case& model) {
     Diagnostics diagnostics([](const std::string&) {});
     Builder builder(assets, diagnostics);
     Arena arena;
-    return cost_of(builder.build<Material>(*node).at({}, arena));
+    return time_calls(builder.build<Material>(*node).at({}, arena));
 }
 
 }  // namespace
 
 void bsdfs(std::span<const std::filesystem::path> measured) {
     [[maybe_unused]] const FlushDenormals flush;
-    const Cost ggx = measure({"ggx", "ggx"});
+    const Timing ggx = measure({"ggx", "ggx"});
     fmt::print("{:32} {:>8} {:>8} {:>10} {:>10}\n", "ns a call", "eval", "sample", "eval/ggx", "sample/ggx");
     for (const Case& model : cases(measured)) {
         const auto [evaluate, sample] = measure(model);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bsdf/brdf/table_sampled.h"
 #include "bsdf/declared_material.h"
 #include "core/scene/registration.h"
 
@@ -35,7 +36,8 @@ private:
     class ModelMaterial final : public DeclaredMaterial {
     public:
         ModelMaterial(const Node& node, Builder& builder) {
-            detail_.tangents = !find_plugin(node.kind, node.type).traits.isotropic;
+            const bool is_anisotropic = !find_plugin(node.kind, node.type).traits.isotropic;
+            detail_.tangents = is_anisotropic;
             Parameters parameters;
             settings_.declare(parameters);
             const std::vector<TexturedField> textured = read(node, builder, parameters, &settings_);
@@ -44,6 +46,13 @@ private:
             const Preparation preparation(builder, node, textured);
             if constexpr (requires { settings_.prepare(preparation); }) settings_.prepare(preparation);
             typical_ = &instantiate(settings_, storage_);
+            if constexpr (OnlyEvaluates<Model>) {
+                if (!has(typical_->lobes(), Lobe::glossy_reflection) ||
+                    builder.purpose() == Builder::Purpose::evaluation)
+                    return;
+                table_ = &builder.keep<HalfVectorTable>(static_cast<const Brdf&>(*typical_), !is_anisotropic);
+                typical_ = &instantiate(settings_, storage_);
+            }
         }
 
     private:
@@ -55,7 +64,10 @@ private:
             return instantiate(here, arena);
         }
 
-        static const Bsdf& instantiate(const Settings& settings, Arena& arena) {
+        const Bsdf& instantiate(const Settings& settings, Arena& arena) const {
+            if constexpr (OnlyEvaluates<Model>) {
+                if (table_ != nullptr) return arena.make<TableSampled>(arena.make<Model>(settings), *table_);
+            }
             if constexpr (std::is_base_of_v<Bsdf, Model>) {
                 return arena.make<Model>(settings);
             } else {
@@ -64,6 +76,8 @@ private:
         }
 
         Settings settings_;
+        /// Made with every texture at its mean, for a model that has no sampling of its own.
+        const HalfVectorTable* table_ = nullptr;
     };
 
     static std::unique_ptr<const SceneObject> create(const Node& node, Builder& builder) {

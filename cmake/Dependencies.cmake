@@ -10,6 +10,7 @@ find_package(ZLIB REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(doctest REQUIRED)
+find_package(NLopt REQUIRED)
 # Debian does not have it.
 find_package(OpenImageDenoise QUIET)
 

@@ -4,6 +4,7 @@
 
 #include "app/job/scene_options.h"
 #include "core/text/words.h"
+#include "io/files.h"
 #include "io/mitsuba/reader.h"
 
 namespace nacre {
@@ -26,19 +27,14 @@ NodePtr choose_bsdf(const Node& root, const std::string& id) {
                      fmt::format("no <bsdf> has the id '{}'{}{}", id, ids.empty() ? "" : "; ", suggest(id, ids)));
 }
 
-SceneDescription describe(const std::string& spec, Diagnostics& diagnostics) {
-    const size_t extension = lower_case(spec).rfind(".xml");
-    // A parameter's value may be an XML file too.
-    if (extension == std::string::npos || spec.find('=', spec.find(':')) < extension) {
-        return {parse_plugin_spec(std::string(Material::kind), spec, {spec}), {}};
-    }
-    const size_t hash = std::min(spec.find('#', extension), spec.size());
-    SceneDescription description = mitsuba::read_scene(spec.substr(0, hash), {}, diagnostics);
-    description.root = choose_bsdf(*description.root, spec.substr(std::min(hash + 1, spec.size())));
-    return description;
+bool is_measured_file(const std::string& spec) {
+    const std::string extension = lower_case(std::filesystem::path(spec).extension().string());
+    return extension == ".bsdf" || extension == ".binary" ||
+           (extension == ".xml" &&
+            MappedFile(spec).bytes().substr(0, 4096).find("<WindowElement") != std::string_view::npos);
 }
 
-int estimates_for(const Bsdf& bsdf) { return has(bsdf.lobes(), Lobe::stochastic) ? 1 << 20 : 1; }
+int estimates_for(const Bsdf& bsdf, int wanted = 1 << 20) { return has(bsdf.lobes(), Lobe::stochastic) ? wanted : 1; }
 
 /// A float would lose the last of a million terms.
 struct Mean {
@@ -54,19 +50,39 @@ struct Mean {
 
 }  // namespace
 
-LoadedBsdf::LoadedBsdf(const std::string& spec, Diagnostics& diagnostics)
-    : description_(describe(spec, diagnostics)),
+bool names_a_file(const std::string& spec) {
+    // A type has no dot, but a parameter's value may be a file.
+    const size_t dot = spec.find('.');
+    return dot != std::string::npos && dot < spec.find('=', spec.find(':'));
+}
+
+SceneDescription describe_bsdf(const std::string& spec, Diagnostics& diagnostics) {
+    if (!names_a_file(spec)) return {parse_plugin_spec(std::string(Material::kind), spec, {spec}), {}};
+    if (is_measured_file(spec)) {
+        const NodePtr node = make_node(std::string(Material::kind), "measured", {spec});
+        node->set("filename", spec, {spec});
+        return {node, {}};
+    }
+    const size_t hash = std::min(spec.find('#', lower_case(spec).find(".xml#")), spec.size());
+    SceneDescription description = mitsuba::read_scene(spec.substr(0, hash), {}, diagnostics);
+    description.root = choose_bsdf(*description.root, spec.substr(std::min(hash + 1, spec.size())));
+    return description;
+}
+
+LoadedBsdf::LoadedBsdf(SceneDescription description, Diagnostics& diagnostics, Builder::Purpose purpose)
+    : description_(std::move(description)),
       assets_(description_.folders),
-      builder_(assets_, diagnostics),
+      builder_(assets_, diagnostics, purpose),
       material_(builder_.build<Material>(node())) {
     bsdf().anticipate({});
 }
 
-Spectrum mean_value(const Bsdf& bsdf, const Vec3& wo, const Vec3& wi) {
-    Rng rng(0);
+Spectrum mean_value(const Bsdf& bsdf, const Vec3& wo, const Vec3& wi, int estimates, uint64_t seed) {
+    Rng rng(Rng(seed).bits());
     Mean mean;
-    for (int i = 0; i < estimates_for(bsdf); ++i) mean.add(bsdf.evaluate(wo, wi, {.rng = &rng}).f);
-    return mean.over(estimates_for(bsdf));
+    const int count = estimates_for(bsdf, estimates);
+    for (int i = 0; i < count; ++i) mean.add(bsdf.evaluate(wo, wi, {.rng = &rng}).f);
+    return mean.over(count);
 }
 
 std::vector<BsdfSample> mean_delta_lobes(const Bsdf& bsdf, const Vec3& wo) {

@@ -6,27 +6,35 @@
 
 namespace nacre {
 
+/// From TYPE[:KEY=VALUE...], a file of measured data, an XML file that holds one <bsdf>, or SCENE.xml#ID. The root is
+/// the <bsdf>. Throws an InputError.
+SceneDescription describe_bsdf(const std::string& spec, Diagnostics& diagnostics);
+
+bool names_a_file(const std::string& spec);
+
 /// A material outside any scene.
 class LoadedBsdf {
 public:
-    /// From TYPE[:KEY=VALUE...], an XML file that holds one <bsdf>, or SCENE.xml#ID. Throws an InputError.
-    LoadedBsdf(const std::string& spec, Diagnostics& diagnostics);
+    LoadedBsdf(SceneDescription description, Diagnostics& diagnostics,
+               Builder::Purpose purpose = Builder::Purpose::rendering);
+    LoadedBsdf(const std::string& spec, Diagnostics& diagnostics)
+        : LoadedBsdf(describe_bsdf(spec, diagnostics), diagnostics) {}
 
+    const SceneDescription& description() const { return description_; }
     const Node& node() const { return *description_.root; }
     const Material& material() const { return material_; }
     /// With every texture replaced by its mean.
     const Bsdf& bsdf() const { return material_.typical(); }
 
 private:
-    /// Its root is the <bsdf>.
     SceneDescription description_;
     FileAssets assets_;
     Builder builder_;
     const Material& material_;
 };
 
-/// f without the cosine. For a stochastic model, the mean of enough estimates for three digits or so.
-Spectrum mean_value(const Bsdf& bsdf, const Vec3& wo, const Vec3& wi);
+/// f without the cosine. For a stochastic model, the mean of some estimates: by default enough for three digits or so.
+Spectrum mean_value(const Bsdf& bsdf, const Vec3& wo, const Vec3& wi, int estimates = 1 << 20, uint64_t seed = 0);
 
 /// The delta lobes that wo sees, with their mean weights: at most one on each side.
 std::vector<BsdfSample> mean_delta_lobes(const Bsdf& bsdf, const Vec3& wo);

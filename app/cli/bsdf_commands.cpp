@@ -2,6 +2,7 @@
 
 #include "app/bsdf/loaded_bsdf.h"
 #include "app/cli/commands.h"
+#include "app/plugins.h"
 #include "app/reference.h"
 #include "core/text/words.h"
 
@@ -27,8 +28,7 @@ void add_eval(CLI::App& bsdf) {
     const auto arguments = std::make_shared<Arguments>();
     CLI::App& command = *bsdf.add_subcommand("eval", "Prints f, without the cosine, as red, green and blue");
     command.footer("Example: nacre bsdf eval ggx:alpha=0.3 --wi=1,0,1 --wo=-1,0,1");
-    command.add_option("spec", arguments->spec, "TYPE[:KEY=VALUE...], an XML file with one <bsdf>, or SCENE.xml#ID")
-        ->required();
+    command.add_option("spec", arguments->spec, spec_help)->required();
     auto* wi = command.add_option("--wi", arguments->wi, "towards the light; the normal is +Z")->type_name("X,Y,Z");
     command.add_option("--wo", arguments->wo, "towards the viewer")->type_name("X,Y,Z")->required();
     command
@@ -40,24 +40,30 @@ void add_eval(CLI::App& bsdf) {
         Console console;
         const LoadedBsdf loaded(arguments->spec, console.diagnostics());
         const Vec3 wo = direction_from(arguments->wo, "--wo");
-        if (!arguments->delta)
-            return fmt::print("{}\n", text_of(mean_value(loaded.bsdf(), wo, direction_from(arguments->wi, "--wi"))));
-        for (const BsdfSample& lobe : mean_delta_lobes(loaded.bsdf(), wo)) {
-            fmt::print("{:.7g},{:.7g},{:.7g} {}\n", lobe.wi.x + 0, lobe.wi.y + 0, lobe.wi.z + 0, text_of(lobe.weight));
-        }
+        blame_plugins(loaded.description(), [&] {
+            if (!arguments->delta)
+                return fmt::print("{}\n",
+                                  text_of(mean_value(loaded.bsdf(), wo, direction_from(arguments->wi, "--wi"))));
+            for (const BsdfSample& lobe : mean_delta_lobes(loaded.bsdf(), wo)) {
+                fmt::print("{:.7g},{:.7g},{:.7g} {}\n", lobe.wi.x + 0, lobe.wi.y + 0, lobe.wi.z + 0,
+                           text_of(lobe.weight));
+            }
+        });
     });
 }
 
 }  // namespace
 
 void add_bsdf_commands(CLI::App& app) {
-    CLI::App& bsdf = *app.add_subcommand("bsdf", "Looks at materials outside a scene")->require_subcommand(1);
+    CLI::App& bsdf =
+        *app.add_subcommand("bsdf", "Checks, plots, fits and bakes materials outside a scene")->require_subcommand(1);
     CLI::App& list = *bsdf.add_subcommand("list", "Lists the models");
     list.footer("Example: nacre bsdf list --json");
     const CLI::Option* json = list.add_flag("--json", "with their traits and parameters");
     add_plugin_option(list);
     list.callback([json] { fmt::print("{}", json->count() > 0 ? bsdf_list_json() : bsdf_list()); });
     add_eval(bsdf);
+    add_workbench_commands(bsdf);
 
     CLI::App& reference = *app.add_subcommand("reference", "Prints every plugin's parameters, in Markdown");
     reference.footer("Example: nacre reference --plugin libvelvet.so");

@@ -18,6 +18,10 @@ void add_compare_commands(CLI::App& app);
 void add_inspect_commands(CLI::App& app);
 void add_file_commands(CLI::App& app);
 void add_bsdf_commands(CLI::App& app);
+void add_workbench_commands(CLI::App& bsdf);
+
+inline constexpr const char* spec_help =
+    "TYPE[:KEY=VALUE...], measured data, an XML file with one <bsdf>, or SCENE.xml#ID";
 
 /// It loads its files as it is parsed, and lists them in `files`.
 void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>* files = nullptr);

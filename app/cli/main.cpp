@@ -43,7 +43,7 @@ int main(int argc, char** argv) {
         return fail(error.what(), 2);
     } catch (const std::bad_alloc&) {
         return fail("out of memory", 1);
-    } catch (const std::exception& error) {
-        return fail(error.what(), 1);
+    } catch (...) {
+        return fail(nacre::message_of_foreign_exception(), 1);
     }
 }

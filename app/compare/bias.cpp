@@ -29,6 +29,13 @@ struct Sums {
         spread += sqr(part) / degrees_of_freedom;
     }
 
+    /// The largest difference that noise explains, where the darker side has fireflies of this size. Were the two the
+    /// same, that side would lack difference / firefly of them, each adding its square to the variance.
+    double limit(double chance, double firefly) const {
+        const double half = sqr(critical_t(chance, unbounded)) * firefly / 2;
+        return half + std::sqrt(sqr(half) + sqr(critical_t(chance, degrees_of_freedom())) * variance);
+    }
+
     double degrees_of_freedom() const { return spread > 0 ? sqr(variance) / spread : unbounded; }
 };
 
@@ -82,11 +89,15 @@ Verdict judge(const Ensemble& contestant, const Ensemble& reference) {
                 const Sums sums = sums_of(contestant, reference, window, channel);
                 const double light = sums.reference + dark * static_cast<double>(window.pixels());
                 const double deviation = std::sqrt(sums.variance);
-                const double limit = critical_t(chance, sums.degrees_of_freedom()) * deviation + negligible * light;
+                const double limit =
+                    sums.limit(chance, (sums.difference < 0 ? contestant : reference).firefly) + negligible * light;
                 if (std::abs(sums.difference / limit) > std::abs(region.excess))
                     region = {window, sums.difference / light, sums.difference / limit};
                 // One more deviation gives a power of 84%.
-                if (sums.reference > 0) smallest = std::min(smallest, (limit + deviation) / sums.reference);
+                if (sums.reference > 0)
+                    smallest = std::min(smallest, (sums.limit(chance, std::max(contestant.firefly, reference.firefly)) +
+                                                   negligible * light + deviation) /
+                                                      sums.reference);
             }
             if (smallest < unbounded) detectable.push_back(smallest);
         }

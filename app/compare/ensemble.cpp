@@ -18,6 +18,8 @@ double sum_over(const Picture& picture, const Window& region, int channel) {
 Ensemble::Ensemble(std::span<const Picture> pictures)
     : mean(pictures[0]), variance(mean), runs(static_cast<int>(pictures.size())) {
     const auto count = static_cast<float>(runs);
+    double second_moment = 0;
+    double third_moment = 0;
     for (size_t i = 0; i < mean.pixels.size(); ++i) {
         Spectrum sum;
         Spectrum squares;
@@ -25,7 +27,12 @@ Ensemble::Ensemble(std::span<const Picture> pictures)
         for (const Picture& picture : pictures) squares += sqr(picture.pixels[i] - sum / count);
         mean.pixels[i] = sum / count;
         variance.pixels[i] = squares / (count * std::max(count - 1, 1.f));
+        second_moment += variance.pixels[i].mean();
+        for (const Picture& picture : pictures) third_moment += std::pow((picture.pixels[i] - sum / count).mean(), 3);
     }
+
+    if (runs > 2 && second_moment > 0)
+        firefly = std::max(third_moment, 0.0) / (count * (count - 1) * (count - 2)) / second_moment;
 
     Estimate ratio;
     for (const Window& region : regions_of(mean, 4)) {

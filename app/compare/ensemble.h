@@ -16,6 +16,9 @@ struct Ensemble {
     /// How many times the variance of a region's sum is that of its pixels together; at least 1. Pixels that share
     /// photons or light paths err together.
     double correlation = 1;
+    /// The third moment of the pixels over their variance: about what one firefly adds to the mean. A region that has
+    /// had none of them is too dark, and its variance does not show it.
+    double firefly = 0;
 
     explicit Ensemble(std::span<const Picture> pictures);
 

@@ -27,6 +27,9 @@ bool report_invalid_samples(const RenderJob& job, const RunningRender& render, C
     const auto& [x, y, index] = *samples.begin();
     console.warn(fmt::format("NaN or infinite: {}. To replay the first: nacre probe {} {} {} --sample {}",
                              fmt::join(examples, ", "), shell_words(source), x, y, index));
+    for (const std::filesystem::path& plugin : job.scene.plugins)
+        console.warn(
+            fmt::format("the scene uses the plugin {}; nacre bsdf check finds where a BSDF is NaN", plugin.string()));
     return true;
 }
 

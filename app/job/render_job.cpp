@@ -70,7 +70,7 @@ public:
         if (job_.budget.is_unlimited())
             job_.budget.samples = loaded->scene().camera().sampler().settings().sample_count;
         Checkpoint start = starting_point(*loaded, std::move(earlier));
-        with_threads(job_.threads, [&] { outputs_.prepare(*loaded); });
+        blame_plugins(loaded->description(), [&] { with_threads(job_.threads, [&] { outputs_.prepare(*loaded); }); });
 
         if (replaces_long_render_)
             console_.warn("the finished render's checkpoint is kept as " + store_->set_aside().string());
@@ -82,7 +82,7 @@ public:
             page.emplace(*job_.watch_port, job_.scene.file.filename().string(), *loaded, render);
             console_.announce("watch it at " + page->address());
         }
-        watch_over(render, page);
+        blame_plugins(loaded->description(), [&] { watch_over(render, page); });
         const bool is_unchanged =
             may_be_left && render.header().finished && render.film().at_rest().total_samples() == samples_before;
         saver_.save_last(render, !is_unchanged);

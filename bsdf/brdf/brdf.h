@@ -5,8 +5,8 @@
 
 namespace nacre {
 
-/// Reflection from the front of a surface; the back is black. A new model writes `eval`, and is then correct. To be
-/// less noisy it also writes `sample_direction` and `pdf`, which must agree with each other.
+/// Reflection from the front of a surface; the back is black. A new model writes `eval`, and is then sampled from a
+/// table. It may instead write `sample_direction` and `pdf` too, which must agree with each other.
 class Brdf : public Bsdf {
 public:
     explicit Brdf(Lobe lobes = Lobe::glossy_reflection) : Bsdf(lobes) {}

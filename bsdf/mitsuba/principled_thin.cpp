@@ -15,9 +15,12 @@ public:
           eta_(eta) {}
 
 private:
-    BsdfValue flux(const Vec3& wo, const Vec3& wi, const Boundary& /*boundary*/) const override {
+    BsdfValue flux(const Vec3& wo, const Vec3& wi, const Boundary& boundary) const override {
         const Vec3 h = normalize_or(wo + flip_z(wi), {0, 0, 1});
-        if (wi.z > 0 || dot(wi, h) >= 0) return {};
+        // Mitsuba drops a light that lies in front of the facet. That is not reciprocal, so it matters which one the
+        // light is.
+        const Vec3 light = boundary.transport() == Transport::radiance ? wi : flip_z(wo);
+        if (wi.z > 0 || dot(light, h) >= 0) return {};
         const auto [visible_density, normal_pdf] = facets_.terms(wo, flip_z(wi), h);
         if (normal_pdf == 0) return {};
         return {(1 - fresnel_dielectric(dot(wo, h), eta_)) * visible_density / (-4 * wo.z * wi.z),

@@ -1,5 +1,6 @@
 #include "core/scene/builder.h"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -8,6 +9,19 @@
 
 namespace nacre {
 
+namespace {
+
+std::unique_ptr<const SceneObject> create(const Plugin& plugin, const Node& node, Builder& builder) {
+    try {
+        return plugin.create(node, builder);
+    } catch (...) {
+        if (plugin.library.empty()) throw;
+        throw InputError(fmt::format("the plugin {} threw: {}", plugin.library, message_of_foreign_exception()));
+    }
+}
+
+}  // namespace
+
 struct Builder::Store {
     // The key keeps its node alive, so that no later node can take over its address.
     OnceMap<std::shared_ptr<const Node>, std::unique_ptr<const SceneObject>> objects;
@@ -15,8 +29,8 @@ struct Builder::Store {
     std::vector<std::shared_ptr<const void>> kept;
 };
 
-Builder::Builder(Assets& assets, Diagnostics& diagnostics)
-    : assets_(assets), diagnostics_(diagnostics), store_(std::make_unique<Store>()) {}
+Builder::Builder(Assets& assets, Diagnostics& diagnostics, Purpose purpose)
+    : assets_(assets), diagnostics_(diagnostics), purpose_(purpose), store_(std::make_unique<Store>()) {}
 
 Builder::~Builder() = default;
 
@@ -25,7 +39,7 @@ const SceneObject& Builder::build_object(const Node& node) {
         const Plugin* plugin = blame(node.where, "", [&] { return &find_plugin(node.kind, node.type); });
         // Isolated, or a thread that waits inside a plugin's parallel loop could take up a node that needs this one.
         return tbb::this_task_arena::isolate(
-            [&] { return blame(node.where, node.label(), [&] { return plugin->create(node, *this); }); });
+            [&] { return blame(node.where, node.label(), [&] { return create(*plugin, node, *this); }); });
     });
 }
 

@@ -13,7 +13,10 @@ namespace nacre {
 /// Turns nodes into objects, each node once, and owns the objects. Any thread may call it.
 class Builder {
 public:
-    Builder(Assets& assets, Diagnostics& diagnostics);
+    /// What is only evaluated needs no tables for sampling.
+    enum class Purpose : uint8_t { rendering, evaluation };
+
+    Builder(Assets& assets, Diagnostics& diagnostics, Purpose purpose = Purpose::rendering);
     Builder(const Builder&) = delete;
     Builder& operator=(const Builder&) = delete;
     ~Builder();
@@ -38,6 +41,7 @@ public:
         return *object;
     }
 
+    Purpose purpose() const { return purpose_; }
     Assets& assets() const { return assets_; }
     Diagnostics& diagnostics() const { return diagnostics_; }
 
@@ -48,6 +52,7 @@ private:
 
     Assets& assets_;
     Diagnostics& diagnostics_;
+    Purpose purpose_;
     std::unique_ptr<Store> store_;
 };
 

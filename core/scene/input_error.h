@@ -30,6 +30,21 @@ private:
     bool has_position_ = false;
 };
 
+/// Within a handler: the message of what a plugin has thrown. An InputError, or a lack of memory, goes on as it is.
+inline std::string message_of_foreign_exception() {
+    try {
+        throw;
+    } catch (const InputError&) {
+        throw;
+    } catch (const std::bad_alloc&) {
+        throw;
+    } catch (const std::exception& error) {
+        return error.what();
+    } catch (...) {
+        return "something that is no std::exception";
+    }
+}
+
 /// Runs `action`. An error from it that has no position yet gets this one, and `subject` before its cause.
 template <class Action>
 decltype(auto) blame(const SourcePosition& where, const std::string& subject, Action action) {

@@ -16,7 +16,7 @@ struct MerlData {
     static constexpr int difference_angles = 90;
     static constexpr int azimuths = 180;
 
-    /// In that order, the azimuth changing fastest. No value is negative.
+    /// In that order, the azimuth changing fastest. The reader gives no negative value.
     std::vector<Spectrum> values;
 };
 

@@ -10,6 +10,8 @@
 namespace nacre {
 
 MerlData read_merl(std::string_view bytes);
+/// A negative value stands for one that was not measured.
+std::string merl_bytes(const MerlData& data);
 RglData read_rgl(std::string_view bytes);
 KlemsData read_klems(std::string_view text);
 

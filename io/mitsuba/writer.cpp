@@ -47,6 +47,12 @@ void add_property(pugi::xml_node parent, const Property& property) {
         {{"name", property.name}, {"value", curve != nullptr ? spectrum_text(*curve) : to_text(property.value)}});
 }
 
+std::string text_of(const pugi::xml_document& document) {
+    std::ostringstream text;
+    document.save(text, "    ", pugi::format_indent | pugi::format_no_declaration);
+    return text.str();
+}
+
 class Writer {
 public:
     explicit Writer(const Node& root) {
@@ -98,9 +104,15 @@ void write_scene(const SceneDescription& scene, const fs::path& path) {
         if (relative != "." || scene.folders.size() > 1) add(root, "path", {{"value", relative.string()}});
     }
     Writer(*scene.root).fill(root, *scene.root);
-    std::ostringstream text;
-    document.save(text, "    ", pugi::format_indent | pugi::format_no_declaration);
-    write_file(path, text.str());
+    write_file(path, text_of(document));
+}
+
+std::string text_of_element(const NodePtr& node) {
+    const NodePtr holder = make_node("scene", "scene");
+    holder->children.push_back({"", node, {}});
+    pugi::xml_document document;
+    Writer(*holder).fill(document, *holder);
+    return text_of(document);
 }
 
 }  // namespace nacre::mitsuba

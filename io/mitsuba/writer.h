@@ -10,4 +10,7 @@ namespace nacre::mitsuba {
 /// their folders. Throws an OutputError.
 void write_scene(const SceneDescription& scene, const std::filesystem::path& path);
 
+/// One node, with all that it holds, to be pasted into a scene.
+std::string text_of_element(const NodePtr& node);
+
 }  // namespace nacre::mitsuba

@@ -1,5 +1,5 @@
+#include "app/bsdf/check/laws.h"
 #include "app/bsdf/loaded_bsdf.h"
-#include "tests/bsdf/laws.h"
 #include "tests/support/bsdfs.h"
 #include "tests/support/scenes.h"
 
@@ -77,8 +77,7 @@ TEST_CASE("a stack of eight is reciprocal in the mean, and samples what it evalu
         CHECK(error < 0.03 * forwards.mean());
         CHECK(std::abs(forwards.mean() - backwards.mean()) < 4 * error);
     }
-    CHECK(histogram_excess(*stack, wo) < 5);
-    CHECK(histogram_excess(*stack, -wo) < 5);
+    CHECK(std::ranges::all_of(test_laws(*stack, {}, Depth::all_laws, 0), &Finding::holds));
 }
 
 TEST_CASE("a single layer is its interface and no more") {

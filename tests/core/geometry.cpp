@@ -110,9 +110,9 @@ TEST_CASE("each shape's light samples follow its density") {
             const Hit hit = test.scene().geometry().intersect(ray);
             return hit.found() ? solid.pdf_from(from, surface_at(test.scene().geometry(), ray, hit)) : 0;
         };
-        CHECK(direction_excess(draw, pdf, 40000, 40) < chi_square_limit);
-        CHECK(direction_excess(
-                  draw, [&](const Vec3& w) { return pdf(w) * (1 + 0.5 * w.x); }, 40000, 40) > chi_square_limit);
+        CHECK(direction_excess(draw, pdf) < chi_square_limit);
+        CHECK(
+            direction_excess(draw, [&](const Vec3& w) { return pdf(w) * (1 + 0.5 * w.x); }, 40000) > chi_square_limit);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "app/job/scene_options.h"
 #include "core/film/tone_map.h"
 #include "core/scene/builder.h"
+#include "core/scene/registry.h"
 #include "io/file_assets.h"
 #include "tests/support/scenes.h"
 

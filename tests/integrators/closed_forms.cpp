@@ -110,7 +110,7 @@ TEST_CASE("an environment map is sampled by its density, and lights a floor by i
         const auto sample = sky.sample({}, rng.uniform_2d());
         return sample ? std::optional(sample->direction) : std::nullopt;
     };
-    CHECK(direction_excess(draw, [&](const Vec3& w) { return sky.look(w).pdf; }, 100000, 30) < chi_square_limit);
+    CHECK(direction_excess(draw, [&](const Vec3& w) { return sky.look(w).pdf; }, 100000) < chi_square_limit);
 }
 
 TEST_CASE("a light's emitted rays carry its power") {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "app/bsdf/directions.h"
 #include "app/job/scene_options.h"
 #include "bsdf/material.h"
-#include "core/math/statistics.h"
 #include "core/scene/builder.h"
 #include "io/file_assets.h"
 
@@ -33,13 +33,5 @@ private:
     Builder builder_{assets_, diagnostics_};
     const Material& material_;
 };
-
-/// The direction at this angle from the normal, in degrees, and this many turns round it.
-Vec3 direction_at(double degrees, float turns = 0);
-
-BsdfRandom random_for(Rng& rng);
-
-/// The share of the flux from `w` that is scattered, in one channel.
-Estimate albedo_of(const Bsdf& bsdf, const Vec3& w, int samples, int channel = 0);
 
 }  // namespace nacre::test

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+
+#include "bsdf/bsdf.h"
+#include "core/math/statistics.h"
+#include "core/sampling/warp.h"
+
+// Small measurements of a BSDF that checks, plots and tests share.
+
+namespace nacre {
+
+/// The direction at this angle from the normal, in degrees, and this many turns round it.
+inline Vec3 direction_at(double degrees, float turns = 0) {
+    return spherical_direction(static_cast<float>(std::sin(radians(degrees))),
+                               static_cast<float>(std::cos(radians(degrees))), turns);
+}
+
+inline BsdfRandom random_for(Rng& rng) {
+    const Vec2 direction = rng.uniform_2d();
+    return {direction, rng.uniform()};
+}
+
+/// The share of the flux from `w` that is scattered, in one channel.
+inline Estimate albedo_of(const Bsdf& bsdf, const Vec3& w, int samples, int channel = 0, uint64_t seed = 5) {
+    Rng rng(seed);
+    Estimate albedo;
+    for (int i = 0; i < samples; ++i) {
+        const auto sample = bsdf.sample(w, random_for(rng), {.transport = Transport::importance, .rng = &rng});
+        albedo.add(sample ? sample->weight[channel] : 0);
+    }
+    return albedo;
+}
+
+/// Rusinkiewicz's coordinates, in radians, as wo and wi. Either may be under the surface.
+inline std::pair<Vec3, Vec3> from_half_and_difference(double half, double difference, double azimuth) {
+    const Vec3d h{std::sin(half), 0, std::cos(half)};
+    const Vec3d across = Vec3d{h.z, 0, -h.x} * std::cos(azimuth) + Vec3d{0, 1, 0} * std::sin(azimuth);
+    return {Vec3(h * std::cos(difference) - across * std::sin(difference)),
+            Vec3(h * std::cos(difference) + across * std::sin(difference))};
+}
+
+}  // namespace nacre

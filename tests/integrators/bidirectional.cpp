@@ -1,0 +1,144 @@
+#include <fmt/format.h>
+
+#include "app/compare/bias.h"
+#include "app/compare/metrics.h"
+#include "core/film/noise.h"
+#include "integrators/renderer.h"
+#include "tests/support/scenes.h"
+
+namespace nacre::test {
+namespace {
+
+Ensemble ensemble_of(const std::string& elements, const std::string& integrator, uint32_t samples,
+                     SceneOptions options = {}) {
+    options.integrator = integrator;
+    TestScene test(elements, options);
+    std::vector<Picture> runs;
+    for (uint32_t replica = 0; replica < 4; ++replica) {
+        Film film{FilmState(test.scene().camera().film().layout())};
+        Renderer(test.scene(), test.loaded().integrator(), {.replica = replica + (integrator == "mis" ? 10 : 0)})
+            .render(film, {.samples = samples});
+        CHECK(film.at_rest().invalid_samples() == 0);
+        runs.push_back(film.at_rest().picture());
+    }
+    return Ensemble(runs);
+}
+
+std::string sensor(const std::string& type = "perspective", const std::string& more = "",
+                   const std::string& filter = "box") {
+    return fmt::format(
+        R"(<sensor type="{}"><transform name="to_world"><lookat origin="0, -2, 2" target="0, 0, 0" up="0, 0, 1"/></transform>{}
+        <film type="hdrfilm"><integer name="width" value="32"/><integer name="height" value="32"/><rfilter type="{}"/></film></sensor>)",
+        type, more, filter);
+}
+
+std::string moving(const std::string& from) {
+    return fmt::format(R"(<keyframe type="keyframe"><float name="time" value="0"/></keyframe>
+        <keyframe type="keyframe"><float name="time" value="1"/><transform name="to_world">{}</transform></keyframe>)",
+                       from);
+}
+
+const std::string corner =
+    shape("rectangle", R"(<scale value="2"/>)", bsdf("diffuse:reflectance=0.7")) +
+    shape("rectangle", R"(<rotate x="1" angle="90"/><translate y="0.8"/>)", bsdf("roughplastic:alpha=0.3"));
+const std::string lamp = shape("sphere", R"(<scale value="0.3"/><translate x="1" y="-0.5" z="1.5"/>)", glow(20));
+
+std::string ball(const std::string& contents, double radius = 0.35) {
+    return shape("sphere", fmt::format(R"(<scale value="{}"/><translate z="0.4"/>)", radius), contents);
+}
+
+std::vector<std::pair<std::string, std::string>> scenes() {
+    const std::string shutter = R"(<float name="shutter_close" value="1"/>)";
+    const auto glass = [](int priority, double index) {
+        return bsdf(fmt::format("dielectric:int_ior={}", index)) + fmt::format(R"(<integer name="priority" value="{}"/>
+            <medium type="homogeneous" name="interior"><rgb name="sigma_t" value="0.5, 1, 2"/><float name="albedo" value="0"/></medium>)",
+                                                                               priority);
+    };
+    return {
+        {"a sky and a spot",
+         sensor("perspective", "", "mitchell") + corner + ball(bsdf("diffuse")) + white_sky +
+             R"(<emitter type="spot"><float name="intensity" value="20"/><transform name="to_world"><lookat origin="1, -1, 2" target="0, 0, 0"/></transform></emitter>)"},
+        {"a sun and a point", sensor("orthographic") + corner +
+                                  R"(<emitter type="directional"><vector name="direction" value="1, 1, -2"/></emitter>
+                                 <emitter type="point"><point name="position" value="0.5, 0, 1"/></emitter>)"},
+        {"a lens and a stack",
+         sensor("thinlens", R"(<float name="aperture_radius" value="0.2"/><float name="focus_distance" value="2"/>)",
+                "gaussian") +
+             corner + lamp + ball(bsdf("layered", bsdf("roughdielectric:alpha=0.3") + bsdf("diffuse")))},
+        {"a mask", sensor() + corner + lamp + ball(bsdf("mask:opacity=0.4", bsdf("twosided", bsdf("diffuse"))), 0.6)},
+        {"a lamp in nested glass",
+         sensor() + corner + ball(glass(1, 1.33), 0.6) + ball(glass(2, 1.5)) + ball(glow(10), 0.25)},
+        {"motion", sensor("perspective", shutter + moving(R"(<translate x="0.3"/>)")) + corner +
+                       ball(bsdf("diffuse") + moving(R"(<translate x="-0.6"/>)")) +
+                       shape("rectangle", R"(<scale value="0.3"/><rotate x="1" angle="180"/><translate z="1.6"/>)",
+                             glow(20) + moving(R"(<rotate x="1" angle="150"/><translate y="-1" z="1.6"/>)"))}};
+}
+
+TEST_CASE("bdpt and sppm converge to the path tracer's picture") {
+    for (const auto& [name, elements] : scenes()) {
+        const Ensemble truth = ensemble_of(elements, "mis", 256);
+        const Verdict verdict = judge(ensemble_of(elements, "bdpt", 64), truth);
+        INFO(name, ": ", verdict.text());
+        CHECK(verdict.biased == false);
+        CHECK(mean_value(ensemble_of(elements, "sppm:photon_count=8000", 24).mean) ==
+              near(mean_value(truth.mean), 0.02));
+    }
+}
+
+TEST_CASE("light tracing alone gives the path tracer's picture, in a crop too") {
+    for (const auto& [name, elements] : scenes()) {
+        if (mentions(name, "glass")) continue;
+        const SceneOptions options{.crop = mentions(name, "mask") ? "4,8,24,20" : ""};
+        const Verdict verdict =
+            judge(ensemble_of(elements, "ptracer", 512, options), ensemble_of(elements, "mis", 128, options));
+        INFO(name, ": ", verdict.text());
+        CHECK(verdict.biased == false);
+    }
+}
+
+TEST_CASE("the caustic of a point light in a mirror has its closed form") {
+    // The floor at the origin sees the light at 1 above it, and its image in the ceiling at 3.
+    const std::string elements =
+        camera({0.5, 0, 0.5}, {}, 0.2) + shape("rectangle", "", bsdf("diffuse:reflectance=0.5")) +
+        shape("rectangle", R"(<rotate x="1" angle="180"/><translate z="2"/>)", bsdf("mirror")) +
+        R"(<emitter type="point"><point name="position" value="0, 0, 1"/></emitter>)";
+    const double direct = brightness(elements, "mis:max_depth=3", 64);
+    CHECK(brightness(elements, "bdpt:max_depth=3", 200000) - direct == near(0.5 / pi / 9, 0.05));
+    CHECK(brightness(elements, "sppm:max_depth=3:photon_count=200000", 64) - direct == near(0.5 / pi / 9, 0.05));
+}
+
+TEST_CASE("bdpt and sppm resume to the bit, and their shards merge") {
+    for (const char* integrator : {"bdpt", "sppm:photon_count=2000"}) {
+        TestScene test(scenes()[5].second, {.integrator = integrator});
+        const auto advance = [&](FilmState state, uint32_t samples, Shard shard = {}) {
+            Film film(std::move(state));
+            Renderer(test.scene(), test.loaded().integrator(), {shard}).render(film, {.samples = samples});
+            return film.at_rest();
+        };
+        const FilmState empty(test.scene().camera().film().layout());
+        const FilmState whole = advance(empty, 40);
+        CHECK((advance(advance(advance(empty, 3), 19), 40) == whole));
+        FilmState merged = advance(empty, 40, {0, 2});
+        merged.merge(advance(empty, 40, {1, 2}));
+        CHECK(errors_of(merged.picture(), whole.picture()).absolute < 1e-6);
+    }
+}
+
+TEST_CASE("the noise that bdpt reports counts its splats") {
+    const std::string elements = sensor() + corner + lamp;
+    const FilmState film = TestScene(elements, {.integrator = "ptracer"}).render(256);
+    const double error = std::sqrt(errors_of(film.picture(), TestScene(elements).render(1024).picture()).relative_mse);
+    CHECK(*noise_of(film.layout, film.tiles) == near(error, 0.3));
+}
+
+TEST_CASE("what is not physical is refused by name") {
+    for (const std::string integrator : {"bdpt", "sppm"}) {
+        const std::string message =
+            refusal([&] { TestScene(sensor() + lamp + ball(bsdf("classicshading")), {.integrator = integrator}); });
+        CHECK(mentions(message, "classicshading"));
+        CHECK(mentions(message, integrator));
+    }
+}
+
+}  // namespace
+}  // namespace nacre::test
