@@ -17,3 +17,9 @@ install(TARGETS nacre nacre_cli RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(DIRECTORY core bsdf lights integrators io app DESTINATION include/nacre FILES_MATCHING PATTERN *.h PATTERN cli EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/to_install/NacreConfig.cmake ${PROJECT_BINARY_DIR}/NacreConfigVersion.cmake
   cmake/Plugin.cmake DESTINATION lib/cmake/Nacre)
+install(DIRECTORY scenes examples docs DESTINATION share/nacre PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
+install(FILES README.md LICENSE DESTINATION share/nacre)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_PACKAGE_NAME nacre)
+include(CPack)

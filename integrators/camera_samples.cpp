@@ -23,28 +23,32 @@ void skip_back_faces(const Accelerator& geometry, Ray& ray, float reach) {
 
 }  // namespace
 
-void CameraSamples::generate(const Scene& scene, const Window& window, SampleBlock block,
-                             const RenderIdentity& identity, std::optional<float> instant) {
+void CameraSamples::generate(const Scene& scene, std::span<const PixelSamples> pixels, std::optional<float> instant) {
     const Camera& camera = scene.camera();
-    const size_t count = window.pixels() * block.count;
+    size_t count = 0;
+    for (const PixelSamples& pixel : pixels) count += pixel.block.count;
     ids.resize(count);
     rays.resize(count);
     weights.resize(count);
     numbers_.resize(count);
     const auto for_each_pixel = [&](auto visit) {
-        for (int y = window.y; y < window.y + window.height; ++y) {
-            for (int x = window.x; x < window.x + window.width; ++x) visit(x, y, window.index_of(x, y) * block.count);
+        size_t first = 0;
+        for (const PixelSamples& pixel : pixels) {
+            visit(pixel, first);
+            first += pixel.block.count;
         }
     };
-    for_each_pixel([&](int x, int y, size_t first) {
-        const uint32_t key = identity.salted(camera.sampler().key_of_pixel(x, y));
-        for (uint32_t sample = 0; sample < block.count; ++sample) ids[first + sample] = {key, block.first + sample};
+
+    for_each_pixel([&](const PixelSamples& pixel, size_t first) {
+        for (uint32_t sample = 0; sample < pixel.block.count; ++sample)
+            ids[first + sample] = {pixel.key, pixel.block.first + sample};
     });
     camera.sampler().draw(ids, 0, numbers_);
 
     const FilmFormat& film = camera.film();
     const Vec2 pixel_size{1 / static_cast<float>(film.layout().width), 1 / static_cast<float>(film.layout().height)};
-    for_each_pixel([&](int x, int y, size_t first) {
+    for_each_pixel([&](const PixelSamples& samples, size_t first) {
+        const auto [x, y, key, block] = samples;
         const Vec2 centre{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f};
         for (size_t i = first; i < first + block.count; ++i) {
             const auto [offset, weight] = film.filter().sample(numbers_[i].pair);

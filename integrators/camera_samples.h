@@ -3,12 +3,19 @@
 #include "core/camera/camera.h"
 #include "core/schedule/shard.h"
 #include "integrators/scene.h"
-#include "integrators/session.h"
 
 namespace nacre {
 
-/// The camera's rays for a block of samples in each pixel of a window. A pixel's samples lie together, so that a packet
-/// of them takes almost one way through the tree.
+/// Some of one pixel's camera rays.
+struct PixelSamples {
+    int x;
+    int y;
+    uint32_t key;
+    SampleBlock block;
+};
+
+/// The camera's rays for some pixels. A pixel's rays lie together, so that a packet of them takes almost one way
+/// through the tree.
 struct CameraSamples {
     std::vector<SampleId> ids;
     std::vector<Ray> rays;
@@ -16,8 +23,7 @@ struct CameraSamples {
     std::vector<float> weights;
 
     /// `instant` is the time of all the rays, if they share one.
-    void generate(const Scene& scene, const Window& window, SampleBlock block, const RenderIdentity& identity = {},
-                  std::optional<float> instant = {});
+    void generate(const Scene& scene, std::span<const PixelSamples> pixels, std::optional<float> instant = {});
 
 private:
     std::vector<Sample4> numbers_;

@@ -24,13 +24,15 @@ struct EmitterHit {
     /// Null for an environment, whose density is then known already.
     const Surface* surface;
     float environment_pdf;
+
+    uint32_t part() const { return surface == nullptr ? 0 : surface->shape->part_of(*surface); }
 };
 
 /// A scene ready to be rendered. It does not change, so threads and integrators share it.
 class Scene {
 public:
     struct Options {
-        BvhKind bvh = BvhKind::quality;
+        BvhKind bvh = BvhKind::by_size;
         /// Camera rays pass through glowing shapes, and see a black environment.
         bool hide_emitters = false;
     };
@@ -79,13 +81,18 @@ public:
 
     /// The density, per unit solid angle, with which choosing and sampling a light from `receiver` finds this.
     float light_pdf(const Anchor& receiver, const EmitterHit& hit, float time) const {
-        if (hit.surface == nullptr) return lights_.probability(receiver, hit.source, 0) * hit.environment_pdf;
-        const Shape& shape = *hit.surface->shape;
-        const Motion* motion = lights_.motion(hit.source);
-        return lights_.probability(receiver, hit.source, shape.part_of(*hit.surface)) *
-               (motion == nullptr ? shape.pdf_from(receiver.position, *hit.surface)
-                                  : pdf_on_moving(motion->at(time), receiver.position, *hit.surface));
+        return lights_.probability(receiver, hit.source, hit.part()) * sampling_pdf(receiver, hit, time);
     }
+
+    /// The same, once the light is chosen.
+    float sampling_pdf(const Anchor& receiver, const EmitterHit& hit, float time) const {
+        if (hit.surface == nullptr) return hit.environment_pdf;
+        const Motion* motion = lights_.motion(hit.source);
+        return motion == nullptr ? hit.surface->shape->pdf_from(receiver.position, *hit.surface)
+                                 : pdf_on_moving(motion->at(time), receiver.position, *hit.surface);
+    }
+
+    bool has_environment() const { return !environments_.empty(); }
 
     /// Whether a ray's time matters.
     bool moves() const { return !motions_.empty(); }

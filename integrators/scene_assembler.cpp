@@ -43,7 +43,7 @@ public:
         anticipate_indices();
         scene_.geometry_ = std::make_unique<Accelerator>(std::move(contents_), options_.bvh);
         scene_.lights_ = LightSet(std::move(sources_), scene_.geometry_->bounds());
-        for (const auto& [source, motion] : moving_sources_) scene_.lights_.set_motion(source, *motion);
+
         scene_.nesting_.emplace(std::move(volumes_), ambient_ior_, *scene_.geometry_, *scene_.camera_);
     }
 
@@ -79,7 +79,7 @@ private:
         contents_.groups.push_back({static_cast<uint32_t>(contents_.items.size()), 1});
         const size_t source = sources_.size();
         add_shape(node);
-        if (sources_.size() > source) moving_sources_[source] = rigid(node, motion);
+        if (sources_.size() > source) sources_[source].motion = rigid(node, motion);
     }
 
     void anticipate_indices() const {
@@ -149,7 +149,7 @@ private:
                 item.visibility.keeping(RayKind::camera, !options_.hide_emitters || settings.emitter.empty());
             LightSet::Source& source = sources_.emplace_back();
             for (uint32_t part = 0; part < shape.part_count(); ++part) {
-                source.push_back(&scene_.area_lights_.emplace_back(shape, part, *emission));
+                source.parts.push_back(&scene_.area_lights_.emplace_back(shape, part, *emission));
             }
         }
         contents_.items.push_back(item);
@@ -189,8 +189,7 @@ private:
             const Visibility visibility = environment->visibility().keeping(RayKind::camera, !options_.hide_emitters);
             scene_.environments_.push_back({environment, visibility, static_cast<uint32_t>(sources_.size())});
         }
-        if (const Motion* motion = rigid(node, motion_of(node))) moving_sources_[sources_.size()] = motion;
-        sources_.push_back({light});
+        sources_.push_back({{light}, rigid(node, motion_of(node))});
     }
 
     Scene& scene_;
@@ -198,7 +197,7 @@ private:
     Scene::Options options_;
     Accelerator::Contents contents_;
     std::vector<LightSet::Source> sources_;
-    std::map<size_t, const Motion*> moving_sources_;
+
     std::vector<Nesting::Volume> volumes_;
     float ambient_ior_ = 1;
     std::map<const Node*, uint32_t> groups_;

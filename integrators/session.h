@@ -28,6 +28,15 @@ struct RoundStart {
     uint64_t rays_traced = 0;
 };
 
+/// How many paths a sample of each pixel is the mean of, during one round.
+struct Allotment {
+    /// Makes the round's paths independent of all earlier ones.
+    uint32_t key = 0;
+    uint32_t first_sample = 0;
+    /// For each pixel of the crop: 2^this paths a sample. Below 0, that many samples repeat one path.
+    std::vector<int8_t> doublings;
+};
+
 /// What the workers of one render share, such as a photon map. It changes only between rounds, which end at fixed
 /// sample counts, so that the picture depends on neither the threads nor the stops.
 class Session {
@@ -44,6 +53,9 @@ public:
 
     /// Called before each pass, so also in the middle of a round, and in the middle of one that was resumed.
     virtual void prepare(RoundStart& /*start*/) {}
+
+    /// Null where each sample is one path.
+    virtual const Allotment* allotment() const { return nullptr; }
 
     /// The time of all of this round's camera rays, if they share one.
     virtual std::optional<float> instant() const { return std::nullopt; }

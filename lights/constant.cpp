@@ -22,6 +22,10 @@ public:
     std::optional<LightSample> sample(const Vec3& /*from*/, Vec2 u) const override {
         return LightSample{sample_sphere(u), sphere_pdf, radiance_};
     }
+    std::optional<Vec2> numbers_for(const Vec3& direction) const override {
+        return Vec2{std::abs(1 - direction.z) / 2, turns_of(direction.y, direction.x)};
+    }
+
     float power(const Bounds& world) const override { return 4 * pi * cross_section(world) * radiance_.mean(); }
 
 private:

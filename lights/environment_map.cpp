@@ -17,6 +17,7 @@ public:
     struct Settings : Environment::Settings {
         std::string_view filename;
         float scale = 1;
+        bool mis_compensation = true;
         Transform to_world;
         Nodes keyframes;
 
@@ -26,7 +27,8 @@ public:
             parameters.add(scale, "scale", "multiplies it", at_least(0));
             parameters.add(to_world, "to_world", "turns it");
             declare_keyframes(parameters, keyframes);
-            parameters.ignore("mis_compensation");
+            parameters.add(mis_compensation, "mis_compensation",
+                           "leaves most of what is dimmer than its mean to the BSDF's samples");
             Environment::Settings::declare(parameters);
         }
     };
@@ -43,19 +45,21 @@ public:
         for (Spectrum& texel : map_.pixels) texel = max(texel, 0) * settings.scale;
         rows_of_cells_ = std::max(map_.height - 1, 1);
         cell_extent_ = 2 * sqr(pi) / (static_cast<float>(map_.width) * static_cast<float>(rows_of_cells_));
-        cells_ = GridDistribution(map_.width, rows_of_cells_, [&](int column, int row) {
-            const Vec2 centre{static_cast<float>(column) + 0.5f, static_cast<float>(row) + 0.5f};
-            return radiance_at(centre).mean() * polar_angle(centre).sin;
-        });
+        const auto tabulate = [&](float subtracted) {
+            cells_ = GridDistribution(map_.width, rows_of_cells_, [&](int column, int row) {
+                const Vec2 centre{static_cast<float>(column) + 0.5f, static_cast<float>(row) + 0.5f};
+                const float radiance = radiance_at(centre).mean();
+                // Karlík et al. 2019. A share stays, for the integrators that have only light samples.
+                return std::max(radiance - subtracted, radiance / 8) * polar_angle(centre).sin;
+            });
+        };
+        tabulate(0);
+        integral_ = static_cast<float>(cells_.total()) * cell_extent_;
+        if (settings.mis_compensation) tabulate(integral_ / (4 * pi));
     }
 
     Arrival look(const Vec3& direction) const override {
-        const auto [x, y, z] = frame_.to_local(direction);
-        const float sin_theta = std::sqrt(x * x + z * z);
-        const auto width = static_cast<float>(map_.width);
-        const float across = turns_of(x, -z) * width - 0.5f;
-        const Vec2 point{across < 0 ? across + width : across,
-                         angle_of(sin_theta, y) * inv_pi * static_cast<float>(rows_of_cells_)};
+        const auto [point, sin_theta] = point_of(direction);
         const auto [column, row] = cell_of(point);
         return {radiance_at(point), sin_theta > 0 ? cells_.probability(column, row) / (cell_extent_ * sin_theta) : 0};
     }
@@ -70,12 +74,26 @@ public:
                                           probability / (cell_extent_ * theta.sin), radiance_at(point));
     }
 
-    float power(const Bounds& world) const override {
-        return cross_section(world) * static_cast<float>(cells_.total()) * cell_extent_;
+    std::optional<Vec2> numbers_for(const Vec3& direction) const override {
+        return cells_.numbers_for(point_of(direction).first);
     }
+
+    float power(const Bounds& world) const override { return cross_section(world) * integral_; }
 
 private:
     // Points are counted in cells, from the first texel.
+
+    /// With the sine of its polar angle.
+    std::pair<Vec2, float> point_of(const Vec3& direction) const {
+        const auto [x, y, z] = frame_.to_local(direction);
+        const float sin_theta = std::sqrt(x * x + z * z);
+        const auto width = static_cast<float>(map_.width);
+        const float across = turns_of(x, -z) * width - 0.5f;
+        return {{across < 0 ? across + width : across,
+                 angle_of(sin_theta, y) * inv_pi * static_cast<float>(rows_of_cells_)},
+                sin_theta};
+    }
+
     SinCos polar_angle(Vec2 point) const { return sin_cos_turns(point.y / static_cast<float>(2 * rows_of_cells_)); }
 
     std::pair<int, int> cell_of(Vec2 point) const {
@@ -97,6 +115,8 @@ private:
     int rows_of_cells_;
     /// A cell's area in theta and phi.
     float cell_extent_;
+    /// Of the radiance over the sphere.
+    float integral_;
     GridDistribution cells_;
 };
 

@@ -3,22 +3,29 @@
 #include <span>
 #include <vector>
 
+#include "core/geometry/motion.h"
 #include "core/sampling/distribution.h"
-#include "lights/light.h"
+#include "lights/light_tree.h"
 #include "lights/moving_light.h"
 
 namespace nacre {
 
 /// Chooses among a scene's lights. A source is what the scene calls an emitter, and its parts are Lights: one, or one
 /// for each triangle of a mesh.
+///
+/// For a receiver, it first chooses a group: a branch of the tree of lights that stay in one place, or a source that
+/// does not, being distant or in motion. A caller that knows better may choose the group itself.
 class LightSet {
 public:
-    using Source = std::vector<const Light*>;
+    struct Source {
+        std::vector<const Light*> parts;
+        /// Null for a light at rest.
+        const Motion* motion = nullptr;
+    };
 
     struct Choice {
         const Light* light;
         float probability;
-        /// Null for a light at rest.
         const Motion* motion;
         uint32_t source;
         uint32_t part;
@@ -28,6 +35,8 @@ public:
         }
     };
 
+    static constexpr uint32_t group_count = 2 * lane_count;
+
     LightSet() = default;
     LightSet(std::vector<Source> sources, const Bounds& world);
 
@@ -36,19 +45,19 @@ public:
     bool is_dark() const { return by_source_.total() == 0; }
     /// If not, it is black, or is left to be found by chance.
     bool is_sampled(size_t source) const { return sources_[source].by_power.total() > 0; }
-
     const Motion* motion(size_t source) const { return sources_[source].motion; }
-    void set_motion(size_t source, const Motion& motion) { sources_[source].motion = &motion; }
 
     /// Of all the lights, to light `receiver`. The set must not be dark.
-    Choice choose(const Anchor& /*receiver*/, float source_sample, float part_sample) const {
-        return choose_by_power(source_sample, part_sample);
+    Choice choose(const Anchor& receiver, float group_sample, float part_sample) const {
+        if (only_group_) return choose_in(*only_group_, receiver, part_sample);
+        const auto group = choose_group(receiver, group_sample);
+        Choice choice = choose_in(group.index, receiver, part_sample);
+        choice.probability *= group.probability;
+        return choice;
     }
 
     /// With which `choose` gives this one.
-    float probability(const Anchor& /*receiver*/, uint32_t source, uint32_t part) const {
-        return probability_by_power(source, part);
-    }
+    float probability(const Anchor& receiver, uint32_t source, uint32_t part) const;
 
     /// Of all the lights, to start a path.
     Choice choose_by_power(float source_sample, float part_sample) const {
@@ -64,21 +73,63 @@ public:
 
     /// Of one source's parts.
     Choice choose_part(size_t source, float u) const {
-        const auto& [parts, by_power, motion] = sources_[source];
-        if (parts.size() == 1) return {parts[0], 1, motion, static_cast<uint32_t>(source), 0};
-        const auto part = by_power.sample(u);
-        return {parts[part.index], part.probability, motion, static_cast<uint32_t>(source), part.index};
+        const WeightedSource& from = sources_[source];
+        const auto part = from.parts.size() == 1 ? Distribution::Pick{0, 1, u} : from.by_power.sample(u);
+        return {from.parts[part.index], part.probability, from.motion, static_cast<uint32_t>(source), part.index};
     }
 
+    /// The groups' chances, were the receiver unknown. An empty group has 0.
+    const std::array<float, group_count>& group_shares() const { return group_shares_; }
+
+    /// Empty for a light that is never chosen.
+    std::optional<uint32_t> group_of(uint32_t source, uint32_t part) const;
+
+    Choice choose_in(uint32_t group, const Anchor& receiver, float u) const {
+        if (group >= lane_count) return choose_loose(loose_[group - lane_count], u);
+        const auto [item, probability] = tree_.choose(group, receiver, u);
+        const auto [light, source, part] = items_[item];
+        return {light, probability, nullptr, source, part};
+    }
+
+    /// With which `choose_in` gives this one from its group.
+    float probability_in_group(const Anchor& receiver, uint32_t source, uint32_t part) const;
+
 private:
-    struct WeightedSource {
-        Source parts;
+    static constexpr uint32_t nowhere = ~0u;
+
+    struct WeightedSource : Source {
         Distribution by_power;
-        const Motion* motion = nullptr;
+        /// Of each part in the tree; empty for a loose source.
+        std::vector<uint32_t> items;
+        /// Among the loose sources.
+        uint32_t position = nowhere;
     };
+
+    struct Item {
+        const Light* light;
+        uint32_t source;
+        uint32_t part;
+    };
+
+    /// Sources outside the tree. Only more than eight of them share groups.
+    struct LooseGroup {
+        std::vector<uint32_t> sources;
+        Distribution by_power;
+    };
+
+    void form_groups(const Bounds& world);
+    SmallDistribution<lane_count>::Pick choose_group(const Anchor& receiver, float u) const;
+    Choice choose_loose(const LooseGroup& group, float u) const;
 
     std::vector<WeightedSource> sources_;
     Distribution by_source_;
+    LightTree tree_;
+    std::vector<Item> items_;
+    std::array<LooseGroup, lane_count> loose_;
+    SmallDistribution<lane_count> by_loose_group_;
+    float tree_share_ = 0;
+    std::array<float, group_count> group_shares_{};
+    std::optional<uint32_t> only_group_;
 };
 
 }  // namespace nacre

@@ -98,14 +98,14 @@ void add_scene_edits(CLI::App& command, SceneOptions& scene) {
         command.add_option(name, field, help)->type_name(type)->allow_extra_args(false)->group("Changes to the scene");
     };
     add("--integrator", scene.integrator, "NAME[:KEY=VALUE...]",
-        "mis, bdpt, sppm, nee, naive, whitted, normals, albedo, depth, ao, bvh or cost");
+        "mis, guided, bdpt, sppm, nee, naive, whitted, normals, albedo, depth, ao, bvh or cost");
     add("--size", scene.size, "WxH", "keeps the field of view");
     add("--crop", scene.crop, "X,Y,W,H", "renders only these pixels");
     add("--camera", scene.camera, "ID", "a sensor's id, or its position from 0");
     add("--max-depth", scene.max_depth, "N", "path segments: 1 shows emitters, 2 is direct light, -1 no limit");
     add("--sampler", scene.sampler, "NAME", "sobol, stratified or independent");
     add("--seed", scene.seed, "N", "picks one of many independent renders");
-    add("--bvh", scene.bvh, "KIND", "fast to build, of the best quality (the default), or compact");
+    add("--bvh", scene.bvh, "KIND", "quality, fast or compact; by default the scene's size decides");
 
     add("--set", scene.sets, "ID.PARAM=VALUE", "any parameter of a node that has an id");
     command

@@ -69,7 +69,9 @@ json probe(const LoadedScene& loaded, const ProbeRequest& request) {
     PathLog log;
     {
         [[maybe_unused]] const FlushDenormals flush;
-        samples.generate(scene, {request.x, request.y, 1, 1}, {request.first_sample, request.samples});
+        const uint32_t key = scene.camera().sampler().key_of_pixel(request.x, request.y);
+        samples.generate(scene,
+                         std::array{PixelSamples{request.x, request.y, key, {request.first_sample, request.samples}}});
         CameraBatch batch{scene.camera().sampler(), samples.ids, samples.rays, values, splats, 0, &log};
         loaded.integrator().make_worker(scene)->trace(batch);
     }

@@ -7,7 +7,7 @@
 namespace nacre {
 namespace {
 
-constexpr std::array<std::string_view, 3> bvh_names{"fast", "quality", "compact"};
+constexpr std::array<std::string_view, 4> bvh_names{"fast", "quality", "compact", "auto"};
 
 BvhKind bvh_of(const SceneOptions& options) {
     if (options.bvh.empty()) return Scene::Options{}.bvh;
@@ -54,7 +54,7 @@ Fingerprint LoadedScene::fingerprint_with(const NodePtr& integrator) const {
     parts.merge(assets_.fingerprint());
     for (const auto& [label, plugin] : plugins_used_by(changed)) parts["the plugin for " + label] = plugin.hash;
     // Another tree may break a tie between coincident triangles the other way.
-    parts["--bvh"] = bvh_names[static_cast<size_t>(bvh_of(options_))];
+    parts["--bvh"] = bvh_names[static_cast<size_t>(scene_.geometry().kind())];
     for (const NodePtr& node : descendants(*description_.root)) {
         const Property* repair = node->find("repair_normals");
         if (repair != nullptr && as_boolean(repair->value)) parts[repaired_normals_part] = "on";

@@ -24,6 +24,11 @@ double Film::mean_samples() const {
     return static_cast<double>(total) / static_cast<double>(state_.pixels.size());
 }
 
+void Film::keep_learned(std::string learned) {
+    const std::scoped_lock lock(splat_lock_);
+    state_.learned = std::move(learned);
+}
+
 void Film::expect_splats() {
     const std::scoped_lock lock(splat_lock_);
     state_.splats.resize(state_.pixels.size());
@@ -100,6 +105,7 @@ FilmState Film::snapshot() const {
     const std::scoped_lock turn(turnstile_);
     const std::scoped_lock splat_lock(splat_lock_);
     copy.splats = state_.splats;
+    copy.learned = state_.learned;
     for (size_t tile = 0; tile < tile_locks_.size(); ++tile) {
         const std::scoped_lock lock(tile_locks_[tile]);
         const Window window = layout().tile(tile);

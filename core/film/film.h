@@ -35,6 +35,9 @@ public:
     /// runs.
     void expect_splats();
 
+    /// Call it while no worker runs.
+    void keep_learned(std::string learned);
+
     /// Each tile as it was between two calls of `add`.
     FilmState snapshot() const;
     /// The state itself, for when no worker is left.

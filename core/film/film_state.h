@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <vector>
 
 #include "core/film/film_layout.h"
@@ -44,6 +45,8 @@ struct FilmState {
     /// As `pixels`, or empty until the first splat.
     std::vector<SplatSum> splats;
     std::vector<Tile> tiles;
+    /// What the integrator has learned, in a form of its own.
+    std::string learned;
 
     FilmState() = default;
     explicit FilmState(const FilmLayout& film_layout)

@@ -6,6 +6,8 @@ namespace nacre {
 
 void measure_noise(FilmState& film, size_t tile, double splat_scale) {
     const Window window = film.layout.tile(tile);
+    // Among few samples, one that hits a lamp is no rare event, and the truth is nearer to the mean that it gives.
+    const double least_share = std::max(0.04, 2.4 / film.tiles[tile].samples);
     double sum = 0;
     for (int y = window.y; y < window.y + window.height; ++y) {
         for (int x = window.x; x < window.x + window.width; ++x) {
@@ -19,7 +21,8 @@ void measure_noise(FilmState& film, size_t tile, double splat_scale) {
                 // Measured against the mean that it has raised, a firefly would hide itself. Against the lower half,
                 // the edge of a lamp that one half has missed would count without bound. Their geometric mean is
                 // nearest to the true error.
-                const double lower_half = std::max(std::abs(mean) - half_difference, 0.0) + 0.04 * half_difference;
+                const double lower_half =
+                    std::max(std::abs(mean) - half_difference, 0.0) + least_share * half_difference;
                 sum += sqr(half_difference) / (lower_half * std::abs(mean) + noise_floor);
                 pixel.earlier_mean[channel] = static_cast<float>(mean);
             }

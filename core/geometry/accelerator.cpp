@@ -11,6 +11,13 @@ namespace {
 using embree::Owned;
 using embree::throw_on_error;
 
+/// The best tree takes several times as long to build, and a compact one traces more slowly in half the memory.
+BvhKind kind_for(const Accelerator::Contents& contents) {
+    size_t parts = contents.placements.size();
+    for (const Accelerator::Item& item : contents.items) parts += item.shape->part_count();
+    return parts < 2'000'000 ? BvhKind::quality : parts < 10'000'000 ? BvhKind::fast : BvhKind::compact;
+}
+
 RTCRay single_ray(const Ray& ray) {
     const auto& [origin, direction, reach, time, kind] = ray;
     return {origin.x,
@@ -107,14 +114,16 @@ struct Accelerator::Embree {
 };
 
 Accelerator::Accelerator(Contents contents, BvhKind bvh)
-    : contents_(std::move(contents)), embree_(std::make_unique<Embree>()) {
+    : contents_(std::move(contents)),
+      kind_(bvh == BvhKind::by_size ? kind_for(contents_) : bvh),
+      embree_(std::make_unique<Embree>()) {
     RTCDevice device = embree_->device.get();
     throw_on_error(device);
     embree_->has_wide_packets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;
     for (const Item& item : contents_.items) embree_->shapes.push_back({item.shape, item.visibility});
 
-    for (const Group& group : contents_.groups) rtcCommitScene(embree_->make_scene(group, bvh));
-    embree_->world = embree_->make_scene({0, contents_.world_items}, bvh);
+    for (const Group& group : contents_.groups) rtcCommitScene(embree_->make_scene(group, kind_));
+    embree_->world = embree_->make_scene({0, contents_.world_items}, kind_);
     uint32_t id = contents_.world_items;
     for (const Placement& placement : contents_.placements) {
         embree::attach_instance(device, embree_->world, embree_->scenes[placement.group()].get(), placement, id++);

@@ -8,7 +8,7 @@
 
 namespace nacre {
 
-enum class BvhKind : uint8_t { fast, quality, compact };
+enum class BvhKind : uint8_t { fast, quality, compact, by_size };
 
 /// Finds what rays hit, through Embree. Traversal is watertight.
 class Accelerator {
@@ -62,6 +62,8 @@ public:
         }
     }
 
+    /// Never `by_size`.
+    BvhKind kind() const { return kind_; }
     Visibility visibility(uint32_t shape) const { return contents_.items[shape].visibility; }
 
     const Bounds& bounds() const { return bounds_; }
@@ -72,6 +74,7 @@ private:
     struct Embree;
 
     Contents contents_;
+    BvhKind kind_;
     std::unique_ptr<Embree> embree_;
     Bounds bounds_;
 };

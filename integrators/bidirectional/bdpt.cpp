@@ -189,9 +189,8 @@ private:
     }
 
     float weight_of_hit(const Walk& walk, const EmitterHit& emitter, const Rivals& leaving) const {
-        const uint32_t part = emitter.surface == nullptr ? 0 : emitter.surface->shape->part_of(*emitter.surface);
-        const double emitted =
-            ray_density(scene_.lights(), emitter.source, part, -walk.ray().direction, 1, world_, tracer_.time);
+        const double emitted = ray_density(scene_.lights(), emitter.source, emitter.part(), -walk.ray().direction, 1,
+                                           world_, tracer_.time);
         const double direct = scene_.light_pdf(walk.from(), emitter, tracer_.time);
         return weight(sqr(direct) * leaving.nearest + sqr(emitted) * leaving.farther);
     }

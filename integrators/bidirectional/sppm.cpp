@@ -140,6 +140,15 @@ float area_in_view(const Scene& scene) {
     return areas[areas.size() / 2];
 }
 
+/// Were one photon of each path spread over what is in view, a search would find about seven. But searches much smaller
+/// than a pixel would leave most photons unused.
+float radius_for(const Scene& scene, uint32_t paths) {
+    const FilmLayout& layout = scene.camera().film().layout();
+    return 1.5f *
+           std::sqrt(area_in_view(scene) / std::min(static_cast<float>(paths), 4 * static_cast<float>(layout.width) *
+                                                                                   static_cast<float>(layout.height)));
+}
+
 class PhotonSession final : public Session {
 public:
     PhotonSession(const Scene& scene, const SppmSettings& settings, const RenderIdentity& identity)
@@ -150,10 +159,7 @@ public:
           paths_(settings.photon_count > 0
                      ? settings.photon_count
                      : std::clamp<uint32_t>(scene.camera().film().layout().crop.pixels(), 1 << 14, 1 << 19)),
-          // Were one photon of each path spread over what is in view, a search would find about seven.
-          first_radius_(settings.initial_radius > 0
-                            ? settings.initial_radius
-                            : 1.5f * std::sqrt(area_in_view(scene) / static_cast<float>(paths_))),
+          first_radius_(settings.initial_radius > 0 ? settings.initial_radius : radius_for(scene, paths_)),
           lists_((paths_ + paths_in_list - 1) / paths_in_list) {}
 
     std::unique_ptr<Integrator::Worker> make_worker() const override {

@@ -37,13 +37,12 @@ void Wave::trace(CameraBatch& batch) {
     rays_.assign(batch.rays.begin(), batch.rays.end());
     paths_.clear();
     for (uint32_t slot = 0; slot < rays_.size(); ++slot) paths_.push_back({.slot = slot});
-    hits_.resize(rays_.size());
     interiors_.clear();
     for (size_t slot = 0; nests_ && slot < rays_.size(); ++slot)
         interiors_.push_back(scene_.nesting().at_camera(rays_[slot]));
-    samples_.resize(rays_.size() * (1 + rules_.light_samples));
-
     for (uint32_t bounce = 0; !paths_.empty(); ++bounce) {
+        hits_.resize(std::max(hits_.size(), rays_.size()));
+        samples_.resize(std::max(samples_.size(), rays_.size() * (1 + rules_.light_samples)));
         timed(traversal_seconds_, [&] { scene_.geometry().intersect(rays_, hits_, bounce == 0); });
         batch.rays_traced += rays_.size();
         draw_samples(bounce);
@@ -123,7 +122,9 @@ void Wave::step_paths(uint32_t bounce) {
         describe_hits(first, last);
         read_materials(first, last);
         if (nests_) apply_nesting(first, last);
-        choose_lights(first, last);
+        if (rules_.offers_lights) choose_lights(first, last);
+        tracer_.annotate(std::span(surfaces_).first(last - first), std::span(rays_).subspan(first, last - first),
+                         std::span(annotations_).first(last - first));
         for (size_t index = first; index < last; ++index) {
             if (batch_->log != nullptr) [[unlikely]]
                 log_arrival(index);
@@ -141,6 +142,14 @@ void Wave::step_paths(uint32_t bounce) {
     paths_.resize(survivors);
     rays_.resize(survivors);
     ids_.resize(survivors);
+    if (nests_) interiors_.resize(survivors);
+    for (const auto& [path, ray, id, interior] : branches_) {
+        paths_.push_back(path);
+        rays_.push_back(ray);
+        ids_.push_back(id);
+        if (nests_) interiors_.push_back(interior);
+    }
+    branches_.clear();
 }
 
 void Wave::log_arrival(size_t index) const {
@@ -155,6 +164,7 @@ void Wave::grow_shadows() {
     blocked_.resize(size);
     if (shadows_may_pass_) light_samples_.resize(size);
     if (shadows_may_pass_) shadow_interiors_.resize(size);
+    if (shadows_may_pass_) shadow_ids_.resize(size);
 }
 
 void Wave::trace_shadows(uint32_t bounce) {
@@ -169,7 +179,7 @@ void Wave::trace_shadows(uint32_t bounce) {
             batch_->radiance[slot] += radiance * shadow_interiors_[i].transmittance(shadow_rays_[i].reach);
         } else {
             arena_.reset();
-            Rng rng = batch_->ids[slot].rng(2 * bounce + 1);
+            Rng rng = shadow_ids_[i].rng(2 * bounce + 1);
             batch_->radiance[slot] +=
                 radiance * shadows_.transmittance(shadow_rays_[i], light_samples_[i], shadow_interiors_[i], rng, arena_,
                                                   batch_->rays_traced);

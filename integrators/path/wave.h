@@ -19,6 +19,8 @@ struct Path {
     uint32_t segments = 1;
     /// Its camera sample's place in the batch. Several paths may share one.
     uint32_t slot = 0;
+    /// For the step's own use.
+    uint32_t note = 0;
 };
 
 /// The paths of a batch, advanced together a bounce at a time, so that their rays are traced in packets and their
@@ -27,6 +29,9 @@ struct Path {
 /// chains.
 class Wave final : public Integrator::Worker {
 public:
+    /// Paths that go through the stages together: few enough to stay in the L1 cache.
+    static constexpr size_t group_size = 64;
+
     Wave(const PathTracer& tracer, const Scene& scene);
 
     void trace(CameraBatch& batch) override;
@@ -50,8 +55,13 @@ private:
         bool is_delta;
     };
 
-    /// Paths that go through the stages together: few enough to stay in the L1 cache.
-    static constexpr size_t group_size = 64;
+    /// A further path that starts at a vertex.
+    struct Branch {
+        Path path;
+        Ray ray;
+        SampleId id;
+        Interior interior;
+    };
 
     void draw_samples(uint32_t bounce);
     const Sample4& random(uint32_t set, size_t index) const { return samples_[set * paths_.size() + index]; }
@@ -90,6 +100,8 @@ private:
     std::vector<Interior> interiors_;
     /// The bounce's sets, one after another: that for scattering, then one for each light sample.
     std::vector<Sample4> samples_;
+    /// Those that join at the next bounce.
+    std::vector<Branch> branches_;
 
     // One entry for each path of the group.
     std::array<Surface, group_size> surfaces_;
@@ -97,6 +109,7 @@ private:
     std::array<const Bsdf*, group_size> bsdfs_{};
     std::array<Frame, group_size> frames_;
     std::array<BsdfContext, group_size> contexts_;
+    std::array<uint16_t, group_size> annotations_{};
     /// As many for each as there are light samples.
     std::vector<ChosenLight> chosen_;
 
@@ -108,6 +121,7 @@ private:
     /// Only where shadows may pass.
     std::vector<LightSample> light_samples_;
     std::vector<Interior> shadow_interiors_;
+    std::vector<SampleId> shadow_ids_;
 };
 
 }  // namespace nacre

@@ -58,7 +58,7 @@ WordImage image_for(const FilmState& film) {
     return image;
 }
 
-Checkpoint decode(const fs::path& path) {
+Checkpoint decode(const fs::path& path, std::string_view bytes) {
     Metadata metadata = read_metadata(path);
     if (metadata["nacre:format"] != std::to_string(checkpoint_format_version)) {
         throw NewerCheckpoint({path.string()}, fmt::format("its format version is {}, and this Nacre reads {}",
@@ -70,6 +70,7 @@ Checkpoint decode(const fs::path& path) {
                            metadata["nacre:processor"], state.at("seconds"), state.at("rays"), state.at("finished")},
                           FilmState({size[0], size[1], {size[2], size[3], size[4], size[5]}})};
     FilmState& film = checkpoint.film;
+    film.learned = bytes.substr(bytes.size() - std::min(state.value("learned", size_t{0}), bytes.size()));
     if (state.at("splats")) film.splats.resize(film.pixels.size());
     image_for(film).read(path, [&](int y, WordImage::Row row) {
         for (int x = 0; x < film.layout.crop.width; ++x) {
@@ -90,6 +91,7 @@ void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const F
     const auto& [width, height, crop] = film.layout;
     const json state{{"layout", {width, height, crop.x, crop.y, crop.width, crop.height}},
                      {"splats", !film.splats.empty()},
+                     {"learned", film.learned.size()},
                      {"seconds", header.seconds},
                      {"rays", header.rays},
                      {"finished", header.finished}};
@@ -115,6 +117,8 @@ void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const F
         }
         after_each_row();
     });
+    // After the picture, where no viewer looks.
+    file.write(fs::file_size(file.temporary()), film.learned);
     const MappedFile written(file.temporary());
     const size_t offset = checksum_offset(written.bytes());
     file.write(offset, checksum(written.bytes(), offset));
@@ -139,7 +143,7 @@ Checkpoint read_checkpoint(const fs::path& path) {
             if (file.bytes().substr(offset, checksum_digits) != checksum(file.bytes(), offset)) {
                 throw InputError("it is damaged or cut short: its checksum is wrong");
             }
-            return decode(path);
+            return decode(path, file.bytes());
         });
         if (fs::last_write_time(path, ignored) == written) return checkpoint;
         if (attempt == 20) throw InputError({path.string()}, "it is replaced faster than it can be read");

@@ -28,7 +28,8 @@ std::string stage(const std::string& mover, std::optional<double> time) {
            R"(<shape type="sphere">)" + placed("ball", R"(<scale value="0.5"/><translate x="-0.4"/>)") + "</shape>" +
            shape("rectangle", R"(<scale value="4"/><rotate y="1" angle="180"/><translate z="1"/>)", "") +
            R"(<shape type="cube">)" + placed("lamp", R"(<scale value="0.2"/><translate y="1.5" z="-1"/>)") + glow(30) +
-           "</shape>" + R"(<emitter type="point"><rgb name="intensity" value="4"/>)" +
+           R"(<boolean name="visible_to_camera" value="false"/></shape>)" +
+           R"(<emitter type="point"><rgb name="intensity" value="4"/>)" +
            placed("point", R"(<translate x="-1" z="-1.5"/>)") + "</emitter>";
 }
 

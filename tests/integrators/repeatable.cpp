@@ -37,9 +37,9 @@ TEST_CASE("the project's scenes load without a warning, and give light") {
     for (const auto& entry : std::filesystem::directory_iterator(project_file("scenes"))) {
         if (entry.path().extension() != ".xml") continue;
         CAPTURE(entry.path().string());
-        const TestScene test(project_scene(entry.path().filename()), {.size = "32x24"});
-        const FilmState film = test.render(4);
-        CHECK(test.warnings().empty());
+        Diagnostics strict([](const std::string&) {}, true);
+        const LoadedScene loaded({.file = entry.path(), .size = "32x24"}, strict);
+        const FilmState film = render(loaded.scene(), loaded.integrator(), {.samples = 4});
         CHECK(film.invalid_samples() == 0);
         CHECK(mean_of(film.picture()) > 0.01);
     }

@@ -1,13 +1,18 @@
 #!/usr/bin/env bash
-# Installs Nacre in a scratch folder, builds the example plugin against that copy alone, and renders with it.
+# Unpacks the CPack archive in a scratch folder, builds both examples against that copy alone, and renders with them.
 source "$(dirname "$0")/common.sh"
 cd "$scratch"
 
-"$root/dev" exec cmake --install "$root/build" --prefix nacre >/dev/null
-cp -r "$root/examples/velvet" .
-[ "$(wc -l <velvet/velvet.cpp)" -le 40 ] || fail "the example has grown past 40 lines"
-"$root/dev" exec cmake -S velvet -B build -G Ninja -DCMAKE_PREFIX_PATH="$scratch/nacre" >/dev/null
-"$root/dev" exec cmake --build build
-nacre/bin/nacre render "$root/scenes/material-ball.xml" --plugin build/libvelvet.so -D material=velvet --spp 8 -o velvet.png
-[ -s velvet.png ] || fail "there is no picture"
-echo "install: the example plugin builds and renders"
+"$root/dev" exec cpack --config "$root/build/CPackConfig.cmake" -B archive >/dev/null
+mkdir "elsewhere é" && tar -xf archive/*.tar.gz -C "elsewhere é" --strip-components=1
+prefix="$scratch/elsewhere é"
+[ "$(wc -l <"$prefix/share/nacre/examples/velvet/velvet.cpp")" -le 40 ] || fail "the example has grown past 40 lines"
+for example in velvet ball; do
+    "$root/dev" exec cmake -S "$prefix/share/nacre/examples/$example" -B $example -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+    "$root/dev" exec cmake --build $example
+done
+ldd "$prefix/bin/nacre" | grep "$prefix/.*libnacre" >/dev/null || fail "the program does not use its own library"
+"$prefix/bin/nacre" render "$prefix/share/nacre/scenes/material-ball.xml" --plugin velvet/libvelvet.so -D material=velvet --spp 8 -o velvet.png
+ball/ball
+[ -s velvet.png ] && [ -s ball.png ] || fail "there is no picture"
+echo "install: the archive's examples build and render"

@@ -8,14 +8,12 @@ from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
+from browser import chromium, errors_of
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
 address, process = sys.argv[1], int(sys.argv[2])
-os.environ["no_proxy"] = "localhost,127.0.0.1"
 
 
 def status_of(path, **request):
@@ -70,7 +68,7 @@ def check_page(browser):
     assert "<b>wall" in element("paths").text and "diffuse reflection" in element("paths").text
     element("more").click()
     wait_for(lambda: "Sample 7" in element("paths").text)
-    assert [entry for entry in browser.get_log("browser") if entry["level"] == "SEVERE"] == []
+    assert errors_of(browser) == []
     if len(sys.argv) > 3:
         browser.save_screenshot(sys.argv[3])
 
@@ -79,8 +77,5 @@ def check_page(browser):
 
 
 check_server()
-options = webdriver.ChromeOptions()
-for flag in ("--headless", "--no-sandbox", "--no-proxy-server", "--disable-dev-shm-usage", "--window-size=1280,1100"):
-    options.add_argument(flag)
-with webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options) as chromium:
-    check_page(chromium)
+with chromium(height=1100) as opened:
+    check_page(opened)

@@ -17,7 +17,8 @@ struct Factor {
 Vec3 half_of(const Discrepancy& at) { return normalize_or(at.wo + at.wi, {0, 0, 1}); }
 
 constexpr std::array<Factor, 7> factors{{
-    {"missing eta squared", "missing 1 / eta squared", [](const Discrepancy& at) -> double { return sqr(at.eta); }},
+    {"missing eta squared", "missing eta squared: radiance that refracts is scaled by it",
+     [](const Discrepancy& at) -> double { return sqr(at.eta); }},
     {"missing cosine", "one cosine too many", [](const Discrepancy& at) -> double { return std::abs(at.wi.z); }},
     {"missing 1/(4 wo.h)", "1/(4 wo.h) once too often",
      [](const Discrepancy& at) -> double { return 1 / (4 * std::abs(dot(at.wo, half_of(at)))); }},

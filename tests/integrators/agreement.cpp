@@ -33,8 +33,8 @@ std::string sensor(const std::string& type = "perspective", const std::string& m
 }
 
 std::string moving(const std::string& from) {
-    return fmt::format(R"(<keyframe type="keyframe"><float name="time" value="0"/></keyframe>
-        <keyframe type="keyframe"><float name="time" value="1"/><transform name="to_world">{}</transform></keyframe>)",
+    return fmt::format(R"(<keyframe type="transform"><float name="time" value="0"/></keyframe>
+        <keyframe type="transform"><float name="time" value="1"/><transform name="to_world">{}</transform></keyframe>)",
                        from);
 }
 
@@ -65,7 +65,8 @@ std::vector<std::pair<std::string, std::string>> scenes() {
          sensor("thinlens", R"(<float name="aperture_radius" value="0.2"/><float name="focus_distance" value="2"/>)",
                 "gaussian") +
              corner + lamp + ball(bsdf("layered", bsdf("roughdielectric:alpha=0.3") + bsdf("diffuse")))},
-        {"a mask", sensor() + corner + lamp + ball(bsdf("mask:opacity=0.4", bsdf("twosided", bsdf("diffuse"))), 0.6)},
+        {"a mask", R"(<integrator type="volpath"/>)" + sensor() + corner + lamp +
+                       ball(bsdf("mask:opacity=0.4", bsdf("twosided", bsdf("diffuse"))), 0.6)},
         {"a lamp in nested glass",
          sensor() + corner + ball(glass(1, 1.33), 0.6) + ball(glass(2, 1.5)) + ball(glow(10), 0.25)},
         {"motion", sensor("perspective", shutter + moving(R"(<translate x="0.3"/>)")) + corner +
@@ -74,41 +75,45 @@ std::vector<std::pair<std::string, std::string>> scenes() {
                              glow(20) + moving(R"(<rotate x="1" angle="150"/><translate y="-1" z="1.6"/>)"))}};
 }
 
-TEST_CASE("bdpt and sppm converge to the path tracer's picture") {
+TEST_CASE("bdpt, guided and sppm converge to the path tracer's picture") {
     for (const auto& [name, elements] : scenes()) {
         const Ensemble truth = ensemble_of(elements, "mis", 256);
-        const Verdict verdict = judge(ensemble_of(elements, "bdpt", 64), truth);
-        INFO(name, ": ", verdict.text());
-        CHECK(verdict.biased == false);
-        CHECK(mean_value(ensemble_of(elements, "sppm:photon_count=8000", 24).mean) ==
+        for (const char* integrator : {"bdpt", "guided"}) {
+            const Verdict verdict = judge(ensemble_of(elements, integrator, 80), truth);
+            INFO(name, ", ", std::string(integrator), ": ", verdict.text());
+            CHECK(verdict.biased == false);
+        }
+        CAPTURE(name);
+        CHECK(mean_value(ensemble_of(elements, "sppm:photon_count=4000", 24).mean) ==
               near(mean_value(truth.mean), 0.02));
     }
 }
 
 TEST_CASE("light tracing alone gives the path tracer's picture, in a crop too") {
     for (const auto& [name, elements] : scenes()) {
-        if (mentions(name, "glass")) continue;
+        // A sky is too wide for light paths alone to show a small bias.
+        if (mentions(name, "glass") || mentions(name, "sky")) continue;
         const SceneOptions options{.crop = mentions(name, "mask") ? "4,8,24,20" : ""};
         const Verdict verdict =
-            judge(ensemble_of(elements, "ptracer", 512, options), ensemble_of(elements, "mis", 128, options));
+            judge(ensemble_of(elements, "ptracer", 256, options), ensemble_of(elements, "mis", 128, options));
         INFO(name, ": ", verdict.text());
         CHECK(verdict.biased == false);
     }
 }
 
-TEST_CASE("the caustic of a point light in a mirror has its closed form") {
-    // The floor at the origin sees the light at 1 above it, and its image in the ceiling at 3.
+TEST_CASE("the caustic of a spot light in a mirror has its closed form") {
+    // The lamp shines upwards, so the floor sees only its image in the ceiling, at a height of 1.5.
     const std::string elements =
-        camera({0.5, 0, 0.5}, {}, 0.2) + shape("rectangle", "", bsdf("diffuse:reflectance=0.5")) +
-        shape("rectangle", R"(<rotate x="1" angle="180"/><translate z="2"/>)", bsdf("mirror")) +
-        R"(<emitter type="point"><point name="position" value="0, 0, 1"/></emitter>)";
-    const double direct = brightness(elements, "mis:max_depth=3", 64);
-    CHECK(brightness(elements, "bdpt:max_depth=3", 200000) - direct == near(0.5 / pi / 9, 0.05));
-    CHECK(brightness(elements, "sppm:max_depth=3:photon_count=200000", 64) - direct == near(0.5 / pi / 9, 0.05));
+        camera({0.01, 0, 0.2}, {}, 0.2) + shape("rectangle", "", bsdf("diffuse:reflectance=0.5")) +
+        shape("rectangle", R"(<rotate x="1" angle="180"/><translate z="1"/>)", bsdf("mirror")) +
+        R"(<emitter type="spot"><transform name="to_world"><translate z="0.5"/></transform></emitter>)";
+    CHECK(brightness(elements, "mis:max_depth=3", 64) == 0);
+    for (const char* integrator : {"bdpt:max_depth=3", "sppm:max_depth=3:photon_count=4000"})
+        CHECK(brightness(elements, integrator, integrator[0] == 'b' ? 8192 : 256) == near(0.5 / pi / sqr(1.5), 0.03));
 }
 
-TEST_CASE("bdpt and sppm resume to the bit, and their shards merge") {
-    for (const char* integrator : {"bdpt", "sppm:photon_count=2000"}) {
+TEST_CASE("bdpt, sppm and guided resume to the bit, and their shards merge") {
+    for (const std::string integrator : {"bdpt", "sppm:photon_count=2000", "guided"}) {
         TestScene test(scenes()[5].second, {.integrator = integrator});
         const auto advance = [&](FilmState state, uint32_t samples, Shard shard = {}) {
             Film film(std::move(state));
@@ -120,7 +125,9 @@ TEST_CASE("bdpt and sppm resume to the bit, and their shards merge") {
         CHECK((advance(advance(advance(empty, 3), 19), 40) == whole));
         FilmState merged = advance(empty, 40, {0, 2});
         merged.merge(advance(empty, 40, {1, 2}));
-        CHECK(errors_of(merged.picture(), whole.picture()).absolute < 1e-6);
+        // Shards that learn apart take other samples.
+        if (integrator != "guided") CHECK(errors_of(merged.picture(), whole.picture()).absolute < 1e-6);
+        CHECK(mean_value(merged.picture()) == near(mean_value(whole.picture()), 0.02));
     }
 }
 

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <bit>
+
+#include "core/math/scalar.h"
+#include "core/sampling/warp.h"
+
+// Eight numbers that are worked on together. Loops over them are left rolled, so that the compiler vectorises them.
+
+namespace nacre {
+
+inline constexpr uint32_t lane_count = 8;
+using Lanes = std::array<float, lane_count>;
+
+template <class Function>
+[[gnu::always_inline]] inline Lanes for_lanes(Function function) {
+    Lanes result;
+#pragma GCC unroll 1
+    for (uint32_t lane = 0; lane < lane_count; ++lane) result[lane] = function(lane);
+    return result;
+}
+
+inline float sum_of(const Lanes& x) { return ((x[0] + x[1]) + (x[2] + x[3])) + ((x[4] + x[5]) + (x[6] + x[7])); }
+
+/// Chances for up to N choices, as a running sum that ends at 1.
+template <size_t N>
+struct SmallDistribution {
+    struct Pick {
+        uint32_t index;
+        float probability;
+        /// What is left of the random number.
+        float remainder;
+    };
+
+    std::array<float, N> ends{};
+
+    SmallDistribution() = default;
+
+    /// Some weight must be above 0.
+    explicit SmallDistribution(const std::array<float, N>& weights) {
+        float total = 0;
+        for (size_t i = 0; i < N; ++i) ends[i] = total += weights[i];
+#pragma GCC unroll 1
+        for (float& end : ends) end /= total;
+    }
+
+    float start(uint32_t index) const { return index == 0 ? 0 : ends[index - 1]; }
+    float probability(uint32_t index) const { return ends[index] - start(index); }
+
+    Pick sample(float u) const {
+        uint32_t index = 0;
+#pragma GCC unroll 1
+        for (const float end : ends) index += end <= u ? 1 : 0;
+        return {index, probability(index), reuse_sample(u, start(index), probability(index))};
+    }
+};
+
+/// e^x for x up to a little above 0, to a few parts in a million, with no call or branch. It stops falling at 2^-100.
+inline float exp_of_negative(float x) {
+    const float power = std::max(x * std::numbers::log2e_v<float>, -100.f);
+    const int whole = static_cast<int>(power - 0.5f);
+    const float t = (power - static_cast<float>(whole)) * std::numbers::ln2_v<float>;
+    return (1 + t * (1 + t * (0.5f + t * (1.f / 6 + t * (1.f / 24 + t * (1.f / 120)))))) *
+           std::bit_cast<float>((whole + 127) << 23);
+}
+
+}  // namespace nacre

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(Ball CXX)
+find_package(Nacre REQUIRED)
+add_executable(ball ball.cpp)
+target_link_libraries(ball PRIVATE Nacre::nacre)

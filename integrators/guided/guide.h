@@ -1,0 +1,101 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "integrators/guided/lobes.h"
+#include "integrators/scene.h"
+
+namespace nacre {
+
+/// A point with the normal of the side that is seen, so that the two sides of a wall are far apart.
+using Site = std::array<float, 6>;
+
+inline Site site_of(const Surface& surface, const Vec3& towards_viewer) {
+    const Vec3 normal = facing(surface.normal, towards_viewer);
+    return {surface.position.x, surface.position.y, surface.position.z, normal.x, normal.y, normal.z};
+}
+
+/// Which parts of the sky to sample, as a warp of the numbers that its own sampling is given.
+struct SkyWarp {
+    SmallDistribution<lane_count> rows;
+    std::array<SmallDistribution<lane_count>, lane_count> columns;
+
+    static uint32_t part_of(Vec2 u) {
+        const auto step = [](float x) { return std::min(static_cast<uint32_t>(x * lane_count), lane_count - 1); };
+        return step(u.y) * lane_count + step(u.x);
+    }
+
+    float density(uint32_t part) const {
+        return sqr(lane_count) * rows.probability(part / lane_count) *
+               columns[part / lane_count].probability(part % lane_count);
+    }
+
+    Vec2 warp(Vec2 u) const {
+        const auto row = rows.sample(u.y);
+        const auto column = columns[row.index].sample(u.x);
+        // Rounding must not carry it into the next part.
+        const auto within = [](const auto& pick) {
+            return (static_cast<float>(pick.index) + std::min(pick.remainder, 0.999999f)) / lane_count;
+        };
+        return {within(column), within(row)};
+    }
+};
+
+/// What a technique, scattering or sampling a light, gains from one more sample at a vertex of throughput 1.
+struct Worth {
+    /// The second moment of its estimate, over its cost in rays.
+    Spectrum moment = 1;
+    /// The root of the variance's share of that.
+    float spread = 1;
+    /// A checkpoint holds these bytes, so none may be left to chance.
+    std::array<float, 3> unused{};
+};
+
+/// What has been learned of one region of the scene's surfaces.
+struct Cell {
+    Worth scattering;
+    Worth lighting;
+    /// For paths whose first hit is here: turns a Worth into the square of a number of samples.
+    Spectrum sensitivity = 1;
+    /// Of scattered rays, that which `lobes` gives.
+    float guided_share = 0;
+    uint32_t warps_sky = 0;
+    std::array<float, 2> unused{};
+    SmallDistribution<LightSet::group_count> groups;
+    LobeMixture lobes;
+    SkyWarp sky;
+};
+
+/// The cells, in a k-d tree over sites.
+struct Guide {
+    struct Node {
+        float threshold = infinity;
+        uint16_t axis = 0;
+        /// The lower one; the upper follows it. A leaf is its own lower child.
+        uint16_t child = 0;
+    };
+
+    static constexpr uint32_t cell_bits = 13;
+
+    std::vector<Node> nodes{Node{}};
+    /// Of each node that is a leaf.
+    std::vector<uint16_t> cell_of_node{0};
+    /// Empty before anything is learned.
+    std::vector<Cell> cells;
+    uint32_t depth = 0;
+
+    /// Many at once, since one walk down the tree is a chain of loads that wait for each other.
+    void locate(std::span<const Site> sites, std::span<uint16_t> found) const {
+        std::ranges::fill(found, 0);
+        for (uint32_t level = 0; level < depth; ++level) {
+            for (size_t i = 0; i < sites.size(); ++i) {
+                const Node& node = nodes[found[i]];
+                found[i] = static_cast<uint16_t>(node.child + (sites[i][node.axis] > node.threshold ? 1 : 0));
+            }
+        }
+        for (uint16_t& node : found) node = cell_of_node[node];
+    }
+};
+
+}  // namespace nacre

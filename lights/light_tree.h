@@ -1,0 +1,68 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/math/lanes.h"
+#include "lights/light.h"
+
+namespace nacre {
+
+/// Chooses among many lights by what each could give a point: its power, its distance, and how the two face each other
+/// (Conty Estevez and Kulla 2018). A node has eight branches, which are weighed in one vectorised loop.
+class LightTree {
+public:
+    struct Item {
+        LightBounds bounds;
+        /// Above 0.
+        float power;
+    };
+
+    struct Pick {
+        uint32_t item;
+        float probability;
+    };
+
+    LightTree() = default;
+    explicit LightTree(std::span<const Item> items);
+
+    /// The chances of the root's branches. The tree must hold something.
+    SmallDistribution<lane_count> branches(const Anchor& receiver) const { return weigh(nodes_[0], receiver); }
+    float power_of(uint32_t branch) const { return nodes_.empty() ? 0 : nodes_[0].power[branch]; }
+    uint32_t branch_of(uint32_t item) const { return places_[item].branch; }
+
+    /// Within one of the root's branches.
+    Pick choose(uint32_t branch, const Anchor& receiver, float u) const;
+    float probability(const Anchor& receiver, uint32_t item) const;
+
+private:
+    /// Marks a child that is an item.
+    static constexpr uint32_t leaf = 1u << 31;
+
+    struct Place {
+        uint32_t node = 0;
+        uint8_t lane = 0;
+        uint8_t branch = 0;
+    };
+
+    struct Node {
+        /// A sphere round each branch, and a cone round its normals.
+        std::array<Lanes, 3> centre{};
+        Lanes radius_squared{};
+        std::array<Lanes, 3> axis{};
+        Lanes cos_cone{};
+        Lanes sin_cone{};
+        /// 0 in a spare lane.
+        Lanes power{};
+        std::array<uint32_t, lane_count> children{};
+        Place place;
+    };
+
+    static SmallDistribution<lane_count> weigh(const Node& node, const Anchor& receiver);
+    uint32_t build(std::span<const Item> items, std::span<uint32_t> members, Place place, double total_power);
+
+    std::vector<Node> nodes_;
+    std::vector<Place> places_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,118 @@
+// The choices among lights and directions that only lower the noise: each must be drawn with the chance that it claims.
+
+#include <fmt/format.h>
+
+#include "app/compare/metrics.h"
+#include "integrators/guided/lobes.h"
+#include "io/checkpoint/checkpoint.h"
+#include "io/image/image_files.h"
+#include "lights/distant_light.h"
+#include "tests/support/chi_square.h"
+#include "tests/support/scenes.h"
+
+namespace nacre::test {
+namespace {
+
+/// A floor under a row of lamps that runs far past what the camera sees, and a sun.
+std::string avenue(int lamps) {
+    std::string elements = camera({0, 0, 0.5}, {}, 1) + shape("rectangle", R"(<scale value="200"/>)", bsdf("diffuse"));
+    for (int i = 0; i < lamps; ++i)
+        elements += shape("cube", fmt::format(R"(<scale value="0.05"/><translate x="{}" y="{}" z="1"/>)", i, i % 3),
+                          glow(100 + i));
+    return elements;
+}
+
+TEST_CASE("the light tree picks each triangle with the chance that it gives for it") {
+    const TestScene test(avenue(20) + R"(<emitter type="directional"/><emitter type="point"/>)" + white_sky);
+    const LightSet& lights = test.scene().lights();
+    const Anchor receiver{{3.2f, 0.5f, 0}, {0, 0, 1}};
+    constexpr int draws = 200000;
+    std::vector<double> observed(12 * lights.source_count());
+    std::vector<double> expected(observed.size());
+    Rng rng(1);
+    for (int i = 0; i < draws; ++i) {
+        const float group = rng.uniform();
+        const LightSet::Choice choice = lights.choose(receiver, group, rng.uniform());
+        ++observed[12 * choice.source + choice.part];
+        if (i < 300) CHECK(choice.probability == near(lights.probability(receiver, choice.source, choice.part), 1e-4));
+    }
+    double total = 0;
+    for (uint32_t source = 0; source < lights.source_count(); ++source) {
+        for (uint32_t part = 0; part < lights.parts(source).size(); ++part)
+            total += expected[12 * source + part] = draws * lights.probability(receiver, source, part);
+    }
+    CHECK(total == near(draws, 1e-4));
+    CHECK(chi_square_excess(observed, expected) < chi_square_limit);
+    std::ranges::rotate(expected, expected.begin() + 12);
+    CHECK(chi_square_excess(observed, expected) > chi_square_limit);
+}
+
+TEST_CASE("far lamps add little noise") {
+    const auto noise = [](int lamps) {
+        return mean_value(TestScene(avenue(lamps), {.max_depth = "2"}).render(1024).variances());
+    };
+    // A choice by power alone would make it about 50 times as much.
+    CHECK(noise(200) < 3 * noise(5));
+}
+
+TEST_CASE("a sky tells the numbers from which it gives a direction") {
+    const Folder folder;
+    Picture map{600, 300, {}};
+    for (uint32_t i = 0; i < 600 * 300; ++i)
+        map.pixels.emplace_back(i % 600 < 300 ? 1 : 0.1f + 9 * pow5(bits_to_unit(mix_bits(i))));
+    write_image(folder / "sky.exr", map);
+    for (const std::string& emitter :
+         {white_sky, std::string(R"(<emitter type="envmap"><string name="filename" value="sky.exr"/></emitter>)")}) {
+        const TestScene test(camera({0, 0, 1}, {}) + emitter, {}, folder);
+        const auto& sky = dynamic_cast<const Environment&>(*test.scene().lights().parts(0)[0]);
+        Rng rng(2);
+        for (int i = 0; i < 200; ++i) {
+            const Vec2 u = rng.uniform_2d();
+            const Vec2 back = *sky.numbers_for(sky.sample({}, u)->direction);
+            CHECK(std::abs(back.x - u.x) + std::abs(back.y - u.y) < 1e-3);
+        }
+    }
+}
+
+TEST_CASE("a mixture of lobes finds two spots of light, and samples them as its pdf says") {
+    Rng rng(3);
+    std::vector<LobeMixture::Weighted> directions;
+    directions.reserve(400);
+    for (int i = 0; i < 400; ++i)
+        directions.push_back(
+            {i % 4 == 0 ? -sample_cap(rng.uniform_2d(), 0.3f) : sample_cap(rng.uniform_2d(), 0.002f), 1});
+    const LobeMixture mixture(directions, 8, 400);
+    CHECK(mixture.pdf({0, 0, 1}) == near(0.75 / (2 * pi * 0.002), 0.5));
+    CHECK(mixture.pdf({1, 0, 0}) < 0.01);
+    const auto draw = [&](Rng& numbers) {
+        const float choice = numbers.uniform();
+        return mixture.sample(choice, numbers.uniform_2d());
+    };
+    CHECK(direction_excess(draw, [&](const Vec3& w) { return mixture.pdf(w); }) < chi_square_limit);
+    CHECK(direction_excess(draw, [&](const Vec3& w) { return mixture.pdf(w) * (1 + 0.1 * w.z); }) > chi_square_limit);
+}
+
+TEST_CASE("guided learns a small bright patch, and a checkpoint keeps what it has learned") {
+    // A spot lights a patch of the ceiling, which is all that lights the floor.
+    const std::string elements =
+        camera({0.01, 0, 0.5}, {}, 1) + shape("rectangle", R"(<scale value="9"/>)", bsdf("diffuse")) +
+        shape("rectangle", R"(<scale value="9"/><rotate x="1" angle="180"/><translate z="2"/>)", bsdf("diffuse")) +
+        R"(<emitter type="spot"><float name="intensity" value="200"/><transform name="to_world"><translate z="1"/></transform></emitter>)";
+    const auto picture = [&](const char* integrator, uint32_t samples) {
+        return TestScene(elements, {.integrator = integrator, .sampler = "independent", .size = "48x48"})
+            .render(samples);
+    };
+    const Picture truth = TestScene(elements, {.size = "48x48"}).render(2048).picture();
+    const FilmState guided = picture("guided", 256);
+    CHECK(errors_of(guided.picture(), truth).mse < errors_of(picture("mis", 256).picture(), truth).mse / 4);
+
+    const Folder folder;
+    PendingFile file(folder / "a.exr");
+    write_checkpoint(file, {}, guided);
+    file.commit();
+    CHECK(!guided.learned.empty());
+    CHECK((read_checkpoint(folder / "a.exr").film == guided));
+}
+
+}  // namespace
+}  // namespace nacre::test
