@@ -23,4 +23,5 @@ dependencies:
   - xxhash
   - zlib
   - cpp-httplib
+  - nlopt
   - openimagedenoise

@@ -162,7 +162,9 @@ private:
 
         // Five levels of recursion, the camera's ray and the shadow ray. These materials gain energy, so paths end too.
         Draft integrator("integrator", is_path_traced_ ? "mis" : "whitted", where);
-        integrator.set("max_depth", is_path_traced_ ? 9. : 7.);
+        // Project 11 gathers one bounce of light, and its white walls would be washed out by more.
+        const double one_bounce = contents_["light"] ? 3 : 2;
+        integrator.set("max_depth", !is_path_traced_ ? 7 : is_after_project_11_ ? 9 : one_bounce);
         if (!is_path_traced_) integrator.set("ambient", ambient_).set("roulette_below", 1e-4);
         if (is_path_traced_ && !ambient_.is_black()) add(Draft("emitter", "constant", where).set("radiance", ambient_));
         add(integrator);
@@ -173,7 +175,7 @@ private:
         Finish finish{nullptr, paint_in(tag["emission"], 0)};
         if (type == "microfacet") {
             finish.bsdf = microfacet_bsdf(tag);
-            is_path_traced_ = true;
+            is_path_traced_ = is_after_project_11_ = true;
             if (!colour_in(tag["absorption"], 0).is_black())
                 diagnostics_.warn(tag["absorption"].where, "a microfacet material's <absorption> is ignored");
         } else if (type == "blinn" || type == "phong") {
@@ -188,6 +190,7 @@ private:
                               tag["reflection"].number_in("glossiness", 0),
                               tag["refraction"].number_in("glossiness", 0)};
             is_noisy_ = is_noisy_ || terms.reflection_spread + terms.refraction_spread > 0;
+            if (!terms.reflection.is_black() || !terms.refraction.is_black()) is_after_project_11_ = true;
             finish.bsdf = bsdf_of(terms, tag.attribute("name"), tag.where);
         } else {
             tag.fail("its type must be blinn, phong or microfacet");
@@ -215,6 +218,7 @@ private:
             const double radius = tag["size"].number_in("value", 0);
             is_noisy_ = is_noisy_ || radius > 0;
             const Spectrum strength = intensity * static_cast<float>(attenuation != 0 ? 1 / sqr(attenuation) : pi);
+            if (attenuation != 0) is_after_project_11_ = true;
             add(Draft("emitter", "classicbulb", tag.where)
                     .set("intensity", strength)
                     .set("position", vector_in(tag["position"], {}))
@@ -290,6 +294,7 @@ private:
     std::map<std::pair<std::string, std::string>, Draft> groups_;
     Spectrum ambient_;
     bool is_path_traced_ = false;
+    bool is_after_project_11_ = false;
     bool is_noisy_ = false;
 };
 
