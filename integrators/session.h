@@ -34,7 +34,7 @@ struct Allotment {
     uint32_t key = 0;
     uint32_t first_sample = 0;
     /// For each pixel of the crop: 2^this paths a sample. Below 0, that many samples repeat one path.
-    std::vector<int8_t> doublings;
+    std::vector<int16_t> doublings;
 };
 
 /// What the workers of one render share, such as a photon map. It changes only between rounds, which end at fixed

@@ -112,6 +112,16 @@ int line_at(std::string_view text, size_t offset) {
     return 1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
 }
 
-std::string_view without_bom(std::string_view text) { return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text; }
+std::string_view utf8_text(std::string_view bytes, const std::string& file) {
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+        throw InputError({file}, "it is UTF-16, which only XML may be; save it as UTF-8");
+    return bytes.starts_with("\xEF\xBB\xBF") ? bytes.substr(3) : bytes;
+}
+
+void require_distinct(const std::filesystem::path& output, const std::filesystem::path& input) {
+    std::error_code ignored;
+    if (std::filesystem::equivalent(output, input, ignored))
+        throw InputError({output.string()}, "it is an input, which an output must not replace");
+}
 
 }  // namespace nacre

@@ -67,7 +67,10 @@ bool is_same_file(int descriptor, const std::filesystem::path& path);
 /// The line, from 1, on which an offset into a text falls.
 int line_at(std::string_view text, size_t offset);
 
-/// Without the byte order mark that some editors put before UTF-8.
-std::string_view without_bom(std::string_view text);
+/// Without the byte order mark that some editors put before UTF-8. That of UTF-16 is an InputError about `file`.
+std::string_view utf8_text(std::string_view bytes, const std::string& file);
+
+/// Throws an InputError if writing `output` would replace `input`.
+void require_distinct(const std::filesystem::path& output, const std::filesystem::path& input);
 
 }  // namespace nacre

@@ -19,11 +19,12 @@ enum class Syntax { xml, json, ini, obj, ply };
 
 Syntax syntax_of(const fs::path& path) {
     const MappedFile file(path);
-    const std::string_view text = trim(without_bom(file.bytes()));
-    if (text.starts_with("ply")) return Syntax::ply;
-    if (text.starts_with('{')) return Syntax::json;
     // Only XML comes in wider encodings.
-    if (text.starts_with('<') || text.substr(0, 4).find('\0') != std::string_view::npos) return Syntax::xml;
+    const size_t start = file.bytes().find_first_not_of(std::string_view(" \t\r\n\0\xEF\xBB\xBF\xFF\xFE", 10));
+    if (start != std::string_view::npos && file.bytes()[start] == '<') return Syntax::xml;
+    const std::string_view text = trim(utf8_text(file.bytes(), path.string()));
+    if (text.starts_with("ply")) return Syntax::ply;
+    if (text.starts_with('{') || text.starts_with("//") || text.starts_with("/*")) return Syntax::json;
     for (const std::string_view line : split(text.substr(0, 1 << 20), "\r\n")) {
         const std::string_view words = trim(line);
         if (words.starts_with('[') && words.ends_with(']')) return Syntax::ini;
@@ -53,7 +54,7 @@ Format format_of(const fs::path& path, const std::string& given) {
 }
 
 MtlRules rules_of(Format format, const std::map<std::string, std::string>& defines) {
-    MtlRules rules{.glossy_diffuse = format == Format::obj};
+    MtlRules rules{.glossy_diffuse = format == Format::obj, .as_exported = format == Format::obj};
     for (const auto& define : defines) {
         const std::string& name = define.first;
         if ((format != Format::brown && format != Format::obj) || (name != "glossy_diffuse" && name != "all_diffuse"))

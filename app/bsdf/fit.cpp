@@ -106,8 +106,8 @@ public:
         if (request_.diffuse)
             best.unknowns.push_back({{.name = "reflectance", .range = unit_range}, {0.2, 0.2, 0.2}, true});
         for (const std::string& name : request_.free) {
-            std::vector<std::string_view> names;
-            for (const ParameterSummary& parameter : parameters_) names.push_back(parameter.name);
+            std::vector<std::string_view> names(parameters_.size());
+            std::ranges::transform(parameters_, names.begin(), &ParameterSummary::name);
             if (std::ranges::count(names, name) == 0)
                 throw InputError({"--free"}, fmt::format("{} has no number or colour '{}'; {}", model_.root->label(),
                                                          name, suggest(name, names)));
@@ -159,7 +159,7 @@ private:
                     return is_open(one) && ((takes_off && is_off(one)) || (takes_refining && stands_in(one)));
                 });
             if (best.loss < exact || wider.unknowns.size() == best.unknowns.size()) continue;
-            if (const Candidate better = optimised(wider); better.loss < 0.9 * best.loss) best = better;
+            if (const Candidate better = optimised(wider); better.loss < sqr(0.9) * best.loss) best = better;
         }
         return best;
     }

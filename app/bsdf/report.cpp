@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <deque>
+
 #include "app/bsdf/check/check.h"
 #include "app/bsdf/figures.h"
 #include "app/bsdf/loaded_bsdf.h"
@@ -12,6 +14,7 @@
 #include "app/report/markup.h"
 #include "core/text/words.h"
 #include "integrators/renderer.h"
+#include "io/files.h"
 #include "io/image/image_files.h"
 
 namespace nacre {
@@ -20,10 +23,7 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view page =
-#include <deque>
-
 #include "bsdf_page.inc"
-#include "io/files.h"
     ;
 
 constexpr std::array incidences{0, 15, 30, 45, 60, 75, 85};
@@ -71,7 +71,10 @@ public:
 
     void write() {
         make_folder(request_.folder);
-        write_file(request_.folder / "ball.xml", material_ball_scene("diffuse"));
+        // It is never committed, so it replaces nothing and does not stay.
+        PendingFile studio(request_.folder / "studio.xml");
+        studio.write(0, material_ball_scene("diffuse"));
+        studio_ = studio.temporary();
         blame_plugins(all_, [&] {
             for (size_t i = 0; i < subjects_.size(); ++i) describe(i);
             for (const int incidence : incidences) plot_lobes(incidence);
@@ -105,7 +108,7 @@ private:
 
     json ball(const SceneDescription& material, const std::string& caption, const std::string& size,
               const std::string& stem) const {
-        SceneDescription scene = read_description({.file = request_.folder / "ball.xml"}, console_.diagnostics());
+        SceneDescription scene = read_description({.file = studio_}, console_.diagnostics());
         scene.folders = material.folders;
         for (const NodePtr& shape : scene.root->children_of_kind("shape")) {
             if (shape->id == "ball") shape->children = {{"", material.root, {}}};
@@ -199,6 +202,7 @@ private:
     const ReportRequest& request_;
     Console& console_;
     Sweep sweep_;
+    std::filesystem::path studio_;
     std::deque<LoadedBsdf> subjects_;
     /// Holds them all, to name the plugins among them.
     SceneDescription all_;

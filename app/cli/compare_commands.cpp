@@ -3,10 +3,14 @@
 #include "app/cli/commands.h"
 #include "app/compare/comparison.h"
 #include "app/job/signals.h"
+#include "io/files.h"
 #include "io/image/image_files.h"
 
 namespace nacre::cli {
 namespace {
+
+/// If so, that comes before the --max-depth of the whole comparison.
+bool sets_depth(const std::string& integrator) { return integrator.find(":max_depth") != std::string::npos; }
 
 /// From 'LABEL=OPTIONS'. The options add to those of the command.
 Comparison::Variant variant_from(const std::string& text, const SceneOptions& base) {
@@ -18,6 +22,7 @@ Comparison::Variant variant_from(const std::string& text, const SceneOptions& ba
     SceneOptions& scene = variant.scene;
     scene.defines.clear();
     scene.sets.clear();
+    scene.max_depth.clear();
     CLI::App parser;
     parser.set_help_flag();
     add_define_option(parser, scene);
@@ -27,6 +32,7 @@ Comparison::Variant variant_from(const std::string& text, const SceneOptions& ba
     } catch (const CLI::ParseError& error) {
         throw InputError(where, error.what());
     }
+    if (scene.max_depth.empty() && !sets_depth(scene.integrator)) scene.max_depth = base.max_depth;
     scene.defines.insert(scene.defines.begin(), base.defines.begin(), base.defines.end());
     scene.sets.insert(scene.sets.begin(), base.sets.begin(), base.sets.end());
     return variant;
@@ -43,7 +49,9 @@ void add_compare(CLI::App& app) {
     const auto arguments = std::make_shared<Arguments>();
     Comparison& job = arguments->job;
     CLI::App& command = *app.add_subcommand("compare", "Races integrators on one scene, and tests each for bias");
-    command.footer("Example: nacre compare scenes/caustics.xml --integrators mis,bdpt,sppm --time 5s -o caustics");
+    command.footer(
+        "Example: nacre compare scenes/caustics.xml --integrators mis,bdpt,sppm --reference-integrator bdpt --time 5s "
+        "-o caustics");
     add_scene_options(command, job.scene);
     command.get_option("--integrator")->description("of each --variant that names none; by default the scene's");
     command.add_option("--integrators", arguments->integrators, "the contestants")
@@ -86,8 +94,12 @@ void add_compare(CLI::App& app) {
         signals::install();
         Comparison& comparison = arguments->job;
         for (const std::string& list : arguments->integrators) {
-            for (const std::string& spec : split_integrators(list))
-                comparison.variants.emplace_back(Comparison::Variant{spec, comparison.scene}).scene.integrator = spec;
+            for (const std::string& spec : split_integrators(list)) {
+                SceneOptions& scene =
+                    comparison.variants.emplace_back(Comparison::Variant{spec, comparison.scene}).scene;
+                scene.integrator = spec;
+                if (sets_depth(spec)) scene.max_depth.clear();
+            }
         }
         for (const std::string& text : arguments->variants)
             comparison.variants.push_back(variant_from(text, comparison.scene));
@@ -119,6 +131,7 @@ void add_diff(CLI::App& app) {
     command.add_option("-o,--output", arguments->map, "writes FLIP's map")->type_name("FILE");
     command.add_flag("--json", arguments->json, "as JSON");
     command.callback([arguments] {
+        for (const auto& input : {arguments->image, arguments->reference}) require_distinct(arguments->map, input);
         const auto [errors, flip] = difference_of(arguments->image, arguments->reference);
         if (!arguments->map.empty()) write_image(arguments->map, flip);
         const std::string_view form =

@@ -76,7 +76,7 @@ public:
         for (const Contestant::Entry& entry : entries_) {
             const std::string key =
                 key_of(entry.fingerprint, fmt::format("{} {} {} {} {}", entry.name, text_of(job_.budget), job_.threads,
-                                                      processor_name(), mean_value(reference_->mean)));
+                                                      processor_name(), reference_key_));
             field.push_back(&contestants.emplace_back(entry, job_.runs, 0, state / key, console_.warnings()));
         }
         console_.note(fmt::format("{} {} runs of {} for each of {} contestants",
@@ -126,6 +126,9 @@ private:
             throw InputError({job_.reference.string()}, "a reference must hold linear floats, as an EXR does");
         reference_.emplace(std::span(&picture, 1));
         reference_source_ = job_.reference.filename().string();
+        reference_key_ = hash_bytes(MappedFile(job_.reference).bytes());
+        for (const Contestant::Entry& entry : entries_)
+            require_distinct(job_.folder / (file_name_of(entry.name) + ".exr"), job_.reference);
     }
 
     SceneOptions with_strata(SceneOptions options) const {
@@ -143,7 +146,11 @@ private:
             *budget.samples = static_cast<uint32_t>(std::clamp(*budget.samples * job_.reference_factor, 1.0, 4e9));
 
         make_folder(job_.cache);
-        const fs::path stem = job_.cache / key_of(reference_entry_->fingerprint, "");
+        if (const std::string& name = reference_entry_->fingerprint.at("integrator");
+            name == "whitted" || name == "sppm")
+            console_.warn(name + " is biased, so the errors and verdicts tell only how the others differ from it");
+        reference_key_ = key_of(reference_entry_->fingerprint, "");
+        const fs::path stem = job_.cache / reference_key_;
         require_writable(stem);
         Contestant reference(*reference_entry_, runs, first_replica, stem, console_.warnings());
         console_.note(fmt::format(
@@ -151,6 +158,7 @@ private:
             reference.samples() > 0 ? fmt::format(", and has {} spp in the cache", reference.samples()) : ""));
         if (!race(std::array{&reference}, budget, job_.threads, console_, [](Contestant&) {})) return false;
         reference.save();
+        warn_of_invalid_samples(reference);
         reference_.emplace(reference.pictures());
         reference_source_ = fmt::format("{}, {} spp", job_.scene.integrator, uint64_t{runs} * reference.samples());
         return true;
@@ -168,18 +176,22 @@ private:
         results.write(job_.folder);
     }
 
+    void warn_of_invalid_samples(const Contestant& one) const {
+        if (one.invalid_samples() > 0)
+            console_.warn(fmt::format("{}: {} samples were NaN or infinite, and are left out", one.entry().name,
+                                      one.invalid_samples()));
+    }
+
     void warn_of_doubts(const Results& results, std::span<Contestant* const> field) const {
         const double noise = errors_from(reference_->variance, reference_->mean).relative_mse;
         for (size_t i = 0; i < field.size(); ++i) {
             const Standing& one = results.standings[i];
-            if (noise > one.errors.relative_mse)
-                console_.warn(
-                    fmt::format("the reference is noisier than {}, whose errors are therefore rough: try another "
-                                "--reference-integrator, or a higher --reference-factor",
-                                one.name));
-            if (field[i]->invalid_samples() > 0)
-                console_.warn(fmt::format("{}: {} samples were NaN or infinite, and are left out", one.name,
-                                          field[i]->invalid_samples()));
+            if (noise > one.errors.relative_mse / 2)
+                console_.warn(fmt::format(
+                    "the reference is about as noisy as {} or worse, whose errors are therefore rough: try another "
+                    "--reference-integrator, or a higher --reference-factor",
+                    one.name));
+            warn_of_invalid_samples(*field[i]);
             if (job_.budget.seconds && one.seconds > 1.25 * *job_.budget.seconds)
                 console_.warn(fmt::format("{} needed {} for {} spp, so the times are not equal", one.name,
                                           format_duration(one.seconds), one.samples));
@@ -193,6 +205,8 @@ private:
     std::optional<Contestant::Entry> reference_entry_;
     std::optional<Ensemble> reference_;
     std::string reference_source_;
+    /// Stays the same while a cached reference gets more samples.
+    std::string reference_key_;
 };
 
 }  // namespace
@@ -202,6 +216,8 @@ std::vector<std::string> split_integrators(std::string_view list) {
     for (const std::string_view piece : split(list, ",")) {
         const std::string_view word = trim(piece);
         if (word.empty()) continue;
+        if (word.find('=') < word.find(':') && std::isalpha(static_cast<unsigned char>(word[0])) != 0)
+            throw InputError({"--integrators"}, fmt::format("an option follows a colon, not a comma: NAME:{}", word));
         if (specs.empty() || std::isalpha(static_cast<unsigned char>(word[0])) != 0) {
             specs.emplace_back(word);
         } else {

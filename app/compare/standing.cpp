@@ -1,6 +1,7 @@
 #include "app/compare/standing.h"
 
 #include "app/compare/flip.h"
+#include "core/film/noise.h"
 #include "core/math/statistics.h"
 
 namespace nacre {
@@ -20,12 +21,29 @@ double slope_of(const std::vector<Contestant::Moment>& history, double Contestan
     return x.count < 2 ? std::nan("") : (product.mean() - x.mean() * y.mean()) / (x.squares / x.count - sqr(x.mean()));
 }
 
+/// The part of the reference's error that its runs are sure of: their estimate, less two of its deviations. Where a few
+/// fireflies make the estimate, that is nothing: taking it out would reward whoever has missed their light altogether.
+Errors sure_noise_of(const Ensemble& reference) {
+    Errors squares;
+    for (size_t i = 0; i < reference.mean.pixels.size(); ++i) {
+        const Spectrum variance = reference.variance.pixels[i];
+        squares.mse += sqr<double>(variance.mean());
+        squares.relative_mse +=
+            sqr<double>((variance / (sqr(reference.mean.pixels[i]) + static_cast<float>(noise_floor))).mean());
+    }
+    Errors noise = errors_from(reference.variance, reference.mean);
+    for (double Errors::* field : {&Errors::relative_mse, &Errors::mse})
+        noise.*field = std::max(
+            noise.*field - 2 * std::sqrt(squares.*field) / static_cast<double>(reference.mean.pixels.size()), 0.0);
+    return noise;
+}
+
 }  // namespace
 
 Errors errors_against(std::span<const Picture> runs, const Ensemble& reference) {
     const Ensemble together(runs);
     const Errors shared = errors_of(together.mean, reference.mean);
-    const Errors of_reference = errors_from(reference.variance, reference.mean);
+    const Errors of_reference = sure_noise_of(reference);
     const Errors of_mean = errors_from(together.variance, reference.mean);
     // A run's error is its scatter about the mean of the runs, plus the error of that mean, which is at least its
     // noise.
@@ -54,9 +72,16 @@ Standing::Standing(const Contestant& contestant, const Ensemble& reference)
     for (const Picture& run : runs) error.add(errors_of(run, reference.mean).relative_mse);
     const double factor =
         std::exp(critical_t(0.05, error.count - 1) * std::sqrt(error.variance()) / errors.relative_mse);
-    efficiency_interval = {efficiency / factor, efficiency * factor};
+    // The rest of the reference's noise may be in the error too.
+    const double doubt =
+        errors_from(reference.variance, reference.mean).relative_mse - sure_noise_of(reference).relative_mse;
+    const Ensemble together(runs);
+    const double scatter = together.runs * errors_from(together.variance, reference.mean).relative_mse;
+    efficiency_interval = {
+        efficiency / factor,
+        factor / (std::max(errors.relative_mse - doubt, std::min(scatter, errors.relative_mse)) * seconds)};
 
-    verdict = judge(Ensemble(runs), reference);
+    verdict = judge(together, reference);
     picture = runs[0];
     flip = flip_of_radiance(picture, reference.mean);
 }

@@ -98,6 +98,7 @@ void Outputs::prepare(LoadedScene& loaded) {
 }
 
 void Outputs::write(const FilmState& film, Metadata metadata, bool is_final) const {
+    if (!options_.tone_map.empty()) metadata["nacre:tonemap"] = options_.tone_map;
     Picture picture = film.picture();
     std::vector<ImageLayer> layers;
     for (const std::string& name : options_.aovs) {

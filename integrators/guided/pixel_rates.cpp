@@ -51,7 +51,8 @@ void reallot(Allotment& allotment, std::vector<float>& history, const FilmState&
     for (size_t i = 0; i < count; ++i) {
         const double rate = mean_need > 0 ? needs[i] / mean_need : 1;
         // A pixel that looks quiet may only not have had its firefly yet, so it keeps half a path a sample.
-        allotment.doublings[i] = static_cast<int8_t>(std::clamp<double>(std::round(std::log2(rate + 1e-9)), -1.0, 6.0));
+        allotment.doublings[i] =
+            static_cast<int16_t>(std::clamp<double>(std::round(std::log2(rate + 1e-9)), -1.0, 6.0));
     }
 }
 

@@ -21,6 +21,7 @@ SceneDescription stage(const fs::path& path, const Bounds& bounds, bool glows) {
     const double distance = std::max(bounds.radius(), 1e-30f) / std::sin(radians(fov / 2));
     add(sensor_for({Vec3d(bounds.centre()) + backwards * distance, -backwards, {0, 1, 0}, fov, 640, 640, 64, "srgb"},
                    where));
+    add(Draft("integrator", "mis", where));
     if (glows) return scene;
 
     add(Draft("emitter", "constant", where).set("radiance", Spectrum(0.42f, 0.46f, 0.54f)));
@@ -54,10 +55,13 @@ SceneDescription read_bare_ply(const fs::path& path) {
     Paint paint{0.6f};
     for (const MeshAttribute& attribute : mesh.attributes) {
         if (attribute.name != "vertex_color" && attribute.name != "face_color") continue;
-        // Colours are for the display, as bytes or from 0 to 1.
+        // Colours are for the display: from 0 to 1, or in 8 or 16 bits.
+        const float largest = std::ranges::max(attribute.values);
         const Draft stored = Draft("texture", "mesh_attribute", where)
                                  .set("name", attribute.name)
-                                 .set("scale", std::ranges::max(attribute.values) > 1 ? 1. / 255 : 1);
+                                 .set("scale", largest > 255 ? 1. / 65535
+                                               : largest > 1 ? 1. / 255
+                                                             : 1);
         paint.texture = Draft("texture", "remap", where).hold(stored, "source").set("exponent", 2.2);
     }
     Draft diffuse("bsdf", "diffuse", where);

@@ -61,6 +61,9 @@ public:
                 child.fail("a scenefile cannot hold it");
         }
         const Tag& camera = root_["cameradata"];
+        camera.expect_only("pos look focus up heightangle aspectratio aperture focallength", diagnostics_);
+        if (camera["heightangle"] && camera["heightangle"].attribute("v").empty())
+            camera["heightangle"].fail("it needs the attribute v");
         if (camera["look"] && camera["focus"]) camera.fail("give either <look> or <focus>, not both");
         const Vec3d position = vector_in(camera["pos"], {5, 5, 5});
         const Vec3d forward =
@@ -137,7 +140,7 @@ private:
 /// The keys of all sections, as the children of one tag.
 Tag read_ini(const fs::path& path) {
     const MappedFile file(path);
-    const std::string_view text = without_bom(file.bytes());
+    const std::string_view text = utf8_text(file.bytes(), path.string());
     Tag keys{"ini", "", {}, {}, {path.string()}};
     for (std::string_view line : split(text, "\r\n")) {
         const SourcePosition where{path.string(), line_at(text, line.data() - text.data())};
@@ -146,6 +149,8 @@ Tag read_ini(const fs::path& path) {
         const size_t equals = line.find('=');
         if (equals == std::string_view::npos) throw InputError(where, "it should be KEY = VALUE");
         std::string_view value = trim(line.substr(equals + 1));
+        if (!value.starts_with('"')) value = trim(value.substr(0, std::min(value.find(" ;"), value.find("\t;"))));
+        std::erase_if(keys.children, [&](const Tag& earlier) { return earlier.is(trim(line.substr(0, equals))); });
         if (value.size() > 1 && value.front() == '"' && value.back() == '"') value = value.substr(1, value.size() - 2);
         keys.children.push_back({std::string(trim(line.substr(0, equals))), std::string(value), {}, {}, where});
     }
@@ -172,6 +177,10 @@ SceneDescription read_brown(const Tag& root, MtlRules rules, Diagnostics& diagno
 
 SceneDescription read_brown_job(const fs::path& path, MtlRules rules, Diagnostics& diagnostics) {
     const Tag keys = read_ini(path);
+    keys.expect_only(
+        "scene output imageWidth imageHeight samplesPerPixel pathContinuationProb directLightingOnly "
+        "numDirectLightingSamples",
+        diagnostics);
     Job job{keys["imageWidth"].number(512),
             keys["imageHeight"].number(512),
             keys["samplesPerPixel"].number(100),

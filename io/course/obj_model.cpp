@@ -1,9 +1,6 @@
 #include "io/course/obj_model.h"
 
 #include <fmt/format.h>
-#include <tiny_obj_loader.h>
-
-#include <sstream>
 
 #include "core/text/words.h"
 #include "io/file_assets.h"
@@ -14,8 +11,6 @@ namespace nacre {
 namespace {
 
 namespace fs = std::filesystem;
-
-Spectrum colour_of(const tinyobj::real_t* channels) { return max(Spectrum(channels[0], channels[1], channels[2]), 0); }
 
 /// The name from the scene's folder of a file that `owner` names, if it is there. Exporters often leave a path from
 /// another machine, so it is also sought beside its owner.
@@ -31,23 +26,8 @@ std::optional<std::string> beside(const std::string& owner, std::string name, co
 
 void read_library(const std::string& name, const std::string& folder, std::map<std::string, Mtl>& known,
                   Diagnostics& diagnostics) {
-    const fs::path path = fs::path(folder) / name;
-    std::istringstream text{std::string(without_bom(MappedFile(path).bytes()))};
-    std::map<std::string, int> indices;
-    std::vector<tinyobj::material_t> materials;
-    std::string ignored;
-    tinyobj::LoadMtl(&indices, &materials, &text, &ignored, &ignored);
-    for (const tinyobj::material_t& material : materials) {
-        Mtl mtl{std::string(trim(material.name)),
-                {path.string()},
-                colour_of(material.diffuse),
-                colour_of(material.specular),
-                colour_of(material.emission),
-                colour_of(material.transmittance),
-                std::clamp(material.shininess, 0.f, 1e5f),
-                material.ior > 0 ? material.ior : 1,
-                material.illum};
-        if (const std::string& map = material.diffuse_texname; !map.empty()) {
+    for (Mtl& mtl : read_mtl(fs::path(folder) / name)) {
+        if (const std::string map = mtl.diffuse_map; !map.empty()) {
             mtl.diffuse_map = beside(name, std::string(trim(map)), folder).value_or("");
             if (mtl.diffuse_map.empty())
                 diagnostics.warn(
@@ -57,14 +37,30 @@ void read_library(const std::string& name, const std::string& folder, std::map<s
     }
 }
 
+bool traces_rays(const Mtl& mtl, MtlRules rules) {
+    return mtl.illumination >= 3 && mtl.illumination <= 8 && !rules.all_diffuse;
+}
+
+bool is_glass(const Mtl& mtl, MtlRules rules) {
+    const bool is_clear = !rules.as_exported || mtl.illumination == 6 || mtl.illumination == 7 || mtl.opacity < 1;
+    return traces_rays(mtl, rules) && mtl.index != 1 && is_clear && mtl.emission.is_black();
+}
+
 NodePtr opaque_bsdf(const Mtl& mtl, MtlRules rules) {
     const Spectrum specular = min(mtl.specular, 1);
-    if (mtl.illumination >= 3 && mtl.illumination <= 8 && !rules.all_diffuse)
+    const bool has_colour = mtl.diffuse.largest() > 0.1f || !mtl.diffuse_map.empty();
+    if (traces_rays(mtl, rules) && !(rules.as_exported && (has_colour || specular.is_black())))
         return Draft("bsdf", "mirror", mtl.where).set("reflectance", specular.is_black() ? 1 : specular);
 
     Paint paint{min(mtl.diffuse, 1)};
-    if (!mtl.diffuse_map.empty())
-        paint.texture = Draft("texture", "bitmap", mtl.where).set("filename", mtl.diffuse_map);
+    if (!mtl.diffuse_map.empty()) {
+        // An OBJ's v is flipped as it is read.
+        const auto [across, up] = mtl.map_scale;
+        paint.texture =
+            Draft("texture", "bitmap", mtl.where)
+                .set("filename", mtl.diffuse_map)
+                .set("to_uv", translation({mtl.map_offset.x, 1 - up - mtl.map_offset.y, 0}) * scaling({across, up, 1}));
+    }
     Draft diffuse("bsdf", "diffuse", mtl.where);
     paint.apply_to(diffuse, "reflectance");
     if (specular.is_black() || rules.all_diffuse || !mtl.emission.is_black()) return diffuse;
@@ -118,13 +114,16 @@ Draft ObjModel::shape_of(size_t part, const SourcePosition& where) const {
 void apply_mtl(Draft& shape, const Mtl& mtl, MtlRules rules) {
     const bool glows = !mtl.emission.is_black();
     if (glows) shape.hold(Draft("emitter", "area", mtl.where).set("radiance", mtl.emission));
-    if (!glows && !rules.all_diffuse && mtl.illumination >= 3 && mtl.illumination <= 8 && mtl.index != 1) {
+    if (is_glass(mtl, rules)) {
         shape.hold(Draft("bsdf", "dielectric", mtl.where).named(mtl.name).set("int_ior", mtl.index).set("ext_ior", 1.));
-    } else {
-        shape.hold(Draft("bsdf", "twosided", mtl.where)
-                       .named(mtl.name)
-                       .hold(opaque_bsdf(mtl, {rules.glossy_diffuse, rules.all_diffuse || glows})));
+        return;
     }
+    rules.all_diffuse = rules.all_diffuse || glows;
+    Draft bsdf = Draft("bsdf", "twosided", mtl.where).hold(opaque_bsdf(mtl, rules));
+    // Some programs write Tr 1 or d 0 for what is opaque, and nobody exports what cannot be seen.
+    if (rules.as_exported && mtl.opacity > 0 && mtl.opacity < 1)
+        bsdf = Draft("bsdf", "mask", mtl.where).set("opacity", mtl.opacity).hold(bsdf);
+    shape.hold(bsdf.named(mtl.name));
 }
 
 }  // namespace nacre

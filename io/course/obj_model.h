@@ -4,30 +4,16 @@
 
 #include "core/math/bounds.h"
 #include "io/course/draft.h"
+#include "io/course/mtl.h"
 #include "io/course/readers.h"
 
 namespace nacre {
-
-/// A material of an MTL file.
-struct Mtl {
-    std::string name;
-    /// Of its file.
-    SourcePosition where;
-    Spectrum diffuse = 0.5f;
-    Spectrum specular;
-    Spectrum emission;
-    Spectrum transmission_filter;
-    float exponent = 1;
-    float index = 1;
-    int illumination = 2;
-    /// From the scene's folder; empty if it has none.
-    std::string diffuse_map;
-};
 
 /// What an OBJ file holds, with a material for each of its parts.
 struct ObjModel {
     /// From the scene's folder.
     std::string filename;
+    /// Their maps are named from the scene's folder.
     std::vector<Mtl> parts;
     Bounds bounds;
     size_t triangles = 0;

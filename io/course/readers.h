@@ -21,6 +21,9 @@ struct MtlRules {
     /// Whether a glossy material keeps its diffuse part.
     bool glossy_diffuse = false;
     bool all_diffuse = false;
+    /// Modelling programs write an illum of 3 or 4 for matte materials too, and mean their d and Tr. Brown's files do
+    /// not.
+    bool as_exported = false;
 };
 
 /// Brown CS 2240: the scene XML, and the job that names one.

@@ -38,9 +38,10 @@ public:
 
     Tag read() {
         nlohmann::json::sax_parse(stream_, this, nlohmann::json::input_format_t::json, true, true);
-        if (open_[0].tag.children.size() != 1 || open_[0].tag.children[0].children.empty())
+        if (open_[0].tag.children.size() != 1 || !open_[0].tag.children[0]["Scene"])
             throw InputError({file_}, R"(it should be {"Scene": {...}})");
-        return std::move(open_[0].tag.children[0].children[0]);
+        return std::move(
+            *std::ranges::find_if(open_[0].tag.children[0].children, [](const Tag& tag) { return tag.is("Scene"); }));
     }
 
     bool null() override { return true; }
@@ -125,7 +126,7 @@ Tag Tag::from_xml(const std::filesystem::path& path) {
 
 Tag Tag::from_json(const std::filesystem::path& path) {
     const MappedFile file(path);
-    return JsonReader(without_bom(file.bytes()), path.string()).read();
+    return JsonReader(utf8_text(file.bytes(), path.string()), path.string()).read();
 }
 
 bool Tag::is(std::string_view wanted) const { return equal_ignoring_case(name, wanted); }
@@ -187,6 +188,15 @@ Spectrum Tag::colour() const {
 }
 
 std::string Tag::word() const { return lower_case(text); }
+
+void Tag::expect_only(std::string_view known, Diagnostics& diagnostics) const {
+    const std::vector<std::string_view> names = split(known, " ");
+    for (const Tag& child : children) {
+        if (std::ranges::any_of(names, [&](std::string_view one) { return child.is(one); })) continue;
+        diagnostics.warn(child.where,
+                         fmt::format("<{}> in <{}> is ignored; {}", child.name, name, suggest(child.name, names)));
+    }
+}
 
 void Tag::fail(const std::string& cause) const { throw InputError(where, "<" + name + ">: " + cause); }
 

@@ -8,6 +8,7 @@
 
 #include "core/colour/spectrum.h"
 #include "core/math/vector.h"
+#include "core/scene/diagnostics.h"
 #include "core/scene/input_error.h"
 
 namespace nacre {
@@ -46,6 +47,9 @@ struct Tag {
     /// One number or three. Black if it is left out.
     Spectrum colour() const;
     std::string word() const;
+
+    /// Warns of each child whose name is not among these words.
+    void expect_only(std::string_view known, Diagnostics& diagnostics) const;
 
     [[noreturn]] void fail(const std::string& cause) const;
 };

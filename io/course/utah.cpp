@@ -111,12 +111,14 @@ class UtahReader {
 public:
     UtahReader(const Tag& root, Diagnostics& diagnostics)
         : contents_(root.require("scene")),
-          camera_(root["camera"]),
+          camera_(root.require("camera")),
           diagnostics_(diagnostics),
           scene_{make_node("scene", "scene", root.where),
                  {std::filesystem::path(root.where.file).parent_path().string()}} {}
 
     SceneDescription read() {
+        contents_.expect_only("object material light background environment", diagnostics_);
+        camera_.expect_only("position target up fov width height focaldist dof", diagnostics_);
         // The file does not name its project. Ambient light is what the ones before path tracing use in its place.
         const std::vector<const Tag*> lights = contents_.all("light");
         const bool is_mask = lights.empty() && !contents_["material"];
@@ -171,6 +173,10 @@ private:
     }
 
     void add_material(const Tag& tag) {
+        tag.expect_only(
+            "diffuse specular glossiness reflection refraction absorption emission color roughness metallic ior "
+            "transmittance",
+            diagnostics_);
         const std::string type = type_of(tag);
         Finish finish{nullptr, paint_in(tag["emission"], 0)};
         if (type == "microfacet") {
@@ -271,6 +277,7 @@ private:
     }
 
     void add_object(const Tag& object, const Transform& outer) {
+        object.expect_only("object scale rotate translate", diagnostics_);
         const Transform to_world = outer * transform_in(object);
         const std::string type = type_of(object);
         if (type == "obj") {

@@ -205,7 +205,7 @@ private:
 MeshData read_obj(std::string_view text, const std::string& name) { return read_obj_with_parts(text, name).mesh; }
 
 ObjFile read_obj_with_parts(std::string_view text, const std::string& name) {
-    return ObjReader(without_bom(text), name).read();
+    return ObjReader(utf8_text(text, name), name).read();
 }
 
 }  // namespace nacre

@@ -11,7 +11,8 @@
 
 namespace nacre {
 
-PlyStream::PlyStream(std::string_view bytes, std::string name) : bytes_(without_bom(bytes)), name_(std::move(name)) {
+PlyStream::PlyStream(std::string_view bytes, std::string name)
+    : bytes_(utf8_text(bytes, name)), name_(std::move(name)) {
     if (!equal_ignoring_case(trim(bytes_.substr(0, 64)).substr(0, 3), "ply")) fail("it does not start with 'ply'");
     while (read_header_line()) {
     }

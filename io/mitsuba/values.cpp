@@ -82,7 +82,7 @@ void add_point(SpectralCurve& curve, std::span<const std::string_view> pair) {
 SpectralCurve read_spectrum_file(const std::filesystem::path& path) {
     const MappedFile file(path);
     SpectralCurve curve;
-    for (const std::string_view line : split(without_bom(file.bytes()), "\r\n")) {
+    for (const std::string_view line : split(utf8_text(file.bytes(), path.string()), "\r\n")) {
         const std::vector<std::string_view> words = split(line.substr(0, line.find('#')), whitespace);
         if (words.empty()) continue;
         blame({path.string(), line_at(file.bytes(), line.data() - file.bytes().data())}, "",

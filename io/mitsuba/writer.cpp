@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <pugixml.hpp>
 
+#include <array>
+#include <map>
 #include <set>
 #include <sstream>
 

@@ -4,7 +4,7 @@
 #include "app/compare/metrics.h"
 #include "core/film/noise.h"
 #include "integrators/renderer.h"
-#include "tests/support/scenes.h"
+#include "tests/support/scene_files.h"
 
 namespace nacre::test {
 namespace {
@@ -24,18 +24,20 @@ Ensemble ensemble_of(const std::string& elements, const std::string& integrator,
     return Ensemble(runs);
 }
 
+const std::string view = R"(<lookat origin="0, -2, 2" target="0, 0, 0" up="0, 0, 1"/>)";
+
 std::string sensor(const std::string& type = "perspective", const std::string& more = "",
                    const std::string& filter = "box") {
     return fmt::format(
-        R"(<sensor type="{}"><transform name="to_world"><lookat origin="0, -2, 2" target="0, 0, 0" up="0, 0, 1"/></transform>{}
+        R"(<sensor type="{}"><transform name="to_world">{}</transform>{}
         <film type="hdrfilm"><integer name="width" value="32"/><integer name="height" value="32"/><rfilter type="{}"/></film></sensor>)",
-        type, more, filter);
+        type, view, more, filter);
 }
 
-std::string moving(const std::string& from) {
-    return fmt::format(R"(<keyframe type="transform"><float name="time" value="0"/></keyframe>
-        <keyframe type="transform"><float name="time" value="1"/><transform name="to_world">{}</transform></keyframe>)",
-                       from);
+std::string moving(const std::string& start, const std::string& further) {
+    return fmt::format(
+        R"(<animation name="to_world"><transform time="0">{0}</transform><transform time="1">{0}{1}</transform></animation>)",
+        start, further);
 }
 
 const std::string corner =
@@ -69,10 +71,14 @@ std::vector<std::pair<std::string, std::string>> scenes() {
                        ball(bsdf("mask:opacity=0.4", bsdf("twosided", bsdf("diffuse"))), 0.6)},
         {"a lamp in nested glass",
          sensor() + corner + ball(glass(1, 1.33), 0.6) + ball(glass(2, 1.5)) + ball(glow(10), 0.25)},
-        {"motion", sensor("perspective", shutter + moving(R"(<translate x="0.3"/>)")) + corner +
-                       ball(bsdf("diffuse") + moving(R"(<translate x="-0.6"/>)")) +
-                       shape("rectangle", R"(<scale value="0.3"/><rotate x="1" angle="180"/><translate z="1.6"/>)",
-                             glow(20) + moving(R"(<rotate x="1" angle="150"/><translate y="-1" z="1.6"/>)"))}};
+        {"motion", replaced(sensor("perspective", shutter), R"(<transform name="to_world">)" + view + "</transform>",
+                            moving(view, R"(<translate x="0.3"/>)")) +
+                       corner + R"(<shape type="sphere">)" +
+                       moving(R"(<scale value="0.35"/><translate z="0.4"/>)", R"(<translate x="-0.6"/>)") +
+                       R"(</shape><shape type="rectangle">)" + glow(20) +
+                       moving(R"(<scale value="0.3"/><rotate x="1" angle="180"/><translate z="1.6"/>)",
+                              R"(<rotate x="1" angle="30"/>)") +
+                       "</shape>"}};
 }
 
 TEST_CASE("bdpt, guided and sppm converge to the path tracer's picture") {
@@ -94,8 +100,8 @@ TEST_CASE("light tracing alone gives the path tracer's picture, in a crop too") 
         // A sky is too wide for light paths alone to show a small bias.
         if (mentions(name, "glass") || mentions(name, "sky")) continue;
         const SceneOptions options{.crop = mentions(name, "mask") ? "4,8,24,20" : ""};
-        const Verdict verdict =
-            judge(ensemble_of(elements, "ptracer", 256, options), ensemble_of(elements, "mis", 128, options));
+        const Verdict verdict = judge(ensemble_of(elements, "ptracer", options.crop.empty() ? 256 : 1536, options),
+                                      ensemble_of(elements, "mis", 128, options));
         INFO(name, ": ", verdict.text());
         CHECK(verdict.biased == false);
     }

@@ -48,11 +48,10 @@ TEST_CASE("the light tree picks each triangle with the chance that it gives for 
 }
 
 TEST_CASE("far lamps add little noise") {
-    const auto noise = [](int lamps) {
-        return mean_value(TestScene(avenue(lamps), {.max_depth = "2"}).render(1024).variances());
-    };
-    // A choice by power alone would make it about 50 times as much.
-    CHECK(noise(200) < 3 * noise(5));
+    const FilmState film = TestScene(avenue(200), {.max_depth = "2"}).render(1024);
+    // By power alone, one sample in a hundred or so would go to a lamp that matters, for a relative variance of as
+    // much.
+    CHECK(1024 * mean_value(film.variances()) / sqr(mean_value(film.picture())) < 5);
 }
 
 TEST_CASE("a sky tells the numbers from which it gives a direction") {

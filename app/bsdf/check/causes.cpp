@@ -5,7 +5,10 @@
 namespace nacre {
 namespace {
 
-bool is_about(double a, double b) { return std::abs(a / b - 1) < 0.012; }
+/// A prediction near 1 must be the closer, or it would explain any small error.
+bool is_about(double found, double predicted) {
+    return std::abs(found / predicted - 1) < std::min(0.012, std::abs(predicted - 1) / 4);
+}
 
 /// A factor that is easily left out or put in twice.
 struct Factor {

@@ -26,7 +26,7 @@ public:
             const double severity = (albedo.mean() - noise()) / 1.002;
             if (severity >= worst.severity)
                 worst = {Law::energy, severity, fmt::format("the albedo is {:.4f}", albedo.mean()),
-                         wo_,         {},       cause_of_gain(albedo.mean())};
+                         wo_,         {},       wo_.z > 0.9f ? cause_of_gain(albedo.mean()) : ""};
         }
         return worst;
     }
@@ -265,7 +265,7 @@ std::vector<Finding> test_laws(const Bsdf& bsdf, const Traits& traits, Depth dep
 
     for (const double degrees : {5., 60., 110.}) {
         if (degrees > 90 && !has_back) continue;
-        View view(bsdf, direction_at(degrees + (degrees > 90 ? 60 : 22) * rng.uniform(), rng.uniform()), rng.bits());
+        View view(bsdf, direction_at(degrees + (degrees > 90 ? 60. : 22.) * rng.uniform(), rng.uniform()), rng.bits());
         if (has(bsdf.lobes(), Lobe::stochastic)) {
             add(view.mean_weights(Transport::radiance));
             if (traits.physical) add(view.mean_weights(Transport::importance));

@@ -58,13 +58,4 @@ Transform Context::transform_of(const Tag& object) const {
     return whole;
 }
 
-void Context::expect_only(const Tag& tag, std::string_view known) const {
-    const std::vector<std::string_view> names = split(known, " ");
-    for (const Tag& child : tag.children) {
-        if (std::ranges::any_of(names, [&](std::string_view name) { return child.is(name); })) continue;
-        diagnostics.warn(child.where,
-                         fmt::format("<{}> in <{}> is ignored; {}", child.name, tag.name, suggest(child.name, names)));
-    }
-}
-
 }  // namespace nacre::metu

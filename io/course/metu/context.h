@@ -22,7 +22,7 @@ public:
     const Tag& image(const Tag& id) const { return find(root["Textures"]["Images"], "Image", id.text, id); }
 
     /// Warns of children that are not among `known`, which are separated by spaces.
-    void expect_only(const Tag& tag, std::string_view known) const;
+    void expect_only(const Tag& tag, std::string_view known) const { tag.expect_only(known, diagnostics); }
 
     const Tag& root;
     bool is_ceng477;

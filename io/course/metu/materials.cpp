@@ -44,7 +44,7 @@ Draft pattern_of(const Context& context, const Tag& map) {
 }
 
 Paint value_of(const Context& context, const Tag& map) {
-    const Paint pattern{0, pattern_of(context, map)};
+    Paint pattern{0, pattern_of(context, map)};
     if (lower_case(map.attribute("type")) != "image") return pattern;
     if (map["Normalizer"].number(255) <= 0) map["Normalizer"].fail("it must be above 0");
     return pattern.remapped(stored_white(context, map) / static_cast<float>(map["Normalizer"].number(255)));
@@ -139,6 +139,10 @@ Finish make_finish(const Context& context, const Tag& material, const std::vecto
 
     std::string type = lower_case(material.attribute("type"));
     if (context.is_ceng477 && type.empty() && !material["MirrorReflectance"].colour().is_black()) type = "mirror";
+    if (!type.empty() && type != "mirror" && type != "conductor" && type != "dielectric")
+        context.diagnostics.warn(
+            material.where,
+            "the type '" + type + "' is none of mirror, conductor and dielectric, so it reflects no rays");
     Draft shading("bsdf", "classicshading", material.where);
     shading.set("ambient", colour("AmbientReflectance")).set("seen_from_behind", type != "dielectric");
     // The course starts a reflected ray on the front of a surface, so from behind it hits that surface again.

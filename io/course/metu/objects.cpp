@@ -82,6 +82,9 @@ private:
     }
 
     Vec3d vertex(double number, const Tag& user) const {
+        if (positions_.size() % 3 != 0)
+            context_.diagnostics.warn(context_.root["VertexData"].where,
+                                      "the count of numbers in <VertexData> is no multiple of 3: is one missing?");
         const size_t first = 3 * checked(number, positions_.size() / 3, user, "vertex");
         return {positions_[first], positions_[first + 1], positions_[first + 2]};
     }
@@ -89,6 +92,11 @@ private:
     Draft listed_mesh(const Tag& faces, bool is_textured) const {
         const std::vector<double> corners = numbers_of<int32_t>(context_, faces, 3);
         if (corners.size() < 3) faces.fail("it needs three vertices at least");
+        if (corners.size() % 3 != 0)
+            context_.diagnostics.warn(
+                faces.where,
+                fmt::format("<{}> has {} numbers, which is no whole number of triangles; the rest is ignored",
+                            faces.name, corners.size()));
         const double vertex_offset = faces.number_in("vertexOffset", 0);
         const double uv_offset = faces.number_in("textureOffset", 0);
         std::string positions;
@@ -121,7 +129,10 @@ private:
         const std::string file = faces.attribute("plyFile");
         Draft mesh = file.empty() ? listed_mesh(faces, needs_uvs(*object.textures))
                                   : Draft("shape", "ply", faces.where).set("filename", file);
-        const bool is_smooth = lower_case(object.geometry->attribute("shadingMode")) == "smooth";
+        const std::string mode = lower_case(object.geometry->attribute("shadingMode"));
+        const bool is_smooth = mode == "smooth";
+        if (!is_smooth && !mode.empty() && mode != "flat")
+            object.geometry->fail("its shadingMode must be flat or smooth");
         return mesh.set("face_normals", !is_smooth).set("smoothing", "area").set("keep_front", true);
     }
 

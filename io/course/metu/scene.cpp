@@ -15,6 +15,8 @@ namespace {
 std::string tone_map_of(const Context& context, const Tag& camera) {
     const Tag& map = camera["Tonemap"];
     if (!map) return context.unit == 1 ? fmt::format("clamp:exposure={:.7g}", -std::log2(255)) : "clamp";
+    if (camera.all("Tonemap").size() > 1)
+        context.diagnostics.warn(map.where, "only the first <Tonemap> of a camera is used");
     if (map["TMO"] && map["TMO"].word() != "photographic")
         context.diagnostics.warn(map["TMO"].where, "the photographic operator stands in for '" + map["TMO"].text + "'");
     const std::vector<double> options = map["TMOOptions"] ? map["TMOOptions"].numbers(2) : std::vector{0.18, 1.};
@@ -35,8 +37,14 @@ NodePtr integrator_of(const Context& context, const Tag& camera) {
     }
     const std::string options = camera["RendererParams"].word();
     const auto has = [&](std::string_view option) {
-        return std::ranges::count(split(options, whitespace), option) > 0;
+        return std::ranges::count(split(options, " ,\t\r\n"), option) > 0;
     };
+    for (const std::string_view option : split(options, " ,\t\r\n")) {
+        if (std::ranges::count(split("nexteventestimation importancesampling russianroulette mis_balance", " "),
+                               option) == 0)
+            context.diagnostics.warn(camera["RendererParams"].where,
+                                     fmt::format("'{}' in <RendererParams> is ignored", option));
+    }
     const bool samples_lights = has("nexteventestimation");
     Draft integrator("integrator", !samples_lights ? "naive" : has("mis_balance") ? "mis" : "nee", camera.where);
     if (integrator->type == "mis") integrator.set("heuristic", "balance");
