@@ -89,7 +89,7 @@ struct Layered {
             .add(ext_ior, "ext_ior", "the index above the stack; that of the surroundings if left out", index_range)
             .named(named_indices())
             .given(has_ext_ior);
-        nested.declare(parameters, "layers or plain BSDFs, from the top down", at_least(1));
+        nested.declare(parameters, "layers or plain BSDFs, from the top down", {1, 100});
     }
 
     void prepare(const Preparation& preparation) const {

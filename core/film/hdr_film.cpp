@@ -47,6 +47,10 @@ private:
             throw InputError(fmt::format("the crop {},{},{},{} does not fit in {}x{} pixels", crop.x, crop.y,
                                          crop.width, crop.height, settings.width, settings.height));
         }
+        constexpr size_t most_pixels = 1 << 28;
+        if (crop.pixels() > most_pixels)
+            throw InputError(fmt::format("{}x{} is more than {} pixels; render it in parts, with --crop", crop.width,
+                                         crop.height, most_pixels));
         return {settings.width, settings.height, crop};
     }
 };

@@ -129,6 +129,9 @@ Image read_image(const fs::path& path, NonFinite non_finite) {
     const auto input = open_image(path);
     const OIIO::ImageSpec& spec = input->spec();
     Image image{spec.width, spec.height, spec.nchannels < 3 ? 1 : 3, {}};
+    constexpr uint64_t most_texels = uint64_t{1} << 30;
+    if (spec.image_pixels() > most_texels)
+        unreadable(path, fmt::format("{}x{} is more than {} pixels", spec.width, spec.height, most_texels));
     const auto read_as = [&]<class Texel>(std::vector<Texel> texels) {
         texels.resize(static_cast<size_t>(image.width) * image.height * image.channels);
         const bool succeeded =

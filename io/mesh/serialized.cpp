@@ -30,6 +30,9 @@ std::string inflate_stream(std::string_view compressed) {
         stream.next_out = reinterpret_cast<Bytef*>(&inflated[stream.total_out]);
         stream.avail_out = step;
         status = inflate(&stream, Z_NO_FLUSH);
+        // Meshes shrink to a third or so, and a flat grid to a twentieth.
+        if (stream.total_out > (64 << 20) && stream.total_out > 200 * stream.total_in)
+            throw InputError("it inflates to over 200 times its size, which no mesh does");
     }
     if (status != Z_STREAM_END) throw InputError("its compressed data is damaged or cut short");
     inflated.resize(stream.total_out);

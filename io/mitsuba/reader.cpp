@@ -51,6 +51,9 @@ private:
         if (std::ranges::any_of(open_files_, [&](const fs::path& open) { return fs::equivalent(open, path); })) {
             throw InputError(path.string() + " includes itself");
         }
+        constexpr int most_files = 10000;
+        if (++files_read_ > most_files)
+            throw InputError(fmt::format("the scene includes files more than {} times", most_files));
         open_files_.push_back(path);
         const Element root(file.root(), file, definitions_);
         const bool outer_is_old = is_old_;
@@ -181,6 +184,7 @@ private:
     References references_;
     SceneDescription scene_;
     std::vector<fs::path> open_files_;
+    int files_read_ = 0;
     bool is_old_ = false;
     int depth_ = 0;
 };

@@ -33,6 +33,7 @@ int References::resolve(Node& node, int depth) {
         return known->second;
     }
     int height = 1;
+    size_t parts = 1;
     for (Child& child : node.children) {
         blame(child.where, "", [&] {
             if (depth + height > deepest_nesting)
@@ -41,10 +42,16 @@ int References::resolve(Node& node, int depth) {
             const NodePtr target = child.node->kind == "ref" ? find(child.node->type) : child.node;
             height = std::max(height, 1 + resolve(*target, depth + 1));
             child.node = target;
+            parts += parts_[target.get()];
         });
     }
     if (height > deepest_nesting)
         throw InputError(node.where, fmt::format("references go more than {} deep", deepest_nesting));
+    // Each hit builds every part, as often as it is referred to.
+    constexpr size_t most_parts = 1000;
+    if ((node.kind == "bsdf" || node.kind == "texture") && (parts_[&node] = parts) > most_parts)
+        throw InputError(node.where,
+                         fmt::format("{} has more than {} BSDFs and textures in it", node.label(), most_parts));
     return heights_[&node] = height;
 }
 

@@ -29,6 +29,8 @@ private:
     std::map<std::string, NodePtr> nodes_;
     /// Of the nodes met so far; 0 while one is being resolved.
     std::unordered_map<const Node*, int> heights_;
+    /// Of each BSDF and texture, counting a shared one as often as it is used.
+    std::unordered_map<const Node*, size_t> parts_;
 };
 
 }  // namespace nacre::mitsuba

@@ -72,6 +72,25 @@ TEST_CASE("each kind of bad scene is refused with its file, line and cause") {
     CHECK(mentions(refusal([] { TestScene(""); }), "no <sensor>"));
 }
 
+TEST_CASE("what doubles at each level, or is past a limit, is refused") {
+    const Folder folder;
+    std::string blends = R"(<bsdf type="diffuse" id="b0"/>)";
+    folder.write("0.xml", R"(<scene version="3.0.0"/>)");
+    for (int level = 1; level < 40; ++level) {
+        blends += fmt::format(R"(<bsdf type="composite" id="b{0}"><ref id="b{1}"/><ref id="b{1}"/></bsdf>)", level,
+                              level - 1);
+        folder.write(
+            fmt::format("{}.xml", level),
+            fmt::format(R"(<scene version="3.0.0"><include filename="{0}.xml"/><include filename="{0}.xml"/></scene>)",
+                        level - 1));
+    }
+    const std::string sensor = camera({0, 0, 1}, {});
+    CHECK(mentions(refusal([&] { TestScene(sensor + blends); }), "more than 1000 BSDFs"));
+    CHECK(mentions(refusal([&] { TestScene(sensor + R"(<include filename="39.xml"/>)", {}, folder); }),
+                   "more than 10000 times"));
+    CHECK(mentions(refusal([&] { TestScene(sensor, {.size = "30000x30000"}); }), "--crop"));
+}
+
 TEST_CASE("a bad option is refused by its name") {
     const std::vector<std::pair<SceneOptions, std::string>> cases{
         {{.defines = {"size=2"}}, "-D size"},
