@@ -27,6 +27,16 @@ add_compile_options(-fno-math-errno -fno-trapping-math -ffp-contract=fast -fno-s
 add_compile_options(-fno-tree-slp-vectorize)
 if(NACRE_WERROR)
   add_compile_options(-Werror)
+  # GCC's optimiser raises these falsely inside the standard library, depending on the version and the processor.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    foreach(warning array-bounds dangling-pointer free-nonheap-object maybe-uninitialized restrict stringop-overflow stringop-overread)
+      add_compile_options(-Wno-error=${warning})
+    endforeach()
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # Every "text" + std::string raises these.
+    add_compile_options(-Wno-restrict -Wno-stringop-overflow)
+  endif()
 endif()
 if(NACRE_NATIVE)
   add_compile_options(-march=native)
