@@ -59,7 +59,7 @@ void add_bsdf_commands(CLI::App& app) {
         *app.add_subcommand("bsdf", "Checks, plots, fits and bakes materials outside a scene")->require_subcommand(1);
     CLI::App& list = *bsdf.add_subcommand("list", "Lists the models");
     list.footer("Example: nacre bsdf list --json");
-    const CLI::Option* json = list.add_flag("--json", "with their traits and parameters");
+    const CLI::Option* json = list.add_flag("--json")->description("with their traits and parameters");
     add_plugin_option(list);
     list.callback([json] { fmt::print("{}", json->count() > 0 ? bsdf_list_json() : bsdf_list()); });
     add_eval(bsdf);

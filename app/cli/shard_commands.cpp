@@ -17,7 +17,7 @@ void add_merge(CLI::App& app) {
     add_moved_scene_option(command, job->scene);
     add_plugin_option(command);
     command.add_flag("--strict", job->strict, "makes a missing or unfinished shard an error");
-    const CLI::Option* quiet = command.add_flag("-q,--quiet", "shows only warnings and errors");
+    const CLI::Option* quiet = command.add_flag("-q,--quiet")->description("shows only warnings and errors");
     command.callback([job, quiet] {
         Console console(quiet->count() > 0);
         merge_shards(*job, console);
@@ -37,7 +37,7 @@ void add_submit(CLI::App& app) {
         ->type_name("N")
         ->required();
     add_job_options(command, job);
-    const CLI::Option* dry_run = command.add_flag("--dry-run", "prints the scripts, and files nothing");
+    const CLI::Option* dry_run = command.add_flag("--dry-run")->description("prints the scripts, and files nothing");
     command.callback([submission, dry_run] {
         const std::vector<std::string>& options = submission->sbatch_options;
         if (!options.empty() && !options[0].starts_with('-'))
