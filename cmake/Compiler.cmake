@@ -35,7 +35,7 @@ if(NACRE_WERROR)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # Every "text" + std::string raises these.
-    add_compile_options(-Wno-restrict -Wno-stringop-overflow)
+    add_compile_options(-Wno-array-bounds -Wno-restrict -Wno-stringop-overflow)
   endif()
 endif()
 if(NACRE_NATIVE)
