@@ -111,7 +111,7 @@ TEST_CASE("a bad material is refused with the parameter or file, and what is val
     const std::vector<std::pair<NodePtr, std::vector<std::string>>> cases{
         {bsdf_node("ggx:alpha=2"), {"alpha", "from 0.001 to 1"}},
         {bsdf_node("gtr:gamma=0"), {"gamma", "from 1 to 4"}},
-        {bsdf_node("layered"), {"layered", "at least 1"}},
+        {bsdf_node("layered"), {"layered", "from 1 to 100"}},
         {bsdf_node("layer", {bsdf_node("diffuse"), bsdf_node("ggx")}), {"one must let light through"}},
         {bsdf_node("thinfilm", {bsdf_node("diffuse")}), {"bsdf 'diffuse' is none"}},
         {bsdf_node("thinfilm:thickness=1,2:film_eta=1,2,3", {bsdf_node("dielectric")}), {"lists of one length"}},
