@@ -57,10 +57,11 @@ std::vector<Mtl> read_mtl(const std::filesystem::path& path) {
     bool has_diffuse = false;
     bool has_dissolve = false;
     SourcePosition where{path.string(), 1};
-    const char* counted = text.data();
+    size_t counted = 0;
     for (std::string_view line : split(text, "\r\n")) {
-        where.line += line_at({counted, line.data()}, line.data() - counted) - 1;
-        counted = line.data();
+        const size_t offset = line.begin() - text.begin();
+        where.line += line_at(text.substr(counted), offset - counted) - 1;
+        counted = offset;
         line = trim(line);
         const std::string_view given = next_word(line);
         const std::string key = lower_case(given);

@@ -52,7 +52,9 @@ NodePtr opaque_bsdf(const Mtl& mtl, MtlRules rules) {
     if (traces_rays(mtl, rules) && !(rules.as_exported && (has_colour || specular.is_black())))
         return Draft("bsdf", "mirror", mtl.where).set("reflectance", specular.is_black() ? 1 : specular);
 
-    Paint paint{min(mtl.diffuse, 1)};
+    // The course's milestone shows a mirror or glass in the colour of its Ks.
+    const bool is_dulled = rules.all_diffuse && !rules.as_exported && traces_rays(mtl, {}) && mtl.emission.is_black();
+    Paint paint{is_dulled ? specular : min(mtl.diffuse, 1)};
     if (!mtl.diffuse_map.empty()) {
         // An OBJ's v is flipped as it is read.
         const auto [across, up] = mtl.map_scale;

@@ -49,7 +49,8 @@ int References::resolve(Node& node, int depth) {
         throw InputError(node.where, fmt::format("references go more than {} deep", deepest_nesting));
     // Each hit builds every part, as often as it is referred to.
     constexpr size_t most_parts = 1000;
-    if ((node.kind == "bsdf" || node.kind == "texture") && (parts_[&node] = parts) > most_parts)
+    if (node.kind == "bsdf" || node.kind == "texture") parts_[&node] = parts;
+    if (parts_[&node] > most_parts)
         throw InputError(node.where,
                          fmt::format("{} has more than {} BSDFs and textures in it", node.label(), most_parts));
     return heights_[&node] = height;

@@ -145,9 +145,11 @@ private:
     /// What is, and what should be.
     using Values = std::array<Spectrum, 2>;
 
-    static bool is_close(const Values& values) {
+    /// Near the critical angle, a direction's rounding grows with the square of the ratio of the indices.
+    static bool is_close(const Values& values, float eta = 1) {
         const auto [a, b] = values;
-        return max(a - b, b - a).largest() <= 3e-3f * max(a, b).largest() + 1e-7f;
+        return max(a - b, b - a).largest() <=
+               3e-3f * std::max(sqr(std::max(eta, 1 / eta) / 2), 1.f) * max(a, b).largest() + 1e-7f;
     }
 
     Spectrum value(const Vec3& wo, const Vec3& wi) const { return bsdf_.evaluate(wo, wi, {}).f; }
@@ -177,7 +179,8 @@ private:
         for (int i = 0; i < samples; ++i) {
             const auto sample = bsdf_.sample(wo_, random_for(rng_), context);
             const Values values = sample ? measure(*sample) : Values{};
-            if (!is_close(values)) wrong.push_back({wo_, sample->wi, sample->eta, values[0].mean() / values[1].mean()});
+            if (sample && !is_close(values, sample->eta))
+                wrong.push_back({wo_, sample->wi, sample->eta, values[0].mean() / values[1].mean()});
         }
         const double severity = static_cast<double>(wrong.size()) / strays;
         if (severity <= 1) return {law, severity};
