@@ -1,5 +1,6 @@
 // Path tracing with multiple importance sampling (Veach and Guibas 1995): the BSDF and the lights are both sampled, and
 // each counts most where its density is the higher.
+#include "core/sampling/power_heuristic.h"
 #include "core/scene/registration.h"
 #include "integrators/path/path_vertex.h"
 
@@ -34,10 +35,8 @@ public:
     }
 
 private:
-    /// As a ratio, since the square of a density can overflow.
     float weight(float own_pdf, float rival_pdf) const {
-        const float ratio = rival_pdf / own_pdf;
-        return 1 / (1 + (heuristic_ == Heuristic::power ? sqr(ratio) : ratio));
+        return heuristic_ == Heuristic::power ? power_heuristic(own_pdf, rival_pdf) : 1 / (1 + rival_pdf / own_pdf);
     }
 
     Heuristic heuristic_;

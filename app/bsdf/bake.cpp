@@ -21,7 +21,7 @@ bool is_isotropic(const Bsdf& bsdf) {
             const BsdfValue value = bsdf.evaluate(a, b, {.rng = &rng});
             return is_random ? value.pdf : value.f.mean();
         };
-        const auto turned = [](const Vec3& w) { return Vec3{0.6f * w.x - 0.8f * w.y, 0.8f * w.x + 0.6f * w.y, w.z}; };
+
         const float before = measure(wo, sample->wi);
         if (std::abs(measure(turned(wo), turned(sample->wi)) - before) > 0.02f * before) ++differing;
     }

@@ -21,6 +21,9 @@ inline BsdfRandom random_for(Rng& rng) {
     return {direction, rng.uniform()};
 }
 
+/// About the normal, by an angle that no lobe's symmetry is likely to have.
+inline Vec3 turned(const Vec3& w) { return {0.6f * w.x - 0.8f * w.y, 0.8f * w.x + 0.6f * w.y, w.z}; }
+
 /// The share of the flux from `w` that is scattered, in one channel.
 inline Estimate albedo_of(const Bsdf& bsdf, const Vec3& w, int samples, int channel = 0, uint64_t seed = 5) {
     Rng rng(seed);

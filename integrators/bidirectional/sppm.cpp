@@ -7,6 +7,7 @@
 #include <atomic>
 #include <utility>
 
+#include "core/sampling/power_heuristic.h"
 #include "core/scene/registration.h"
 #include "core/schedule/flush_denormals.h"
 #include "integrators/bidirectional/camera_link.h"
@@ -46,8 +47,6 @@ public:
     }
 
 private:
-    static float weight(float own_pdf, float rival_pdf) { return 1 / (1 + sqr(rival_pdf / own_pdf)); }
-
     Spectrum radiance(const CameraBatch& batch, uint32_t slot) {
         tracer_.start_sample(batch.ids[slot], batch.rays[slot].time);
         Walk walk = Walk::from_camera(tracer_, batch.rays[slot], slot, batch.log);
@@ -55,8 +54,9 @@ private:
         Spectrum sum;
         float scatter_pdf = 0;
         const auto count = [&](const EmitterHit& emitter) {
-            const float share =
-                scatter_pdf > 0 ? weight(scatter_pdf, scene_.light_pdf(walk.from(), emitter, tracer_.time)) : 1;
+            const float share = scatter_pdf > 0
+                                    ? power_heuristic(scatter_pdf, scene_.light_pdf(walk.from(), emitter, tracer_.time))
+                                    : 1;
             sum += at.throughput * emitter.radiance * share;
         };
         // Once the photons have given a lobe's indirect light, its ray only looks for an emitter.
@@ -93,7 +93,7 @@ private:
         const auto [f, pdf] = bsdf.evaluate(sample->direction);
         if (f.is_black()) return 0;
         const float density = choice.probability * sample->pdf;
-        return f * sample->radiance * (weight(density, choice.light->is_delta() ? 0 : pdf) / density) *
+        return f * sample->radiance * (power_heuristic(density, choice.light->is_delta() ? 0 : pdf) / density) *
                tracer_.visibility(at, *sample);
     }
 

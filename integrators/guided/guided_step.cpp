@@ -1,5 +1,6 @@
 #include "integrators/guided/guided_step.h"
 
+#include "core/sampling/power_heuristic.h"
 #include "integrators/path/path_vertex.h"
 
 namespace nacre {
@@ -23,8 +24,6 @@ constexpr float least_share = 0.3f;
 
 /// A shadow ray and its sample, over a scattered ray and its.
 constexpr float shadow_cost = 0.7f;
-
-float power_heuristic(float own, float rival) { return 1 / (1 + sqr(rival / own)); }
 
 PathTracer::Settings widened(const Integrator::Settings& common) {
     PathTracer::Settings settings;

@@ -42,9 +42,6 @@ public:
     Finding isotropy() {
         Finding finding = compare(
             Law::isotropy, "f is {:.4g} times f turned about the normal", {}, [&](const BsdfSample& sample) -> Values {
-                const auto turned = [](const Vec3& w) {
-                    return Vec3{0.6f * w.x - 0.8f * w.y, 0.8f * w.x + 0.6f * w.y, w.z};
-                };
                 return sample.is_delta() ? Values{}
                                          : Values{value(wo_, sample.wi), value(turned(wo_), turned(sample.wi))};
             });
