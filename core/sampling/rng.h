@@ -5,12 +5,16 @@
 
 namespace nacre {
 
-/// A bijection in which each input bit flips half of the output bits (Wellons's "lowbias32" constants).
-constexpr uint32_t mix_bits(uint32_t x) {
+/// A bijection in which each input bit flips half of the output bits (Wellons's "lowbias32" constants). `Bits` is a
+/// uint32_t, or a vector of them.
+template <class Bits>
+constexpr Bits mix_each(Bits x) {
     x = (x ^ (x >> 16)) * 0x7feb352du;
     x = (x ^ (x >> 15)) * 0x846ca68bu;
     return x ^ (x >> 16);
 }
+
+constexpr uint32_t mix_bits(uint32_t x) { return mix_each(x); }
 
 constexpr uint32_t combine_keys(uint32_t key, uint32_t other) { return mix_bits(key + mix_bits(other + 0x9e3779b9u)); }
 

@@ -42,7 +42,7 @@ public:
 
     explicit Sampler(const Settings& settings) : settings_(settings) {}
 
-    /// Draws one set for a whole wave, in a loop that the compiler vectorises.
+    /// Draws one set for a whole wave.
     virtual void draw(std::span<const SampleId> ids, uint32_t set, std::span<Sample4> samples) const = 0;
 
     Sample4 draw_one(SampleId id, uint32_t set) const {

@@ -1,6 +1,9 @@
 // Burley 2020, "Practical Hash-based Owen Scrambling": every set is the first four dimensions of Sobol's sequence,
-// under an Owen scramble and an order of its own. Every prefix is well spread, and so is every aligned block of 2^k.
+// under an Owen scramble and in an order of its own. Every prefix is well spread, and so is every aligned block of 2^k.
+// The first sets' orders are chosen so that they are well spread together too; the later ones' are random.
 #include <array>
+#include <bit>
+#include <vector>
 
 #include "core/sampling/sampler.h"
 #include "core/scene/registration.h"
@@ -8,80 +11,129 @@
 namespace nacre {
 namespace {
 
-constexpr uint32_t reverse_bits(uint32_t x) {
+/// A number for each of a set's dimensions.
+using Digits = uint32_t __attribute__((vector_size(16)));
+
+template <class Bits>
+Bits reverse_bits(Bits x) {
     x = ((x >> 1) & 0x55555555u) | ((x & 0x55555555u) << 1);
     x = ((x >> 2) & 0x33333333u) | ((x & 0x33333333u) << 2);
     x = ((x >> 4) & 0x0f0f0f0fu) | ((x & 0x0f0f0f0fu) << 4);
-    return __builtin_bswap32(x);
+    if constexpr (std::is_same_v<Bits, Digits>) {
+        using Bytes = uint8_t __attribute__((vector_size(16)));
+        const auto bytes = std::bit_cast<Bytes>(x);
+        return std::bit_cast<Digits>(
+            __builtin_shufflevector(bytes, bytes, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
+    } else {
+        return __builtin_bswap32(x);
+    }
 }
 
 /// Flips each bit by a hash of the bits below it: an Owen scramble of a fraction whose first digit is the lowest bit.
 /// The constants are from Vegdahl 2021, "Building a Better LK Hash".
-constexpr uint32_t scramble(uint32_t x, uint32_t seed) {
+template <class Bits>
+Bits scramble(Bits x, Bits seed) {
     x ^= x * 0x3d20adeau;
     x = (x + seed) * ((seed >> 16) | 1);
     x ^= x * 0x05526c56u;
     return x ^ (x * 0x53a22864u);
 }
 
-/// A generator matrix by diagonals: bit d of entry k says whether digit d takes bit d + k of the index.
-using Diagonals = std::array<uint32_t, 32>;
+/// A matrix over GF(2), by its columns.
+using Matrix = std::array<uint32_t, 32>;
+
+uint32_t multiply(const Matrix& matrix, uint32_t vector) {
+    uint32_t product = 0;
+    for (; vector != 0; vector &= vector - 1) product ^= matrix[std::countr_zero(vector)];
+    return product;
+}
 
 /// From a primitive polynomial, given with all its coefficients, and Joe and Kuo's first direction numbers.
-constexpr Diagonals generator(uint32_t polynomial, std::initializer_list<uint32_t> first_numbers) {
+Matrix generator(uint32_t polynomial, std::initializer_list<uint32_t> first_numbers) {
     const size_t degree = first_numbers.size();
-    std::array<uint32_t, 32> numbers{};
-    std::copy(first_numbers.begin(), first_numbers.end(), numbers.begin());
+    Matrix columns{};
+    std::copy(first_numbers.begin(), first_numbers.end(), columns.begin());
     for (size_t column = degree; column < 32; ++column) {
-        numbers[column] = numbers[column - degree];
+        columns[column] = columns[column - degree];
         for (size_t lag = 1; lag <= degree; ++lag) {
-            numbers[column] ^= ((polynomial >> (degree - lag)) & 1) * (numbers[column - lag] << lag);
+            columns[column] ^= ((polynomial >> (degree - lag)) & 1) * (columns[column - lag] << lag);
         }
     }
-    Diagonals diagonals{};
-    for (size_t column = 0; column < 32; ++column) {
-        for (size_t k = 0; k <= column; ++k) diagonals[k] |= ((numbers[column] >> k) & 1) << (column - k);
+    for (size_t column = 0; column < 32; ++column) columns[column] = reverse_bits(columns[column]) >> (31 - column);
+    return columns;
+}
+
+/// The first columns of a triangular matrix for each set, which acts on the index. tools/sobol_orders.py finds them.
+/// Against random orders they lower the variance at 128 samples by 1.05 to 1.35 times, and more beyond.
+constexpr std::array<std::array<uint16_t, 14>, 9> best_orders{{
+    {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192},
+    {1, 2, 6, 9, 31, 61, 101, 241, 389, 1015, 1920, 2859, 5093, 14410},
+    {1, 2, 6, 13, 20, 62, 79, 245, 422, 813, 1976, 2485, 4346, 8411},
+    {1, 3, 5, 10, 31, 58, 100, 128, 289, 791, 1287, 3542, 6222, 9413},
+    {1, 3, 4, 8, 30, 45, 100, 220, 398, 1009, 1024, 3054, 7259, 10798},
+    {1, 2, 5, 10, 31, 53, 105, 140, 459, 616, 1866, 4036, 5574, 10433},
+    {1, 2, 7, 14, 23, 48, 82, 189, 368, 635, 1043, 3170, 4177, 8554},
+    {1, 2, 7, 9, 23, 55, 95, 203, 464, 622, 1228, 2180, 4485, 10892},
+    {1, 3, 7, 8, 26, 45, 83, 133, 460, 627, 1537, 3764, 7151, 15700},
+}};
+
+/// The unscrambled points of one set, as the sum of a table entry for each byte of the index.
+class Points {
+public:
+    explicit Points(uint32_t set) {
+        const std::array dimensions{generator(0b11, {1}), generator(0b111, {1, 3}), generator(0b1011, {1, 3, 1})};
+        Matrix order{};
+        for (uint32_t column = 0; column < order.size(); ++column) {
+            const uint32_t diagonal = 1u << column;
+            order[column] = column < best_orders[set].size() ? best_orders[set][column]
+                                                             : diagonal | (combine_keys(set, column) & (diagonal - 1));
+        }
+        for (uint32_t entry = 0; entry < table_.size(); ++entry) {
+            const uint32_t index = multiply(order, (entry % 256) << (entry / 256 * 8));
+            table_[entry].digits = Digits{index, multiply(dimensions[0], index), multiply(dimensions[1], index),
+                                          multiply(dimensions[2], index)};
+        }
     }
-    return diagonals;
-}
 
-constexpr Diagonals third_dimension = generator(0b111, {1, 3});
-constexpr Diagonals fourth_dimension = generator(0b1011, {1, 3, 1});
+    Digits operator[](uint32_t index) const {
+        const auto part = [&](uint32_t byte) { return table_[256 * byte + ((index >> (8 * byte)) & 255)].digits; };
+        return part(0) ^ part(1) ^ part(2) ^ part(3);
+    }
 
-[[gnu::always_inline]] inline uint32_t multiply(const Diagonals& matrix, uint32_t index) {
-    uint32_t digits = 0;
-#pragma GCC unroll 32
-    for (uint32_t k = 0; k < 32; ++k) digits ^= (index >> k) & matrix[k];
-    return digits;
-}
+private:
+    struct Entry {
+        Digits digits;
+    };
 
-/// The second dimension's matrix is Pascal's triangle modulo 2, which factors into five steps.
-constexpr uint32_t multiply_by_pascal(uint32_t x) {
-    x ^= (x >> 1) & 0x55555555u;
-    x ^= (x >> 2) & 0x33333333u;
-    x ^= (x >> 4) & 0x0f0f0f0fu;
-    x ^= (x >> 8) & 0x00ff00ffu;
-    return x ^ (x >> 16);
-}
-
-constexpr float scrambled_fraction(uint32_t digits, uint32_t seed) {
-    return bits_to_unit(reverse_bits(scramble(digits, mix_bits(seed))));
-}
+    std::array<Entry, 1024> table_{};
+};
 
 class Sobol final : public Sampler {
 public:
-    using Sampler::Sampler;
+    explicit Sobol(const Settings& settings) : Sampler(settings) {
+        sets_.reserve(best_orders.size());
+        for (uint32_t set = 0; set < best_orders.size(); ++set) sets_.emplace_back(set);
+    }
 
     void draw(std::span<const SampleId> ids, uint32_t set, std::span<Sample4> samples) const override {
+        using Integers = int32_t __attribute__((vector_size(16)));
+        using Fractions = float __attribute__((vector_size(16)));
+        // The hashes of consecutive numbers are alike enough to tie one dimension to another.
+constexpr Digits spreaders{0x9e3779b1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f};
+const bool is_shuffled = set >= sets_.size();
+        const Points& points = sets_[is_shuffled ? 0 : set];
         for (size_t i = 0; i < ids.size(); ++i) {
             const uint32_t seed = combine_keys(ids[i].key, set);
-            const uint32_t index = reverse_bits(scramble(reverse_bits(ids[i].index), seed));
-            samples[i].pair.x = scrambled_fraction(index, seed + 1);
-            samples[i].pair.y = scrambled_fraction(multiply_by_pascal(index), seed + 2);
-            samples[i].third = scrambled_fraction(multiply(third_dimension, index), seed + 3);
-            samples[i].fourth = scrambled_fraction(multiply(fourth_dimension, index), seed + 4);
+            const uint32_t index =
+                is_shuffled ? reverse_bits(scramble(reverse_bits(ids[i].index), seed)) : ids[i].index;
+            const Digits bits = reverse_bits(scramble(points[index], mix_each(spreaders * seed)));
+            samples[i] = std::bit_cast<Sample4>(__builtin_convertvector(std::bit_cast<Integers>(bits >> 8), Fractions) *
+                                                unit_roundoff);
         }
     }
+
+private:
+    std::vector<Points> sets_;
 };
 
 const Registration<Sobol> registration("sobol", "Owen-scrambled Sobol points, good at every sample count");

@@ -60,6 +60,28 @@ TEST_CASE("each aligned block of 256 Sobol points has one in every elementary in
     }
 }
 
+TEST_CASE("the directions of the first two bounces are stratified together, as those of later ones are not") {
+    const TestScene test(camera({0, 0, 1}, {}), {.sampler = "sobol"});
+    // Its integral is 0, and so is that over either pair alone. Random pairing gives a variance of 1 / (16 x 256).
+    const auto variance = [&](uint32_t first_set, uint32_t second_set) {
+        double squares = 0;
+        for (uint32_t key = 0; key < 200; ++key) {
+            double sum = 0;
+            for (uint32_t index = 0; index < 256; ++index) {
+                const auto factor = [&](uint32_t set) {
+                    const auto [x, y] = test.scene().camera().sampler().draw_one({mix_bits(key), index}, set).pair;
+                    return x + y < 1 ? 0.5 : -0.5;
+                };
+                sum += factor(first_set) * factor(second_set);
+            }
+            squares += sqr(sum / 256) / 200;
+        }
+        return squares * 16 * 256;
+    };
+    CHECK(variance(2, 4) < 0.6);
+    CHECK(variance(12, 14) == near(1, 0.3));
+}
+
 TEST_CASE("a jittered grid has one point in each cell") {
     const TestScene test(camera({0, 0, 1}, {}), {.sampler = "stratified", .strata = 49});
     std::set<std::pair<int, int>> cells;
