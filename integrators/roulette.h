@@ -9,7 +9,7 @@ namespace nacre {
 /// Russian roulette: ends paths at random, and the survivors make up for them.
 class Roulette {
 public:
-    /// Ends only paths whose weight is below `threshold`, in proportion.
+    /// Ends only paths whose weight is below `threshold`, in proportion. For the first two bounces it is lower.
     static Roulette adaptive(float threshold) { return {1 / threshold, 1}; }
     /// "adaptive", "off", or a fixed chance of survival. Throws an InputError.
     static Roulette parse(std::string_view text, float adaptive_threshold);
@@ -19,7 +19,9 @@ public:
     /// `weight` leaves out the squeezing of radiance inside glass, which is undone on the way out.
     float survival_chance(Spectrum weight, uint32_t segments) const {
         if (per_threshold_ == 0) return fixed_chance_;
-        const float chance = std::min(weight.largest() * per_threshold_, 1.f);
+        // The first bounces are stratified, and thinning them out would spoil that.
+        const float leniency = segments <= 2 ? 10 : segments == 3 ? 3 : 1;
+        const float chance = std::min(weight.largest() * per_threshold_ * leniency, 1.f);
         if (segments < long_path) return chance;
         // Light trapped between perfect mirrors never dims, so long paths are thinned out too: the share that is left
         // falls as length^-4. A fixed cap on the chance would give bright rooms an infinite variance.
