@@ -83,11 +83,6 @@ Cone cone_round(Items items, Members members, const Cluster& cluster) {
     return {axis, std::cos(std::min(widest, pi))};
 }
 
-/// Of max(0, a - b), for two angles from 0 to pi.
-float cos_of_excess(float cos_a, float sin_a, float cos_b, float sin_b) {
-    return cos_a > cos_b ? 1 : cos_a * cos_b + sin_a * sin_b;
-}
-
 }  // namespace
 
 LightTree::LightTree(std::span<const Item> items) : places_(items.size()) {
@@ -118,8 +113,8 @@ uint32_t LightTree::build(std::span<const Item> items, std::span<uint32_t> membe
             std::tie(centre.x, centre.y, centre.z);
         std::tie(node.axis[0][lane], node.axis[1][lane], node.axis[2][lane]) = std::tie(axis.x, axis.y, axis.z);
         node.radius_squared[lane] = sqr(cluster.box.radius());
-        node.cos_cone[lane] = cosine;
-        node.sin_cone[lane] = safe_sqrt(1 - sqr(cosine));
+        node.radius[lane] = cluster.box.radius();
+        node.cone_chord[lane] = safe_sqrt(2 - 2 * cosine);
         node.power[lane] = std::max(static_cast<float>(cluster.power / total_power), 1e-12f);
         const Place here{index, static_cast<uint8_t>(lane), index == 0 ? static_cast<uint8_t>(lane) : place.branch};
         if (part.size() == 1) places_[part[0]] = here;
@@ -132,21 +127,23 @@ uint32_t LightTree::build(std::span<const Item> items, std::span<uint32_t> membe
 SmallDistribution<lane_count> LightTree::weigh(const Node& node, const Anchor& receiver) {
     const Vec3 from = receiver.position;
     const Vec3 normal = receiver.normal;
+    // A branch's lights are mostly well inside its sphere. Weights that allow for a quarter of its radius, not all of
+    // it, halve the variance in a hall of lamps.
+    constexpr float spread = 0.25f;
     const Lanes weights = for_lanes([&](uint32_t i) {
         const Vec3 span = from - Vec3{node.centre[0][i], node.centre[1][i], node.centre[2][i]};
         const float squared = std::clamp(length_squared(span), 1e-20f, 1e20f);
         const float per_distance = 1 / std::sqrt(squared);
-        const float sin_sphere_squared = node.radius_squared[i] * sqr(per_distance);
-        const float cos_sphere = sin_sphere_squared < 1 ? safe_sqrt(1 - sin_sphere_squared) : -1;
-        const float sin_sphere = std::sqrt(sin_sphere_squared);
+        const float per_squared = 1 / std::max(squared, sqr(spread) * node.radius_squared[i]);
+        const float sin_sphere = node.radius[i] * per_distance;
 
+        // A cosine changes by no more than the chord of an angle, which gives a bound with no further root.
         const float cos_axis = dot(span, Vec3{node.axis[0][i], node.axis[1][i], node.axis[2][i]}) * per_distance;
-        const float cos_outside =
-            cos_of_excess(cos_axis, safe_sqrt(1 - sqr(cos_axis)), node.cos_cone[i], node.sin_cone[i]);
-        const float emitting = cos_of_excess(cos_outside, safe_sqrt(1 - sqr(cos_outside)), cos_sphere, sin_sphere);
+        const float bound = cos_axis + node.cone_chord[i] + sin_sphere;
+        const float emitting = std::min(std::max(bound - (1 - spread) * sin_sphere, bound / 8), 1.f);
         // Either side may receive, and a shading normal may lean towards the light.
-        const float receiving = std::min(std::abs(dot(span, normal)) * per_distance + sin_sphere + 0.05f, 1.f);
-        return node.power[i] * std::max(emitting, 1e-3f) * receiving / std::max(squared, node.radius_squared[i]);
+        const float receiving = std::min(std::abs(dot(span, normal)) * per_distance + spread * sin_sphere + 0.05f, 1.f);
+        return node.power[i] * std::max(emitting, 1e-3f) * receiving * per_squared;
     });
     // However faint a branch looks, a 24-bit number can still pick it.
     const float least = 1e-5f * sum_of(weights);

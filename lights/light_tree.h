@@ -50,8 +50,9 @@ private:
         std::array<Lanes, 3> centre{};
         Lanes radius_squared{};
         std::array<Lanes, 3> axis{};
-        Lanes cos_cone{};
-        Lanes sin_cone{};
+        Lanes radius{};
+        /// From the axis to the rim, on the unit sphere.
+        Lanes cone_chord{};
         /// 0 in a spare lane.
         Lanes power{};
         std::array<uint32_t, lane_count> children{};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bsdf/microfacet/facets.h"
+#include "core/math/lanes.h"
 #include "core/math/trigonometry.h"
 
 namespace nacre {
@@ -10,7 +11,7 @@ namespace nacre {
 inline float gaussian_slope_density(const Roughness& alpha, const Vec3& h) {
     const float exponent = alpha.ellipse(h) / sqr(h.z);
     // Further out the density is below 1e-30 of its peak, and h.z^4 might underflow.
-    return exponent < 80 ? std::exp(-exponent) / (pi * alpha.u * alpha.v * sqr(sqr(h.z))) : 0;
+    return exponent < 69 ? exp_of_negative(-exponent) / (pi * alpha.u * alpha.v * sqr(sqr(h.z))) : 0;
 }
 
 inline Vec3 sample_gaussian_slope(const Roughness& alpha, Vec2 u) {

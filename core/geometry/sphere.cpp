@@ -23,6 +23,7 @@ public:
         : Quadric(sphere.flipped_if_mirrored(), translation(sphere.center) * scaling(Vec3d{1, 1, 1} * sphere.radius),
                   {4 * std::numbers::pi, -1, 1}),
           radius_(length(to_world().x)),
+          per_radius_(static_cast<float>(1 / radius_)),
           is_round_(is_similarity(to_world(), 1e-12)),
           lights_a_cone_(is_similarity(to_world(), 1e-4) && !settings().flip_normals) {
         measure_area();
@@ -35,10 +36,10 @@ public:
         // A direction at an angle theta from the centre meets the sphere at alpha from the nearest point. The law of
         // sines gives alpha with no ray to intersect, so even the rim cannot be missed.
         const float drop = u.x * view->height;
-        const float sin_squared = drop * (2 - drop);
-        const float sin_theta = std::sqrt(sin_squared);
-        const float sin_incidence = std::min(std::sqrt(sin_squared / view->sin_squared), 1.f);
-        const float cos_incidence = safe_sqrt(1 - sqr(sin_incidence));
+        const float sin_incidence_squared = std::min(u.x * (2 - drop) * view->height_per_sin_squared, 1.f);
+        const float sin_incidence = std::sqrt(sin_incidence_squared);
+        const float cos_incidence = std::sqrt(1 - sin_incidence_squared);
+        const float sin_theta = sin_incidence * view->sin;
         const float sin_alpha = sin_incidence * (1 - drop) - cos_incidence * sin_theta;
         const float cos_alpha = cos_incidence * (1 - drop) + sin_incidence * sin_theta;
         const Vec3 normal = Frame::around(view->from_centre).to_world(spherical_direction(sin_alpha, cos_alpha, u.y));
@@ -61,21 +62,26 @@ private:
     /// The cone that the sphere fills.
     struct View {
         Vec3 from_centre;
-        float sin_squared;
+        float sin;
         /// 1 - cos.
         float height;
+        float height_per_sin_squared;
     };
 
     /// Empty where the area is sampled instead.
     std::optional<View> view_from(const Vec3& from) const {
         const Vec3 offset(Vec3d(from) - to_world().origin);
-        const float per_distance = 1 / length(offset);
-        const float sin_squared = sqr(static_cast<float>(radius_) * per_distance);
-        if (!lights_a_cone_ || sin_squared > 1 - 1e-6f) return std::nullopt;
-        return View{offset * per_distance, sin_squared, sin_squared / (1 + std::sqrt(1 - sin_squared))};
+        const float sin_squared = sqr(static_cast<float>(radius_)) / length_squared(offset);
+        if (!lights_a_cone_ || !(sin_squared < 1 - 1e-6f)) return std::nullopt;
+        const float sin = std::sqrt(sin_squared);
+        const float ratio = 1 / (1 + std::sqrt(1 - sin_squared));
+        return View{offset * (sin * per_radius_), sin, sin_squared * ratio, ratio};
     }
 
     double nearest(const Vec3d& origin, const Vec3d& direction, double reach) const override {
+        // Every shadow ray towards a glowing sphere ends outside it, and on its way in.
+        const Vec3d end = origin + direction * reach;
+        if (reach < no_hit && length_squared(end) > 1 && dot(end, direction) < 0) return no_hit;
         const auto [near, far] = cross_unit_radius(origin, direction);
         const double distance = near > 0 ? near : far;
         return distance > 0 && distance <= reach ? distance : no_hit;
@@ -97,6 +103,7 @@ private:
     Vec3d sample_point(Vec2 u) const override { return Vec3d(sample_sphere(u)); }
 
     double radius_;
+    float per_radius_;
     bool is_round_;
     bool lights_a_cone_;
 };

@@ -3,21 +3,24 @@
 #include "core/geometry/normal_repair.h"
 #include "core/geometry/spherical_triangle.h"
 #include "core/math/frame.h"
+#include "core/math/wide_vector.h"
 #include "core/sampling/warp.h"
 #include "core/scene/input_error.h"
 
 namespace nacre {
 namespace {
 
-template <class T>
-T interpolate(const std::vector<T>& values, const Triangle& triangle, Vec2 weights) {
-    const T& first = values[triangle[0]];
-    return first + ((values[triangle[1]] - first) * weights.x + (values[triangle[2]] - first) * weights.y);
+template <class T, class Stored>
+T interpolate(const std::vector<Stored>& values, const Triangle& triangle, Vec2 weights) {
+    const T first = values[triangle[0]];
+    return first + ((T(values[triangle[1]]) - first) * weights.x + (T(values[triangle[2]]) - first) * weights.y);
 }
+
+std::array<WideVec3, 3> wide(const std::array<Vec3, 3>& corners) { return {corners[0], corners[1], corners[2]}; }
 
 /// Moves barycentric weights inwards, until the point is further from each edge than its own rounding error. A point
 /// on the very edge of a floor could otherwise round to the far side of the wall that stands there.
-Vec2 away_from_edges(Vec2 weights, const Vec3& edge1, const Vec3& edge2, float error_per_twice_area) {
+[[gnu::noinline]] Vec2 away_from_edges(Vec2 weights, const Vec3& edge1, const Vec3& edge2, float error_per_twice_area) {
     const auto at_least_margin = [&](float weight, const Vec3& opposite_edge) {
         return std::max(weight, std::min(error_per_twice_area * length(opposite_edge), 1.f / 3));
     };
@@ -73,42 +76,47 @@ TriangleMesh::TriangleMesh(const Settings& settings, MeshData data, Shading shad
 
 void TriangleMesh::locate(uint32_t primitive, Vec2 barycentric, Detail detail, Surface& surface) const {
     const Triangle& triangle = data_.triangles[primitive];
-    const Vec3 corner = data_.positions[triangle[0]];
-    const Vec3 edge1 = data_.positions[triangle[1]] - corner;
-    const Vec3 edge2 = data_.positions[triangle[2]] - corner;
-    const Vec3 perpendicular = cross(edge1, edge2);
-    const float twice_area = length(perpendicular);
-    const Vec3 normal = twice_area > 0 ? perpendicular * (side_ / twice_area) : Vec3{0, 0, 1};
+    const WideVec3 corner = data_.positions[triangle[0]];
+    const WideVec3 edge1 = WideVec3(data_.positions[triangle[1]]) - corner;
+    const WideVec3 edge2 = WideVec3(data_.positions[triangle[2]]) - corner;
+    const WideVec3 perpendicular = cross(edge1, edge2);
+    const float twice_area = std::sqrt(dot(perpendicular, perpendicular));
+    const WideVec3 normal = twice_area > 0 ? perpendicular * (side_ / twice_area) : Vec3{0, 0, 1};
 
     // The position and the next ray's origin are each rounded once at the corner's magnitude. All other errors, here
     // and in Embree's test, arise in differences and so scale with the triangle's extent.
-    const Vec3 extent = abs(edge1) + abs(edge2);
-    const Vec3 error = (3 * abs(corner) + 16 * extent) * unit_roundoff;
-    surface.clearance = dot(abs(normal), error) + unit_roundoff * max_component(extent);
+    const WideVec3 extent = abs(edge1) + abs(edge2);
+    const WideVec3 error = abs(corner) * (3 * unit_roundoff) + extent * (16 * unit_roundoff);
+    const float size = max_component(extent);
+    surface.clearance = dot(abs(normal), error) + unit_roundoff * size;
 
     Vec2 inside = barycentric;
     const float margin = max_component(error) + detail.slack;
     const float nearest_edge = std::min({inside.x, inside.y, 1 - inside.x - inside.y});
-    if (nearest_edge * twice_area < 2 * margin * max_component(extent) && twice_area > 0) [[unlikely]] {
-        inside = away_from_edges(inside, edge1, edge2, margin / twice_area);
+    if (nearest_edge * twice_area < 2 * margin * size && twice_area > 0) [[unlikely]] {
+        inside = away_from_edges(inside, edge1.narrow(), edge2.narrow(), margin / twice_area);
     }
-    surface.position = corner + (edge1 * inside.x + edge2 * inside.y);
-    surface.normal = normal;
-    surface.shading_normal = data_.normals.empty()
-                                 ? normal
-                                 : normalize_or(interpolate(data_.normals, triangle, barycentric) * side_, normal);
+    surface.position = (corner + (edge1 * inside.x + edge2 * inside.y)).narrow();
+    surface.normal = normal.narrow();
+    surface.shading_normal = normal.narrow();
+    if (!data_.normals.empty()) {
+        const WideVec3 smooth = interpolate<WideVec3>(data_.normals, triangle, barycentric);
+        const float squared = dot(smooth, smooth);
+        if (squared > std::numeric_limits<float>::min())
+            surface.shading_normal = (smooth * (side_ / std::sqrt(squared))).narrow();
+    }
     surface.shape = this;
     surface.primitive = primitive;
     surface.barycentric = barycentric;
 
-    if (detail.uv) surface.uv = data_.uvs.empty() ? barycentric : interpolate(data_.uvs, triangle, barycentric);
+    if (detail.uv) surface.uv = data_.uvs.empty() ? barycentric : interpolate<Vec2>(data_.uvs, triangle, barycentric);
     if (!detail.tangents) return;
     if (data_.uvs.empty()) {
-        surface.dp_du = edge1;
-        surface.dp_dv = edge2;
+        surface.dp_du = edge1.narrow();
+        surface.dp_dv = edge2.narrow();
     } else {
         const Vec2 uv = data_.uvs[triangle[0]];
-        set_tangents(edge1, edge2, data_.uvs[triangle[1]] - uv, data_.uvs[triangle[2]] - uv, surface);
+        set_tangents(edge1.narrow(), edge2.narrow(), data_.uvs[triangle[1]] - uv, data_.uvs[triangle[2]] - uv, surface);
     }
 }
 
@@ -135,8 +143,9 @@ Spectrum TriangleMesh::attribute(size_t key, const Surface& surface) const {
 }
 
 float TriangleMesh::area(uint32_t part) const {
-    const auto [a, b, c] = corners(part);
-    return length(cross(b - a, c - a)) / 2;
+    const auto [a, b, c] = wide(corners(part));
+    const WideVec3 perpendicular = cross(b - a, c - a);
+    return std::sqrt(dot(perpendicular, perpendicular)) / 2;
 }
 
 Bounds TriangleMesh::bounds(uint32_t part) const {
@@ -163,10 +172,10 @@ float TriangleMesh::sample_area(uint32_t part, Vec2 u, Detail detail, Surface& s
 }
 
 bool TriangleMesh::triangle_looks_small(uint32_t primitive, const Vec3& from) const {
-    const auto [a, b, c] = corners(primitive);
-    const Vec3 centre = (a + b + c) / 3;
-    return looks_small(from, centre,
-                       std::max({length_squared(a - centre), length_squared(b - centre), length_squared(c - centre)}));
+    const auto [a, b, c] = wide(corners(primitive));
+    const WideVec3 centre = (a + b + c) * (1.f / 3);
+    const auto squared = [&](WideVec3 corner) { return dot(corner - centre, corner - centre); };
+    return looks_small(from, centre.narrow(), std::max({squared(a), squared(b), squared(c)}));
 }
 
 float TriangleMesh::sample_from(uint32_t part, const Vec3& from, Vec2 u, Detail detail, Surface& surface) const {

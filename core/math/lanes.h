@@ -2,6 +2,8 @@
 
 #include <array>
 #include <bit>
+#include <cstring>
+#include <numeric>
 
 #include "core/math/scalar.h"
 #include "core/sampling/warp.h"
@@ -39,10 +41,20 @@ struct SmallDistribution {
 
     /// Some weight must be above 0.
     explicit SmallDistribution(const std::array<float, N>& weights) {
-        float total = 0;
-        for (size_t i = 0; i < N; ++i) ends[i] = total += weights[i];
-#pragma GCC unroll 1
-        for (float& end : ends) end /= total;
+        if constexpr (N == lane_count) {
+            // Every lane adds in the same order, so the sums never fall. Scalar sums would stall their next load.
+            using Floats = float __attribute__((vector_size(sizeof(Lanes))));
+            constexpr Floats lanes{0, 1, 2, 3, 4, 5, 6, 7};
+            Floats sums{};
+#pragma GCC unroll 8
+            for (uint32_t i = 0; i < N; ++i) sums += lanes >= lanes[i] ? weights[i] : 0.f;
+            sums /= sums[N - 1];
+            std::memcpy(ends.data(), &sums, sizeof sums);
+        } else {
+            std::partial_sum(weights.begin(), weights.end(), ends.begin());
+            const float total = ends.back();
+            for (float& end : ends) end /= total;
+        }
     }
 
     float start(uint32_t index) const { return index == 0 ? 0 : ends[index - 1]; }

@@ -2,6 +2,8 @@
 // the C library's they cost no call and give the same bits on every system.
 #pragma once
 
+#include <array>
+
 #include "core/math/scalar.h"
 
 namespace nacre {
@@ -23,10 +25,9 @@ inline SinCos sin_cos_turns(float turns) {
     const float quarters = std::rint(4 * turns);
     const auto [sin, cos] = sin_cos_near_zero((4 * turns - quarters) * (pi / 2));
     // Rotates by whole quarter turns with arithmetic, since a branch on a random angle cannot be predicted.
-    const int quadrant = static_cast<int>(quarters);
-    const auto odd = static_cast<float>(quadrant & 1);
-    const auto sign = static_cast<float>(1 - (quadrant & 2));
-    return {sign * (sin * (1 - odd) + cos * odd), sign * (cos * (1 - odd) - sin * odd)};
+    static constexpr std::array<float, 5> sines{0, 1, 0, -1, 0};
+    const int quadrant = static_cast<int>(quarters) & 3;
+    return {sin * sines[quadrant + 1] + cos * sines[quadrant], cos * sines[quadrant + 1] - sin * sines[quadrant]};
 }
 
 /// atan2, by Abramowitz and Stegun's formula 4.4.49.

@@ -24,6 +24,8 @@ public:
 
     Pick sample(float u) const {
         uint32_t index = guide_[static_cast<size_t>(u * guide_scale_)];
+        // Two steps are nearly always enough, and these have no branch to mispredict.
+        for (int step = 0; step < 2; ++step) index += cumulative_[index + 1] <= u ? 1 : 0;
         while (cumulative_[index + 1] <= u) ++index;
         const float chance = probability(index);
         return {index, chance, reuse_sample(u, cumulative_[index], chance)};

@@ -1,5 +1,6 @@
 #include "core/sampling/grid_distribution.h"
 
+#include <bit>
 #include <numeric>
 
 namespace nacre {
@@ -7,7 +8,7 @@ namespace nacre {
 GridDistribution::GridDistribution(int width, int height, const std::function<float(int, int)>& weight)
     : width_(width),
       height_(height),
-      block_size_((width + 255) / 256),
+      block_size_(static_cast<int>(std::bit_ceil(static_cast<unsigned>(width + 511) / 512))),
       blocks_across_((width + block_size_ - 1) / block_size_) {
     std::vector<float> row_weights;
     std::vector<float> block_weights(blocks_across_);
@@ -42,9 +43,10 @@ GridDistribution::Block GridDistribution::block(int across, int down) const {
 GridDistribution::Pick GridDistribution::sample(Vec2 u) const {
     const auto row = rows_.sample(u.y);
     const auto column = columns_[row.index].sample(u.x);
-    const auto [left, top, width, height, cells] = block(static_cast<int>(column.index), static_cast<int>(row.index));
-    const auto point = [](int x, int y) { return Vec2{static_cast<float>(x), static_cast<float>(y)}; };
+    const auto point = [](auto x, auto y) { return Vec2{static_cast<float>(x), static_cast<float>(y)}; };
     const float chance = row.probability * column.probability;
+    if (block_size_ == 1) return {point(column.index, row.index) + Vec2{column.remainder, row.remainder}, chance};
+    const auto [left, top, width, height, cells] = block(static_cast<int>(column.index), static_cast<int>(row.index));
     if (cells == nullptr) {
         const Vec2 size = point(width, height);
         return {point(left, top) + Vec2{column.remainder * size.x, row.remainder * size.y}, chance / (size.x * size.y)};
@@ -58,8 +60,8 @@ GridDistribution::Pick GridDistribution::sample(Vec2 u) const {
 Vec2 GridDistribution::numbers_for(Vec2 point) const {
     const int column = std::min(static_cast<int>(point.x), width_ - 1);
     const int row = std::min(static_cast<int>(point.y), height_ - 1);
-    const int across = column / block_size_;
-    const int down = row / block_size_;
+    const int across = block_of(column);
+    const int down = block_of(row);
     const auto [left, top, width, height, cells] = block(across, down);
     const Vec2 within =
         cells == nullptr
@@ -71,8 +73,9 @@ Vec2 GridDistribution::numbers_for(Vec2 point) const {
 }
 
 float GridDistribution::probability(int column, int row) const {
-    const int across = column / block_size_;
-    const int down = row / block_size_;
+    if (block_size_ == 1) return rows_.probability(row) * columns_[row].probability(column);
+    const int across = block_of(column);
+    const int down = block_of(row);
     const auto [left, top, width, height, cells] = block(across, down);
     return rows_.probability(down) * columns_[down].probability(across) *
            (cells == nullptr ? 1 / static_cast<float>(width * height)

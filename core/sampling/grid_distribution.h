@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <functional>
 #include <vector>
 
@@ -39,9 +40,11 @@ private:
     };
 
     Block block(int across, int down) const;
+    int block_of(int cell) const { return cell >> std::countr_zero(static_cast<unsigned>(block_size_)); }
 
     int width_ = 0;
     int height_ = 0;
+    /// A power of two.
     int block_size_ = 1;
     int blocks_across_ = 0;
     Distribution rows_;

@@ -24,8 +24,8 @@ inline Vec3 spherical_direction(float sin_theta, float cos_theta, float azimuth_
 }
 
 inline Vec3 sample_cosine_hemisphere(Vec2 u) {
-    const auto [x, y] = sample_disk(u);
-    return {x, y, std::sqrt(std::max(1 - x * x - y * y, unit_roundoff))};
+    // Polar coordinates stratify as well as the concentric map here, and their two halves do not wait for each other.
+    return spherical_direction(std::sqrt(u.x), std::sqrt(std::max(1 - u.x, unit_roundoff)), u.y);
 }
 
 inline float cosine_hemisphere_pdf(const Vec3& w) { return std::max(w.z, 0.f) * inv_pi; }
