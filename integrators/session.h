@@ -64,4 +64,16 @@ public:
     virtual bool splats() const { return false; }
 };
 
+/// For an integrator whose workers share nothing.
+class PlainSession : public Session {
+public:
+    PlainSession(const Integrator& integrator, const Scene& scene) : integrator_(integrator), scene_(scene) {}
+
+    std::unique_ptr<Integrator::Worker> make_worker() const override { return integrator_.make_worker(scene_); }
+
+private:
+    const Integrator& integrator_;
+    const Scene& scene_;
+};
+
 }  // namespace nacre

@@ -244,19 +244,14 @@ private:
     std::vector<LightVertex> light_path_;
 };
 
-class SplattingSession final : public Session {
+class SplattingSession final : public PlainSession {
 public:
-    SplattingSession(const Integrator& integrator, const Scene& scene) : integrator_(integrator), scene_(scene) {}
+    using PlainSession::PlainSession;
 
-    std::unique_ptr<Integrator::Worker> make_worker() const override { return integrator_.make_worker(scene_); }
     uint32_t end_of_round(uint32_t sample) const override {
         return sample < (1u << 31) ? std::bit_ceil(sample + 1) : ~0u;
     }
     bool splats() const override { return true; }
-
-private:
-    const Integrator& integrator_;
-    const Scene& scene_;
 };
 
 class Bdpt final : public Integrator {

@@ -1,5 +1,7 @@
 #include "integrators/guided/cell_fit.h"
 
+#include <numeric>
+
 #include "core/film/noise.h"
 
 namespace nacre {
@@ -8,7 +10,7 @@ namespace {
 bool is_light(const Record& record) { return record.kind == Record::Kind::light; }
 
 /// What the record adds to the squared error of the picture.
-float error_of(const Record& record) { return record.importance * sqr(record.value).mean(); }
+float error_of(const Record& record) { return record.importance * record.square.mean(); }
 
 /// Of one technique's estimates.
 struct Moments {
@@ -19,7 +21,7 @@ struct Moments {
 
     void add(const Record& record) {
         sum += record.value;
-        squares += sqr(record.value);
+        squares += record.square;
         cost += record.cost;
         ++count;
     }
@@ -32,7 +34,7 @@ struct Moments {
         // A cell's second moment hangs on its few brightest samples, and its mean much less, so the first is trusted in
         // part.
         const float excess = std::max(squares.mean() * share / count / (sqr(mean()).mean() + 1e-30f), 1.f);
-        const Spectrum moment = sqr(mean()) * std::sqrt(excess);
+        const Spectrum moment = sqr(mean()) * std::pow(excess, 0.35f);
         return {moment * (count / cost), std::sqrt(1 - 1 / excess)};
     }
 };
@@ -94,20 +96,28 @@ float fit_lights(std::span<const Record> records, const std::array<float, LightS
     std::array<float, LightSet::group_count> prior{};
     for (size_t i = 0; i < prior.size(); ++i) prior[i] = group_shares[i] > 0 ? (group_shares[i] + 1 / groups) / 2 : 0;
     std::array<float, LightSet::group_count> chances{};
-    const float share = share_out(chances, by_group, prior, std::min(0.15f + 2 / (hits + 1), 1.f), before);
+    const float share = share_out(chances, by_group, prior, std::min(0.25f + 2 / (hits + 1), 1.f), before);
     if (groups > 0) cell.groups = SmallDistribution(chances);
     return share;
 }
 
 /// At most some hundreds of the scattered directions, by the light that they brought.
 std::vector<LobeMixture::Weighted> bright_directions(std::span<const Record> records, float& evidence) {
-    const auto weight_of = [](const Record& record) {
-        return record.kind == Record::Kind::smooth ? std::sqrt(error_of(record)) : 0;
-    };
-    double total = 0;
-    for (const Record& record : records) total += weight_of(record);
+    std::vector<float> weights;
+    weights.reserve(records.size());
+    for (const Record& record : records) {
+        const float light = record.kind == Record::Kind::smooth ? std::sqrt(error_of(record)) : 0;
+        // The second moment hangs on the brightest directions, so they count beyond their light.
+        const float brightness = light * record.pdf / std::max(record.other_pdf, 0.05f);
+        weights.push_back(light > 0 ? light * std::cbrt(brightness) : 0);
+    }
     // One firefly must not take a lobe for itself.
-    const double heaviest = total / 16;
+    double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (int pass = 0; pass < 4; ++pass) {
+        const auto heaviest = static_cast<float>(total / 24);
+        for (float& weight : weights) weight = std::min(weight, heaviest);
+        total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    }
     constexpr int picks = 400;
     const double step = total / picks;
     std::vector<LobeMixture::Weighted> directions;
@@ -115,7 +125,7 @@ std::vector<LobeMixture::Weighted> bright_directions(std::span<const Record> rec
     double sum = 0;
     double squares = 0;
     for (size_t i = 0; i < records.size() && total > 0; ++i) {
-        const double weight = std::min<double>(weight_of(records[i]), heaviest);
+        const double weight = weights[i];
         sum += weight;
         squares += sqr(weight);
         running += weight;
@@ -149,13 +159,12 @@ float fit_directions(std::span<const Record> records, Cell& cell) {
         });
         before += error;
     }
-    // The lobes were fitted to these very samples, and so look better than they are. They also take time.
-    constexpr float time_taken = 1.2f;
-    const float handicap = time_taken * (1 + 3 * static_cast<float>(lobes) / evidence);
-    const auto best = std::min_element(moments.begin() + 1, moments.end() - 1);
+    // The lobes were fitted to these very samples, and so look better than they are.
+    const float handicap = 1.05f + 3 * static_cast<float>(lobes) / evidence;
+    const auto best = std::min_element(moments.begin() + 1, moments.end() - 2);
     if (!(*best * handicap < moments[0])) return moments[0] / before < 10 ? moments[0] / before : 1;
     cell.guided_share = static_cast<float>(best - moments.begin()) / lane_count;
-    return *best * handicap / time_taken / before;
+    return *best * handicap / before;
 }
 
 }  // namespace
@@ -174,7 +183,7 @@ Cell fit_cell(std::span<const Record> records, const std::array<float, LightSet:
 
     // Only the ratios between a pixel's counts matter, since pixels get paths by their own need. The scale gives the
     // needier technique about this many samples at the first hit.
-    constexpr float first_samples = 1.5f;
+    constexpr float first_samples = 2;
     const std::array<Moments, 2>& seen = first_hits[0].count >= 64 ? first_hits : all;
     const Spectrum relative = 1 / (sqr(seen[0].mean() + seen[1].mean()) + static_cast<float>(noise_floor));
     const auto need = [&](size_t technique) {

@@ -8,12 +8,16 @@
 
 namespace nacre {
 
-/// A point with the normal of the side that is seen, so that the two sides of a wall are far apart.
+/// A point, and the direction round which it gathers light: the normal of the side that is seen, so that the two sides
+/// of a wall are far apart, or the mirror direction where there is no matte lobe.
 using Site = std::array<float, 6>;
 
-inline Site site_of(const Surface& surface, const Vec3& towards_viewer) {
-    const Vec3 normal = facing(surface.normal, towards_viewer);
-    return {surface.position.x, surface.position.y, surface.position.z, normal.x, normal.y, normal.z};
+inline Site site_of(const Scene& scene, const Surface& surface, const Vec3& towards_viewer) {
+    const bool is_matte = surface.shape == nullptr || has(scene.material(surface).typical().lobes(),
+                                                          Lobe::diffuse_reflection | Lobe::diffuse_transmission);
+    const Vec3 axis =
+        is_matte ? facing(surface.normal, towards_viewer) : reflect(towards_viewer, surface.shading_normal);
+    return {surface.position.x, surface.position.y, surface.position.z, axis.x, axis.y, axis.z};
 }
 
 /// Which parts of the sky to sample, as a warp of the numbers that its own sampling is given.
@@ -31,14 +35,19 @@ struct SkyWarp {
                columns[part / lane_count].probability(part % lane_count);
     }
 
-    Vec2 warp(Vec2 u) const {
+    struct Warped {
+        Vec2 numbers;
+        float density;
+    };
+
+    Warped warp(Vec2 u) const {
         const auto row = rows.sample(u.y);
         const auto column = columns[row.index].sample(u.x);
         // Rounding must not carry it into the next part.
         const auto within = [](const auto& pick) {
             return (static_cast<float>(pick.index) + std::min(pick.remainder, 0.999999f)) / lane_count;
         };
-        return {within(column), within(row)};
+        return {{within(column), within(row)}, sqr(lane_count) * row.probability * column.probability};
     }
 };
 
@@ -84,6 +93,15 @@ struct Guide {
     /// Empty before anything is learned.
     std::vector<Cell> cells;
     uint32_t depth = 0;
+
+    /// Whether every index leads somewhere.
+    bool is_sound() const {
+        const auto has_children = [&](const Node& node) {
+            return node.axis < Site().size() && node.child + (node.threshold < infinity ? 1u : 0u) < nodes.size();
+        };
+        return !nodes.empty() && cell_of_node.size() == nodes.size() && depth <= nodes.size() &&
+               std::ranges::all_of(nodes, has_children) && std::ranges::max(cell_of_node) < cells.size();
+    }
 
     /// Many at once, since one walk down the tree is a chain of loads that wait for each other.
     void locate(std::span<const Site> sites, std::span<uint16_t> found) const {

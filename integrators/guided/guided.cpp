@@ -7,7 +7,6 @@
 #include "core/scene/registration.h"
 #include "core/text/byte_reader.h"
 #include "integrators/guided/guided_step.h"
-#include "integrators/guided/pixel_rates.h"
 #include "integrators/guided/training.h"
 
 namespace nacre {
@@ -16,13 +15,12 @@ namespace {
 /// All that a checkpoint keeps of the learning.
 struct Knowledge {
     /// Rises with any change to the layout of a Cell. What has another is learned again.
-    static constexpr uint32_t layout = 1;
+    static constexpr uint32_t layout = 2;
 
     /// How many rounds it has been prepared for.
     uint32_t rounds = 0;
     Guide guide;
     Allotment allotment;
-    std::vector<float> history;
 
     template <class Self, class Visit>
     static void for_each_array(Self& self, Visit visit) {
@@ -30,7 +28,6 @@ struct Knowledge {
         visit(self.guide.cell_of_node);
         visit(self.guide.cells);
         visit(self.allotment.doublings);
-        visit(self.history);
     }
 
     std::string bytes() const {
@@ -48,7 +45,13 @@ struct Knowledge {
         return text;
     }
 
-    static Knowledge from(std::string_view bytes) {
+    bool suits(const Window& crop) const {
+        return guide.is_sound() && allotment.doublings.size() == crop.pixels() &&
+               std::ranges::all_of(allotment.doublings, [](int doublings) { return std::abs(doublings) <= 8; });
+    }
+
+    /// Nothing, unless the bytes have this layout.
+    static Knowledge from(std::string_view bytes, const Window& crop) {
         Knowledge known;
         ByteReader reader(bytes);
         if (bytes.empty() || reader.next<uint32_t>() != layout) return known;
@@ -56,54 +59,57 @@ struct Knowledge {
             *field = reader.next<uint32_t>();
         for_each_array(known,
                        [&]<class T>(std::vector<T>& array) { array = reader.next_array<T>(reader.next<uint64_t>()); });
-        return known;
+        return known.suits(crop) ? known : Knowledge{};
     }
 };
-
-/// Rounds start at 0, 4, 16, 64 and so on.
-uint32_t round_of(uint32_t sample) { return (std::max<uint32_t>(std::bit_width(sample), 1) - 1) / 2; }
 
 class Learner final : public Session {
 public:
     Learner(const Scene& scene, const Integrator::Settings& settings, const RenderIdentity& identity)
         : scene_(scene),
           settings_(settings),
-          key_(combine_keys(identity.salted(scene.camera().sampler().key_of_pixel(0, 0)), identity.shard.index)),
-          step_(settings, scene, known_.guide) {}
+          key_(combine_keys(identity.salted(scene.camera().sampler().key_of_pixel(0, 0)), identity.shard.index)) {}
 
-    std::unique_ptr<Integrator::Worker> make_worker() const override { return step_.make_worker(scene_); }
+    std::unique_ptr<Integrator::Worker> make_worker() const override {
+        return make_guided_worker(settings_, scene_, known_.guide);
+    }
     uint32_t end_of_round(uint32_t sample) const override {
-        return round_of(sample) < 15 ? 4u << (2 * round_of(sample)) : ~0u;
+        return static_cast<uint32_t>(std::min<uint64_t>(end_of(round_of(sample)), ~0u));
     }
     const Allotment* allotment() const override {
         return known_.allotment.doublings.empty() ? nullptr : &known_.allotment;
     }
 
     void prepare(RoundStart& start) override {
-        if (known_.rounds == 0) known_ = Knowledge::from(start.film.at_rest().learned);
+        if (known_.rounds == 0) known_ = Knowledge::from(start.film.at_rest().learned, start.film.layout().crop);
         if (known_.rounds <= round_of(start.sample)) learn(start);
-        known_.allotment.key = combine_keys(key_, ~known_.rounds);
+        known_.allotment.key = combine_keys(combine_keys(key_, Knowledge::layout), ~known_.rounds);
     }
 
 private:
+    size_t pixels() const { return scene_.camera().film().layout().crop.pixels(); }
+
+    /// A new round starts its sequences afresh, which costs some of their stratification, so rounds are few. The first
+    /// takes 16 million paths or so, beside which its training is cheap.
+    uint64_t end_of(uint32_t round) const {
+        return std::clamp<uint64_t>(std::bit_ceil((size_t{1} << 24) / pixels()), 16, 1024) << (3 * round);
+    }
+
+    uint32_t round_of(uint32_t sample) const {
+        uint32_t round = 0;
+        while (end_of(round) <= sample) ++round;
+        return round;
+    }
+
     void learn(RoundStart& start) {
-        // Training paths a pixel, for each round. They come to a few percent of the samples, and then end.
-        constexpr std::array densities{0.7, 2., 4., 10., 20., 45.};
-        constexpr double most_paths = 1 << 19;
         const uint32_t round = round_of(start.sample);
-        Knowledge next = known_;
-        if (round < densities.size() || next.guide.cells.empty()) {
-            const double paths = std::min(densities[std::min<size_t>(round, densities.size() - 1)] *
-                                              static_cast<double>(start.film.layout().crop.pixels()),
-                                          most_paths);
-            auto guide = train(scene_, settings_, known_.guide, static_cast<uint32_t>(std::ceil(paths)),
-                               combine_keys(key_, round), start);
-            if (!guide) return;
-            next.guide = std::move(*guide);
-        }
-        reallot(next.allotment, next.history, start.film.at_rest(), start.sample);
-        next.rounds = round + 1;
-        known_ = std::move(next);
+        // Their records take up to 2 kB a path.
+        constexpr size_t most_paths = 400'000;
+        const size_t paths = std::min((round == 0 ? 8 : 64) * pixels(), most_paths);
+        auto lesson =
+            train(scene_, settings_, known_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start);
+        if (!lesson) return;
+        known_ = {round + 1, std::move(lesson->guide), {0, start.sample, std::move(lesson->doublings)}};
         start.film.keep_learned(known_.bytes());
     }
 
@@ -111,7 +117,6 @@ private:
     const Integrator::Settings& settings_;
     uint32_t key_;
     Knowledge known_;
-    GuidedStep step_;
 };
 
 class Guided final : public Integrator {

@@ -7,7 +7,8 @@
 
 namespace nacre {
 
-/// A density of directions: a mixture of up to eight von Mises-Fisher lobes (Ruppert et al. 2020).
+/// A density of directions: a mixture of up to eight lobes (Ruppert et al. 2020). A lobe is (1 + sharpness (1 -
+/// cos))^-3: it needs no exponential, and its tails forgive the parallax across a cell.
 class LobeMixture {
 public:
     struct Weighted {
@@ -25,16 +26,20 @@ public:
 
     Vec3 sample(float choice, Vec2 u) const {
         const uint32_t i = chances_.sample(choice).index;
-        const float drop = -std::log(1 - u.x * (1 - exp_of_negative(-2 * sharpness_[i]))) / sharpness_[i];
+        const float drop = (1 / std::sqrt(1 - u.x * within_sphere_[i]) - 1) / sharpness_[i];
         return Frame::around({x_[i], y_[i], z_[i]}).to_world(sample_cap({1, u.y}, std::min(drop, 2.f)));
     }
 
 private:
+    /// 1 - cos, with the digits that a sharp lobe needs.
+    float drop(uint32_t lobe, const Vec3& w) const {
+        return (sqr(w.x - x_[lobe]) + sqr(w.y - y_[lobe]) + sqr(w.z - z_[lobe])) / 2;
+    }
+
     Lanes terms(const Vec3& w) const {
-        // Half the squared distance is 1 - cos, with the digits that a sharp lobe needs.
         return for_lanes([&](uint32_t i) {
-            return peak_[i] *
-                   exp_of_negative(-0.5f * sharpness_[i] * (sqr(w.x - x_[i]) + sqr(w.y - y_[i]) + sqr(w.z - z_[i])));
+            const float base = 1 + sharpness_[i] * drop(i, w);
+            return peak_[i] / (sqr(base) * base);
         });
     }
 
@@ -46,6 +51,8 @@ private:
     Lanes z_{};
     Lanes sharpness_{};
     Lanes peak_{};
+    /// The share of a lobe that is left when it is cut off at the opposite pole.
+    Lanes within_sphere_{};
     SmallDistribution<lane_count> chances_;
 };
 

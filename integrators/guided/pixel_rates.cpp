@@ -1,7 +1,6 @@
 #include "integrators/guided/pixel_rates.h"
 
-#include <tbb/parallel_for.h>
-
+#include <array>
 #include <numeric>
 
 #include "core/film/noise.h"
@@ -9,51 +8,107 @@
 namespace nacre {
 namespace {
 
-/// The mean over the pixel and its eight neighbours.
-std::vector<float> blurred(const std::vector<float>& values, int width, int height) {
-    std::vector<float> result(values.size());
-    tbb::parallel_for(0, height, [&](int y) {
-        for (int x = 0; x < width; ++x) {
-            for (int i = 0; i < 9; ++i)
-                result[y * width + x] +=
-                    values[std::clamp(y + i / 3 - 1, 0, height - 1) * width + std::clamp(x + i % 3 - 1, 0, width - 1)] /
-                    9;
+/// A number for each square of some pixels.
+struct Grid {
+    int width;
+    int height;
+    std::vector<float> values = std::vector<float>(static_cast<size_t>(width) * height);
+
+    float at(int x, int y) const { return values[std::clamp(y, 0, height - 1) * width + std::clamp(x, 0, width - 1)]; }
+
+    template <class Function>
+    Grid map(Function function) const {
+        Grid result{width, height};
+        for (int y = 0; y < height; ++y) {
+            for (int x = 0; x < width; ++x) result.values[y * width + x] = function(x, y);
         }
-    });
-    return result;
-}
+        return result;
+    }
+
+    Grid blurred(int radius) const {
+        const auto along = [&](const Grid& grid, int right, int down) {
+            return map([&](int x, int y) {
+                float sum = 0;
+                for (int i = -radius; i <= radius; ++i)
+                    sum += grid.at(x + i * right, y + i * down) * static_cast<float>(radius + 1 - std::abs(i));
+                return sum / static_cast<float>(sqr(radius + 1));
+            });
+        };
+        return along(along(*this, 1, 0), 0, 1);
+    }
+
+    /// Keeps edges, and drops fireflies.
+    Grid median() const {
+        return map([&](int x, int y) {
+            std::array<float, 9> around{};
+            for (int i = 0; i < 9; ++i) around[i] = at(x + i % 3 - 1, y + i / 3 - 1);
+            std::ranges::nth_element(around, around.begin() + 4);
+            return around[4];
+        });
+    }
+};
 
 }  // namespace
 
-void reallot(Allotment& allotment, std::vector<float>& history, const FilmState& film, uint32_t sample) {
-    const size_t count = film.pixels.size();
-    history.resize(count);
-    allotment.doublings.resize(count);
-    std::vector<float> own(count);
-    for (size_t i = 0; i < count; ++i) {
-        history[i] +=
-            std::ldexp(static_cast<float>(sample - allotment.first_sample), -std::max<int>(allotment.doublings[i], 0));
-        const FilmState::Pixel& pixel = film.pixels[i];
-        const double mean =
-            Spectrum::generate([&](int channel) { return static_cast<float>(pixel.mean(channel)); }).luminance();
-        const double variance = std::max(pixel.squares - pixel.count * sqr(mean), 0.0) / std::max(history[i], 1e-3f);
-        own[i] = static_cast<float>(std::sqrt(std::min(variance / (sqr(mean) + noise_floor), 1e12)));
-    }
-    allotment.first_sample = sample;
+std::vector<int16_t> allot_paths(const Window& crop, std::span<const Sounding> soundings) {
+    constexpr double soundings_in_square = 0.75;
+    const auto side = static_cast<int>(std::ceil(
+        std::sqrt(soundings_in_square * static_cast<double>(crop.pixels()) / static_cast<double>(soundings.size()))));
+    const Grid empty{(crop.width + side - 1) / side, (crop.height + side - 1) / side};
+    const auto square_of = [&](int x, int y) { return (y - crop.y) / side * empty.width + (x - crop.x) / side; };
+    Grid counts = empty;
+    for (const Sounding& sounding : soundings) ++counts.values[square_of(sounding.x, sounding.y)];
+    const auto average = [&](auto value_of) {
+        Grid means = empty;
+        for (const Sounding& sounding : soundings) {
+            const int square = square_of(sounding.x, sounding.y);
+            means.values[square] += value_of(sounding, square) / counts.values[square];
+        }
+        return means;
+    };
 
-    // A pixel's own few samples may have missed what its neighbours' found.
-    const int width = film.layout.crop.width;
-    const int height = film.layout.crop.height;
-    const std::vector<float> around = blurred(blurred(own, width, height), width, height);
-    std::vector<float> needs(count);
-    for (size_t i = 0; i < count; ++i) needs[i] = mix(around[i], own[i], 0.3f);
-    const double mean_need = std::accumulate(needs.begin(), needs.end(), 0.0) / static_cast<double>(count);
-    for (size_t i = 0; i < count; ++i) {
-        const double rate = mean_need > 0 ? needs[i] / mean_need : 1;
-        // A pixel that looks quiet may only not have had its firefly yet, so it keeps half a path a sample.
-        allotment.doublings[i] =
-            static_cast<int16_t>(std::clamp<double>(std::round(std::log2(rate + 1e-9)), -1.0, 6.0));
+    const Grid sounded = average([](const Sounding&, int) { return 1.f; });
+    const auto smooth = [&](const Grid& grid, int radius) {
+        const Grid sums = grid.blurred(radius);
+        const Grid weights = sounded.blurred(radius);
+        return grid.map([&](int x, int y) { return sums.at(x, y) / std::max(weights.at(x, y), 1e-3f); });
+    };
+    const auto filled = [&](const Grid& grid) {
+        const Grid around = smooth(grid, 1);
+        return grid.map([&](int x, int y) { return (sounded.at(x, y) > 0 ? grid : around).at(x, y); });
+    };
+
+    std::vector<Grid> levels;
+    levels.reserve(Spectrum::channels);
+    for (int channel = 0; channel < Spectrum::channels; ++channel)
+        levels.push_back(
+            filled(average([&](const Sounding& sounding, int) { return sounding.mean[channel]; })).median());
+    const Grid errors = average([&](const Sounding& sounding, int square) {
+        const Spectrum level = Spectrum::generate([&](int channel) { return levels[channel].values[square]; });
+        // How many fireflies a region has tells more than how bright the brightest is.
+        constexpr float most_error = 10;
+        return std::min((sounding.variance / (sqr(level) + static_cast<float>(noise_floor))).mean(), most_error);
+    });
+    const Grid costs = smooth(average([](const Sounding& sounding, int) { return sounding.cost; }), 2);
+
+    // A pixel's own few paths may have missed what those of its neighbours, near or far, have found.
+    const Grid near = smooth(errors, 2);
+    const Grid far = smooth(errors, 10);
+    const Grid needs = empty.map([&](int x, int y) {
+        return std::sqrt(mix(near.at(x, y), far.at(x, y), 0.7f) / std::max(costs.at(x, y), 1.f));
+    });
+    const double scale = std::accumulate(costs.values.begin(), costs.values.end(), 0.0) /
+                         std::inner_product(needs.values.begin(), needs.values.end(), costs.values.begin(), 0.0);
+
+    std::vector<int16_t> doublings(crop.pixels());
+    for (int y = crop.y; y < crop.y + crop.height && std::isfinite(scale); ++y) {
+        for (int x = crop.x; x < crop.x + crop.width; ++x) {
+            // A pixel that looks quiet may only not have had its firefly yet, so there is a floor.
+            const double rate = std::clamp<double>(needs.values[square_of(x, y)] * scale, 0.25, 16);
+            doublings[crop.index_of(x, y)] = static_cast<int16_t>(std::round(std::log2(rate)));
+        }
     }
+    return doublings;
 }
 
 }  // namespace nacre

@@ -1,13 +1,26 @@
 #pragma once
 
-#include "core/film/film_state.h"
-#include "integrators/session.h"
+#include <span>
+#include <vector>
+
+#include "core/colour/spectrum.h"
+#include "core/film/film_layout.h"
 
 namespace nacre {
 
-/// Gives the pixels paths in proportion to their relative deviations so far, and one a sample on average. `history`
-/// holds, for each pixel, the sum over its samples of the share of one path's variance that the sample has; it is
-/// brought up to `sample`, where the new allotment starts.
-void reallot(Allotment& allotment, std::vector<float>& history, const FilmState& film, uint32_t sample);
+/// What a few training paths through one pixel have shown.
+struct Sounding {
+    int x = 0;
+    int y = 0;
+    Spectrum mean;
+    /// Of one path.
+    Spectrum variance;
+    /// Of one path, in rays.
+    float cost = 0;
+};
+
+/// For each pixel of the crop, the logarithm to base 2 of how many paths a sample should be. On average a sample then
+/// costs about one path.
+std::vector<int16_t> allot_paths(const Window& crop, std::span<const Sounding> soundings);
 
 }  // namespace nacre

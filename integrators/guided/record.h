@@ -10,9 +10,19 @@ namespace nacre {
 struct Record {
     enum class Kind : uint8_t { smooth, delta, light };
 
-    /// Its estimate of the light that leaves the vertex. Until the path has ended: 1 / the throughput.
+    /// Keeps sums of squares finite.
+    static constexpr float brightest = 1e9f;
+
+    /// Its estimate of the light that leaves the vertex, and the mean square of that. Until the path has ended, `value`
+    /// is 1 / the throughput.
     Spectrum value;
+    Spectrum square;
+    /// The part of `value` that it found as it is emitted.
+    Spectrum emitted;
+    /// Multiplies the light that is reflected where a scattered ray lands.
+    Spectrum weight;
     Site site;
+    Site landing;
     /// Of a scattered ray.
     Vec3 direction;
     /// Its density, and that which the BSDF alone would have given it. For a light: the chance of its group, and the
@@ -23,7 +33,9 @@ struct Record {
     float importance = 0;
     /// In rays, with all that followed from it.
     float cost = 1;
+    uint16_t landing_cell = 0;
     Kind kind = Kind::smooth;
+    bool has_landed = false;
     bool is_first_hit = false;
     uint8_t group = 0;
     /// 0xff for a light that is not the sky.
@@ -34,7 +46,9 @@ struct Record {
 /// end.
 class Recorder {
 public:
-    Recorder(size_t paths, size_t capacity) : paths_(paths), radiance_(paths + capacity) { records_.reserve(capacity); }
+    Recorder(size_t paths, size_t capacity) : paths_(paths), radiance_(paths + capacity), costs_(paths, 1) {
+        records_.reserve(capacity);
+    }
 
     std::span<Spectrum> radiance() { return radiance_; }
 
@@ -46,12 +60,27 @@ public:
         return static_cast<uint32_t>(paths_ + records_.size() - 1);
     }
 
-    std::vector<Record> finish() && {
+    /// Of each path, in rays, once it has finished.
+    std::span<const float> costs() const { return costs_; }
+
+    /// Tells the scattered ray that has this slot where it has landed.
+    void land(uint32_t slot, const Site& site) {
+        if (slot < paths_ || records_[slot - paths_].has_landed) return;
+        records_[slot - paths_].landing = site;
+        records_[slot - paths_].has_landed = true;
+    }
+
+    std::vector<Record> finish() {
+        const auto estimate = [&](size_t i) {
+            const Spectrum value = records_[i].value * radiance_[paths_ + i];
+            return value.is_finite() ? min(max(value, 0), Record::brightest) : 0;
+        };
+        for (size_t i = 0; i < records_.size(); ++i) records_[i].emitted = estimate(i);
         for (size_t i = records_.size(); i-- > 0;) {
-            const Spectrum found = radiance_[paths_ + i].is_finite() ? radiance_[paths_ + i] : 0;
-            radiance_[parents_[i]] += found;
-            if (parents_[i] >= paths_) records_[parents_[i] - paths_].cost += records_[i].cost;
-            records_[i].value = min(max(records_[i].value * found, 0), 1e12f);
+            if (radiance_[paths_ + i].is_finite()) radiance_[parents_[i]] += radiance_[paths_ + i];
+            (parents_[i] < paths_ ? costs_[parents_[i]] : records_[parents_[i] - paths_].cost) += records_[i].cost;
+            records_[i].value = estimate(i);
+            records_[i].square = sqr(records_[i].value);
         }
         records_.shrink_to_fit();
         return std::move(records_);
@@ -60,6 +89,7 @@ public:
 private:
     size_t paths_;
     std::vector<Spectrum> radiance_;
+    std::vector<float> costs_;
     std::vector<Record> records_;
     std::vector<uint32_t> parents_;
 };

@@ -5,9 +5,15 @@
 
 namespace nacre {
 
-/// Traces this many paths under the guide, and returns the guide that they teach; empty if the run is stopped
-/// meanwhile. The result depends on `key`, and not on the threads.
-std::optional<Guide> train(const Scene& scene, const Integrator::Settings& settings, const Guide& guide, uint32_t paths,
-                           uint32_t key, RoundStart& round);
+struct Lesson {
+    Guide guide;
+    /// As an Allotment has them.
+    std::vector<int16_t> doublings;
+};
+
+/// Traces paths that follow `guide` and go into no picture, and learns from them. The result depends on `key`, and not
+/// on the threads. Empty if the round is stopped.
+std::optional<Lesson> train(const Scene& scene, const Integrator::Settings& settings, Guide guide, uint32_t paths,
+                            uint32_t key, RoundStart& round);
 
 }  // namespace nacre

@@ -112,10 +112,23 @@ public:
 
     /// Set 0 is for scattering, and set 1 for a light. Each repeat has a sequence of its own.
     Sample4 numbers(uint32_t set, uint32_t repeat) const {
-        if (repeat == 0) return wave_.random(set, index_);
-        return wave_.batch_->sampler.draw_one(id_of(repeat),
+        return repeat == 0 ? wave_.random(set, index_) : numbers(set, id_of(repeat));
+    }
+
+    Sample4 numbers(uint32_t set, SampleId id) const {
+        return wave_.batch_->sampler.draw_one(id,
                                               CameraBatch::first_free_set + bounce_ * (1 + rules_.light_samples) + set);
     }
+
+    /// For one of a fixed `count` of samples here. A pixel's paths then take consecutive points of one sequence, which
+    /// is better stratified than a sequence for each repeat.
+    SampleId id_among(uint32_t repeat, uint32_t count) const {
+        const auto [key, index] = wave_.ids_[index_];
+        return {combine_keys(key, ~((bounce_ << 8) + count)), index * count + repeat};
+    }
+
+    /// Gives another id to the path that `follow` has just continued or started.
+    void rename(uint32_t repeat, SampleId id) { (repeat == 0 ? wave_.ids_[index_] : wave_.branches_.back().id) = id; }
 
     /// Where shadow rays see through a surface, it is no vertex: the last real one still competes for the lights.
     bool is_crossed_by(const BsdfSample& sample) const {

@@ -2,8 +2,8 @@
 
 #include "bsdf/wrappers/uniformly_sampled.h"
 #include "core/schedule/stopwatch.h"
+#include "integrators/path/group_tracer.h"
 #include "integrators/path/path_vertex.h"
-#include "integrators/transmittance.h"
 
 namespace nacre {
 
@@ -117,6 +117,10 @@ void Wave::choose_lights(size_t first, size_t last) {
 void Wave::step_paths(uint32_t bounce) {
     size_t survivors = 0;
     std::array<bool, group_size> survives{};
+    // A log is kept vertex by vertex.
+    const auto* group_tracer = batch_->log == nullptr ? dynamic_cast<const GroupTracer*>(&tracer_) : nullptr;
+    std::vector<PathVertex> vertices;
+    if (group_tracer != nullptr) vertices.reserve(group_size);
     for (size_t first = 0; first < paths_.size(); first += group_size) {
         const size_t last = std::min(first + group_size, paths_.size());
         describe_hits(first, last);
@@ -125,11 +129,17 @@ void Wave::step_paths(uint32_t bounce) {
         if (rules_.offers_lights) choose_lights(first, last);
         tracer_.annotate(std::span(surfaces_).first(last - first), std::span(rays_).subspan(first, last - first),
                          std::span(annotations_).first(last - first));
-        for (size_t index = first; index < last; ++index) {
-            if (batch_->log != nullptr) [[unlikely]]
-                log_arrival(index);
-            PathVertex vertex(*this, index, bounce);
-            survives[index - first] = tracer_.step(vertex);
+        if (group_tracer != nullptr) {
+            vertices.clear();
+            for (size_t index = first; index < last; ++index) vertices.emplace_back(*this, index, bounce);
+            group_tracer->step_group(vertices, std::span(survives).first(last - first));
+        } else {
+            for (size_t index = first; index < last; ++index) {
+                if (batch_->log != nullptr) [[unlikely]]
+                    log_arrival(index);
+                PathVertex vertex(*this, index, bounce);
+                survives[index - first] = tracer_.step(vertex);
+            }
         }
         for (size_t index = first; index < last; ++index) {
             paths_[survivors] = paths_[index];

@@ -219,5 +219,19 @@ TEST_CASE("a stored checkpoint of format version 1 opens whole, and resumes") {
     CHECK(mean_of(decode(read_image(folder / "furnace.exr"))) == near(2, 0.02));
 }
 
+TEST_CASE("a stored checkpoint whose guide has an earlier layout keeps its samples, and learns again") {
+    const Folder folder;
+    fs::copy(project_file("tests/checkpoints/version-1"), folder.path());
+    const FilmState stored = read_checkpoint(folder / "guided.checkpoint.exr").film;
+    REQUIRE(run(folder, "resume guided.checkpoint.exr --spp 25").status == 0);
+    const FilmState film = read_checkpoint(folder / "guided.checkpoint.exr").film;
+    CHECK(film.learned != stored.learned);
+    for (size_t i = 0; i < film.pixels.size(); ++i) {
+        CHECK(film.pixels[i].count == 25);
+        CHECK(film.pixels[i].sum[0] >= stored.pixels[i].sum[0] + 0.999);
+    }
+    CHECK(mean_of(film.picture()) == near(2, 0.02));
+}
+
 }  // namespace
 }  // namespace nacre::test

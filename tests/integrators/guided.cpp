@@ -1,0 +1,88 @@
+// What `guided` learns. That it converges to the right picture is in agreement.cpp.
+
+#include "app/compare/metrics.h"
+#include "app/job/running_render.h"
+#include "integrators/guided/lobes.h"
+#include "integrators/guided/pixel_rates.h"
+#include "tests/support/chi_square.h"
+#include "tests/support/scenes.h"
+
+namespace nacre::test {
+namespace {
+
+/// The floor of a well, which sees the sky through a small opening far above.
+std::string well() {
+    const std::string wall = bsdf("twosided", bsdf("diffuse"));
+    return camera({0, 0, 1}, {}, 0.5) + white_sky + shape("disk", "", wall) +
+           shape("cylinder", R"(<scale z="8"/>)", wall);
+}
+
+TEST_CASE("a mixture of lobes draws by its density, and finds where the light is") {
+    Rng rng(1);
+    const Vec3 lamp = normalize(Vec3{1, 2, 3});
+    std::vector<LobeMixture::Weighted> directions;
+    directions.reserve(300);
+    for (int i = 0; i < 300; ++i)
+        directions.push_back({i % 3 == 0 ? sample_sphere(rng.uniform_2d())
+                                         : Frame::around(lamp).to_world(sample_cap(rng.uniform_2d(), 0.05f)),
+                              1});
+    const LobeMixture lobes(directions, 4, 300);
+    const auto draw = [&](Rng& from) {
+        const float choice = from.uniform();
+        return lobes.sample(choice, from.uniform_2d());
+    };
+    CHECK(direction_excess(draw, [&](const Vec3& w) { return lobes.pdf(w); }) < chi_square_limit);
+    // A planted error: a tenth of the density is spread evenly.
+    CHECK(direction_excess(draw, [&](const Vec3& w) { return mix(lobes.pdf(w), sphere_pdf, 0.1f); }) >
+          chi_square_limit);
+    CHECK(lobes.pdf(lamp) == near(2. / 3 / (2 * pi * 0.05), 0.6));
+}
+
+TEST_CASE("pixels get paths by the root of their variance over their cost") {
+    const Window crop{3, 5, 120, 4};
+    std::vector<Sounding> soundings;
+    for (int y = crop.y; y < crop.y + crop.height; ++y) {
+        for (int x = 0; x < crop.width; ++x)
+            soundings.push_back({crop.x + x, y, 1, x < 40 ? 0.25f : 4.f, x < 80 ? 2.f : 8.f});
+    }
+    // The needs are as 1 : 4 : 2, and 1/2, 2 and 1 paths cost about what one each does.
+    const std::vector<int16_t> doublings = allot_paths(crop, soundings);
+    CHECK(doublings[20] == -1);
+    CHECK(doublings[60] == 1);
+    CHECK(doublings[100] == 0);
+}
+
+TEST_CASE("where light is hard to find, guided errs much less than mis for the same rays") {
+    const auto inefficiency = [](const std::string& integrator) {
+        std::vector<Picture> pictures;
+        double rays = 0;
+        TestScene test(well(), {.integrator = integrator, .size = "48x48"});
+        for (const uint32_t replica : {1, 2}) {
+            Film film{FilmState(test.scene().camera().film().layout())};
+            Renderer renderer(test.scene(), test.loaded().integrator(), {.replica = replica});
+            renderer.render(film, {.samples = 64});
+            pictures.push_back(film.at_rest().picture());
+            rays += static_cast<double>(renderer.rays());
+        }
+        return errors_of(pictures[0], pictures[1]).mse * rays;
+    };
+    CHECK(inefficiency("guided") < inefficiency("mis") / 2);
+}
+
+TEST_CASE("guided goes on to the bit across its rounds, with any threads") {
+    TestScene test(well(), {.integrator = "guided", .size = "20x3"});
+    const auto advance = [&](FilmState state, uint32_t samples, int threads) {
+        Film film(std::move(state));
+        with_threads(threads,
+                     [&] { Renderer(test.scene(), test.loaded().integrator()).render(film, {.samples = samples}); });
+        return film.at_rest();
+    };
+    const FilmState empty(test.scene().camera().film().layout());
+    const FilmState early = advance(empty, 1001, 3);
+    const FilmState whole = advance(empty, 1100, 1);
+    CHECK(early.learned != whole.learned);
+    CHECK((advance(advance(early, 1027, 2), 1100, 3) == whole));
+}
+
+}  // namespace
+}  // namespace nacre::test
