@@ -41,7 +41,10 @@ endif()
 add_library(nacre SHARED)
 target_link_libraries(nacre PRIVATE nacre_core nacre_bsdf nacre_lights nacre_integrators nacre_io nacre_app)
 target_include_directories(nacre INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_link_options(nacre PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+target_link_options(nacre PRIVATE LINKER:-Bsymbolic-functions)
+if(NOT NACRE_SANITIZE)  # Clang leaves the sanitizers' runtime to the program.
+  target_link_options(nacre PRIVATE LINKER:--no-undefined)
+endif()
 # conda's linker looks for a library's own libraries only under its sysroot, unless it is told where they are.
 cmake_path(GET XXHASH_LIBRARY PARENT_PATH library_folder)
 target_link_options(nacre INTERFACE LINKER:-rpath-link,${library_folder})

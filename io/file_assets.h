@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/scene/assets.h"
+#include "core/scene/diagnostics.h"
 #include "core/scene/fingerprint.h"
 #include "core/scene/once_map.h"
 #include "io/mesh/mesh_readers.h"
@@ -17,7 +18,8 @@ std::filesystem::path find_file(std::string_view name, std::span<const std::stri
 /// Assets on disk.
 class FileAssets final : public Assets {
 public:
-    explicit FileAssets(std::vector<std::string> folders) : folders_(std::move(folders)) {}
+    explicit FileAssets(std::vector<std::string> folders, Diagnostics* diagnostics = nullptr)
+        : folders_(std::move(folders)), diagnostics_(diagnostics) {}
 
     std::shared_ptr<const Image> image(std::string_view name) override;
     MeshData mesh(std::string_view name, MeshFormat format, int index) override;
@@ -31,6 +33,7 @@ private:
     void record(std::string_view name, std::string_view bytes);
 
     std::vector<std::string> folders_;
+    Diagnostics* diagnostics_;
     OnceMap<std::string, std::shared_ptr<const Image>> images_;
     /// Those that are taken in parts.
     OnceMap<std::string, std::shared_ptr<const ObjFile>> objs_;

@@ -1,5 +1,5 @@
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER test_sources EXCLUDE REGEX /tests/plugins/)
+list(FILTER test_sources EXCLUDE REGEX "/tests/(plugins|fuzz)/")
 add_executable(nacre_tests EXCLUDE_FROM_ALL ${test_sources})
 target_link_libraries(nacre_tests PRIVATE nacre doctest::doctest fmt::fmt TBB::tbb nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_compile_definitions(nacre_tests PRIVATE
@@ -17,3 +17,12 @@ foreach(source ../examples/velvet/velvet.cpp plugins/lamp.cpp plugins/mistakes.c
 endforeach()
 add_dependencies(nacre_tests nacre_cli)
 add_test(NAME nacre_tests COMMAND nacre_tests)
+
+add_executable(nacre_fuzz EXCLUDE_FROM_ALL fuzz/parsers.cpp support/folder.cpp support/measured_files.cpp support/specimens.cpp)
+target_link_libraries(nacre_fuzz PRIVATE nacre fmt::fmt ZLIB::ZLIB)
+target_compile_definitions(nacre_fuzz PRIVATE NACRE_SOURCE="${PROJECT_SOURCE_DIR}")
+if(NACRE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # Only the readers report their coverage: it would slow the path loop down several times.
+  target_compile_options(nacre_io PRIVATE -fsanitize=fuzzer-no-link)
+  target_link_options(nacre_fuzz PRIVATE -fsanitize=fuzzer)
+endif()

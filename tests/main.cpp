@@ -1,7 +1,8 @@
-#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN
+#define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
 
 #include <iostream>
+#include <locale>
 
 namespace {
 
@@ -31,3 +32,13 @@ public:
 REGISTER_LISTENER("totals", 1, Totals);
 
 }  // namespace
+
+int main(int argc, char** argv) {
+    try {
+        // As a program that uses the library may.
+        std::locale::global(std::locale(""));
+    } catch (const std::runtime_error&) {
+        std::cerr << "the environment names a locale that is not installed\n";
+    }
+    return doctest::Context(argc, argv).run();
+}

@@ -32,6 +32,17 @@ use_debian() {
     toolchain=debian
 }
 
+# For the sanitizers, since only Clang has libFuzzer.
+use_clang() {
+    if [ "$toolchain" = debian ]; then
+        install_debian clang-19 libclang-rt-19-dev
+        export CXX=clang++-19
+    else
+        export CXX="$toolchain/bin/clang++-22 --target=$(basename "$CXX" -g++)"
+    fi
+    toolchain+=" clang"
+}
+
 mkdir -p "$cache"
 manager=$(type -P micromamba || type -P mamba || type -P conda || true)
 if [ -n "$manager" ] && [ "${NACRE_PACKAGES:-}" != debian ]; then use_conda "$manager"; else use_debian; fi

@@ -17,15 +17,10 @@ build=$2 passed=$3
 mkdir -p "$passed"
 
 # Debian has no ruff.
-python_tools=(ruff==0.17.8 mypy==1.15.0)
-venv=$passed/$(printf %s "${python_tools[@]}" | tr -d =)
-if [ ! -e "$venv/.complete" ]; then
-    python3 -m venv "$venv"
-    "$venv/bin/pip" install --quiet --disable-pip-version-check "${python_tools[@]}"
-    touch "$venv/.complete"
-fi
-"$venv/bin/ruff" check --quiet --no-cache --line-length 120 scenes tests
-"$venv/bin/mypy" --strict --no-error-summary --cache-dir "$passed/mypy" scenes
+source tools/python.sh
+python=$(python_with "$passed" ruff==0.17.8 mypy==1.15.0 numpy==1.26.4)
+"$python/ruff" check --quiet --no-cache --line-length 120 benchmarks scenes tests tools
+"$python/mypy" --strict --ignore-missing-imports --no-error-summary --cache-dir "$passed/mypy" benchmarks scenes tools
 
 tidy=$(if [ -n "${CXX:-}" ] && [ -x "$(dirname "$CXX")/clang-tidy" ]; then echo clang-tidy; else echo clang-tidy-19; fi)
 settings=$({ "$tidy" --version | grep -i version && cat .clang-tidy environment.yml cmake/*.cmake; } | sha256sum)

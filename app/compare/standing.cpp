@@ -38,10 +38,7 @@ Errors sure_noise_of(const Ensemble& reference) {
     return noise;
 }
 
-}  // namespace
-
-Errors errors_against(std::span<const Picture> runs, const Ensemble& reference) {
-    const Ensemble together(runs);
+Errors errors_against(std::span<const Picture> runs, const Ensemble& together, const Ensemble& reference) {
     const Errors shared = errors_of(together.mean, reference.mean);
     const Errors of_reference = sure_noise_of(reference);
     const Errors of_mean = errors_from(together.variance, reference.mean);
@@ -55,6 +52,12 @@ Errors errors_against(std::span<const Picture> runs, const Ensemble& reference) 
     return errors;
 }
 
+}  // namespace
+
+Errors errors_against(std::span<const Picture> runs, const Ensemble& reference) {
+    return errors_against(runs, Ensemble(runs), reference);
+}
+
 Standing::Standing(const Contestant& contestant, const Ensemble& reference)
     : name(contestant.entry().name),
       samples(contestant.samples()),
@@ -64,7 +67,8 @@ Standing::Standing(const Contestant& contestant, const Ensemble& reference)
       slope_by_samples(slope_of(history, &Contestant::Moment::samples)),
       slope_by_time(slope_of(history, &Contestant::Moment::seconds)) {
     const std::vector<Picture> runs = contestant.pictures();
-    errors = errors_against(runs, reference);
+    const Ensemble together(runs);
+    errors = errors_against(runs, together, reference);
     efficiency = 1 / (errors.relative_mse * seconds);
 
     // On a logarithmic scale, where the interval cannot reach below 0.
@@ -75,7 +79,7 @@ Standing::Standing(const Contestant& contestant, const Ensemble& reference)
     // The rest of the reference's noise may be in the error too.
     const double doubt =
         errors_from(reference.variance, reference.mean).relative_mse - sure_noise_of(reference).relative_mse;
-    const Ensemble together(runs);
+
     const double scatter = together.runs * errors_from(together.variance, reference.mean).relative_mse;
     efficiency_interval = {
         efficiency / factor,

@@ -95,7 +95,7 @@ std::string record_job(const RenderJob& job) {
     return recorder.record.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
-RenderJob restore_job(const std::string& record, const fs::path& checkpoint) {
+RenderJob restore_job(const std::string& record, const fs::path& checkpoint) try {
     RenderJob job;
     const Restorer restorer{folder_of(checkpoint), json::parse(record)};
     for_each_field(job, restorer);
@@ -108,6 +108,8 @@ RenderJob restore_job(const std::string& record, const fs::path& checkpoint) {
     job.checkpoint = checkpoint;
     job.start = RenderJob::Start::resume;
     return job;
+} catch (const json::exception& error) {
+    throw InputError({checkpoint.string()}, std::string("its settings cannot be read: ") + error.what());
 }
 
 }  // namespace nacre

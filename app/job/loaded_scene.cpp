@@ -33,7 +33,7 @@ LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& optio
     : options_(options),
       description_(std::move(description)),
       own_integrator_(apply_options(options, description_)),
-      assets_(description_.folders),
+      assets_(description_.folders, &diagnostics),
       builder_(assets_, diagnostics),
       integrator_(builder_.build<Integrator>(integrator_node())),
       scene_(description_, builder_, {bvh_of(options), integrator_.settings().hide_emitters}) {

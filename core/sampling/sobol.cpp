@@ -119,8 +119,8 @@ public:
         using Integers = int32_t __attribute__((vector_size(16)));
         using Fractions = float __attribute__((vector_size(16)));
         // The hashes of consecutive numbers are alike enough to tie one dimension to another.
-constexpr Digits spreaders{0x9e3779b1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f};
-const bool is_shuffled = set >= sets_.size();
+        constexpr Digits spreaders{0x9e3779b1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f};
+        const bool is_shuffled = set >= sets_.size();
         const Points& points = sets_[is_shuffled ? 0 : set];
         for (size_t i = 0; i < ids.size(); ++i) {
             const uint32_t seed = combine_keys(ids[i].key, set);

@@ -31,7 +31,7 @@ Vec3d one_or_three(std::string_view text) {
     const std::vector<double> numbers = parse_numbers(text);
     if (numbers.size() == 1) return {numbers[0], numbers[0], numbers[0]};
     if (numbers.size() == 3) return {numbers[0], numbers[1], numbers[2]};
-    throw InputError(fmt::format("'{}' should be one number or three", text));
+    throw InputError(fmt::format("'{}' should be one number or three{}", text, comma_hint(text)));
 }
 
 float named_number(std::string_view name, std::span<const NamedNumber> table) {
@@ -128,7 +128,9 @@ std::string as_string(const Value& value) {
 
 Transform transform_from_rows(std::span<const double> m) {
     if (m.size() == 9) return {{m[0], m[3], m[6]}, {m[1], m[4], m[7]}, {m[2], m[5], m[8]}, {}};
-    if (m.size() != 16) throw InputError(fmt::format("a matrix has 16 numbers or 9, not {}", m.size()));
+    if (m.size() != 16)
+        throw InputError(
+            fmt::format("a matrix has 16 numbers or 9, not {}{}", m.size(), m.size() > 16 ? comma_hint(",") : ""));
     if (std::abs(m[12]) + std::abs(m[13]) + std::abs(m[14]) + std::abs(m[15] - 1) > 1e-5) {
         throw InputError(
             "a matrix's last row must be 0 0 0 1: write it by rows, with the translation in the last column");

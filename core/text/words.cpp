@@ -68,12 +68,15 @@ std::optional<double> to_number(std::string_view word) {
     return value;
 }
 
+std::string_view comma_hint(std::string_view text) {
+    return text.find(',') == std::string_view::npos ? "" : "; decimals take a point, as in 0.5";
+}
+
 double parse_number(std::string_view text) {
     const auto value = to_number(trim(text));
     if (value && std::isfinite(static_cast<float>(*value))) return *value;
-    const bool has_comma = text.find(',') != std::string_view::npos;
-    throw InputError(fmt::format("'{}' is not a{} number{}", text, value ? " finite" : "",
-                                 has_comma ? "; decimals take a point, as in 0.5" : ""));
+
+    throw InputError(fmt::format("'{}' is not a{} number{}", text, value ? " finite" : "", comma_hint(text)));
 }
 
 std::vector<double> parse_numbers(std::string_view text) {
@@ -98,7 +101,8 @@ std::string shell_word(std::string_view text) {
 
 std::string suggest(std::string_view unknown, std::span<const std::string_view> known) {
     if (known.empty()) return "";
-    const auto nearest = std::ranges::min_element(known, {}, [&](auto name) { return edit_distance(unknown, name); });
+    const auto nearest = std::ranges::min_element(
+        known, {}, [&](auto name) { return edit_distance(unknown.substr(0, 64), name.substr(0, 64)); });
     return fmt::format("did you mean '{}'?", *nearest);
 }
 

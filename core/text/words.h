@@ -33,4 +33,7 @@ std::string shell_word(std::string_view text);
 /// "did you mean 'x'?", with the known name that is the fewest edits away. Empty where no name is known.
 std::string suggest(std::string_view unknown, std::span<const std::string_view> known);
 
+/// The end of a message about numbers that could not be read: empty, unless a comma may be the cause.
+std::string_view comma_hint(std::string_view text);
+
 }  // namespace nacre

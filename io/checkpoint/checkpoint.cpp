@@ -28,11 +28,6 @@ size_t checksum_offset(std::string_view bytes) {
     return marker + checksum_marker.size();
 }
 
-/// Of every byte but the digits themselves.
-std::string checksum(std::string_view bytes, size_t offset) {
-    return hash_bytes(hash_bytes(bytes.substr(0, offset)) + hash_bytes(bytes.substr(offset + checksum_digits)));
-}
-
 /// Calls `visit(field, name)` with each part of the state that is stored at a pixel, in the order of the channels.
 template <class Film, class Visit>
 void for_each_field(Film& film, int x, int y, Visit visit) {
@@ -58,17 +53,27 @@ WordImage image_for(const FilmState& film) {
     return image;
 }
 
-Checkpoint decode(const fs::path& path, std::string_view bytes) {
+FilmLayout layout_of(const std::array<int, 6>& numbers, size_t file_size) {
+    const auto [width, height, x, y, crop_width, crop_height] = numbers;
+    const FilmLayout layout{width, height, {x, y, crop_width, crop_height}};
+    if (std::ranges::min(numbers) < 0 || std::ranges::max(numbers) > 1 << 16 || x + crop_width > width ||
+        y + crop_height > height || layout.crop.pixels() == 0 ||
+        layout.crop.pixels() > file_size / sizeof(FilmState::Pixel))
+        throw InputError("the size of its picture is impossible");
+    return layout;
+}
+
+Checkpoint decode(const fs::path& path, std::string_view bytes) try {
     Metadata metadata = read_metadata(path);
     if (metadata["nacre:format"] != std::to_string(checkpoint_format_version)) {
         throw NewerCheckpoint({path.string()}, fmt::format("its format version is {}, and this Nacre reads {}",
                                                            metadata["nacre:format"], checkpoint_format_version));
     }
     const json state = json::parse(metadata["nacre:state"]);
-    const std::array<int, 6> size = state.at("layout");
+
     Checkpoint checkpoint{{metadata["nacre:job"], json::parse(metadata["nacre:fingerprint"]), metadata["nacre:build"],
                            metadata["nacre:processor"], state.at("seconds"), state.at("rays"), state.at("finished")},
-                          FilmState({size[0], size[1], {size[2], size[3], size[4], size[5]}})};
+                          FilmState(layout_of(state.at("layout"), bytes.size()))};
     FilmState& film = checkpoint.film;
     film.learned = bytes.substr(bytes.size() - std::min(state.value("learned", size_t{0}), bytes.size()));
     if (state.at("splats")) film.splats.resize(film.pixels.size());
@@ -82,9 +87,17 @@ Checkpoint decode(const fs::path& path, std::string_view bytes) {
         }
     });
     return checkpoint;
+} catch (const json::exception& error) {
+    throw InputError(fmt::format("its header cannot be read: {}", error.what()));
 }
 
 }  // namespace
+
+Checksum checksum_of(std::string_view bytes) {
+    const size_t offset = checksum_offset(bytes);
+    return {offset,
+            hash_bytes(hash_bytes(bytes.substr(0, offset)) + hash_bytes(bytes.substr(offset + checksum_digits)))};
+}
 
 void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const FilmState& film,
                       const std::function<void()>& after_each_row) {
@@ -119,9 +132,8 @@ void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const F
     });
     // After the picture, where no viewer looks.
     file.write(fs::file_size(file.temporary()), film.learned);
-    const MappedFile written(file.temporary());
-    const size_t offset = checksum_offset(written.bytes());
-    file.write(offset, checksum(written.bytes(), offset));
+    const auto [offset, digits] = checksum_of(MappedFile(file.temporary()).bytes());
+    file.write(offset, digits);
 }
 
 bool is_checkpoint(const fs::path& path) {
@@ -139,8 +151,8 @@ Checkpoint read_checkpoint(const fs::path& path) {
         const auto written = fs::last_write_time(path, ignored);
         const MappedFile file(path);
         Checkpoint checkpoint = blame({path.string()}, "", [&] {
-            const size_t offset = checksum_offset(file.bytes());
-            if (file.bytes().substr(offset, checksum_digits) != checksum(file.bytes(), offset)) {
+            const auto [offset, digits] = checksum_of(file.bytes());
+            if (file.bytes().substr(offset, checksum_digits) != digits) {
                 throw InputError("it is damaged or cut short: its checksum is wrong");
             }
             return decode(path, file.bytes());

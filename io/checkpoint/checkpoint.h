@@ -41,6 +41,15 @@ void write_checkpoint(
     PendingFile& file, const CheckpointHeader& header, const FilmState& film,
     const std::function<void()>& after_each_row = [] {});
 
+struct Checksum {
+    /// Where it belongs in the file.
+    size_t offset;
+    std::string digits;
+};
+
+/// Of every byte of a checkpoint but the digits themselves.
+Checksum checksum_of(std::string_view bytes);
+
 /// Whether the file starts as a checkpoint does. It may still be damaged.
 bool is_checkpoint(const std::filesystem::path& path);
 

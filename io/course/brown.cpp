@@ -59,6 +59,7 @@ public:
         for (const Tag& child : root_.children) {
             if (!child.is("object") && !child.is("cameradata") && !child.is("globaldata") && !child.is("lightdata"))
                 child.fail("a scenefile cannot hold it");
+            if (child.is("object")) objects_.emplace(child.attribute("name"), &child);
         }
         const Tag& camera = root_["cameradata"];
         camera.expect_only("pos look focus up heightangle aspectratio aperture focallength", diagnostics_);
@@ -73,7 +74,8 @@ public:
                         job.width, job.height, job.samples, "reinhard:key=0:burn=0:exposure=-0.5:gamma=2"},
                        camera ? camera.where : root_.where));
         add(job.integrator);
-        add_tree(named("root", root_), {}, 0);
+        measure(named("root", root_), 0);
+        add_tree(named("root", root_), {});
         return std::move(scene_);
     }
 
@@ -81,21 +83,48 @@ private:
     void add(const NodePtr& node) const { scene_.root->children.push_back({"", node, node->where}); }
 
     const Tag& named(const std::string& name, const Tag& asker) const {
-        for (const Tag* object : root_.all("object")) {
-            if (object->attribute("name") == name) return *object;
-        }
-        asker.fail("no <object> at the top is named '" + name + "'");
+        const auto found = objects_.find(name);
+        if (found == objects_.end()) asker.fail("no <object> at the top is named '" + name + "'");
+        return *found->second;
     }
 
-    void add_tree(const Tag& tree, const Transform& outer, int depth) {
-        if (depth > 200 || ++trees_ > 1'000'000) tree.fail("it holds itself, or over a million trees");
+    /// Null for what is neither a tree nor the use of one.
+    const Tag* tree_of(const Tag& object) const {
+        const std::string type = lower_case(object.attribute("type"));
+        return type == "tree" ? &object : type == "master" ? &named(object.attribute("name"), object) : nullptr;
+    }
+
+    struct Extent {
+        int objects = 1;
+        int height = 1;
+    };
+
+    /// Of a tree as it would be unfolded. One that holds itself, or doubles at each level, is refused before that work.
+    Extent measure(const Tag& tree, int depth) {
+        constexpr int deepest = 200;
+        if (const auto known = extents_.find(&tree); known != extents_.end()) return known->second;
+        Extent extent;
+        for (const Tag& block : tree.children) {
+            for (const Tag* object : block.all("object")) {
+                const Extent inner =
+                    tree_of(*object) != nullptr && depth < deepest ? measure(*tree_of(*object), depth + 1) : Extent{};
+                extent = {extent.objects + inner.objects, std::max(extent.height, inner.height + 1)};
+                if (depth + extent.height > deepest + 1)
+                    tree.fail(fmt::format("it holds itself, or trees over {} deep", deepest));
+                if (extent.objects > 2'000'000) tree.fail("it unfolds to over two million objects");
+            }
+        }
+        return extents_[&tree] = extent;
+    }
+
+    void add_tree(const Tag& tree, const Transform& outer) {
         for (const Tag& block : tree.children) {
             if (!block.is("transblock")) block.fail("a tree holds only <transblock>");
             Transform to_world = outer;
             for (const Tag& step : block.children) {
                 if (!step.is("object")) to_world = to_world * transform_of(step);
             }
-            for (const Tag* object : block.all("object")) add_object(*object, to_world, depth);
+            for (const Tag* object : block.all("object")) add_object(*object, to_world);
         }
     }
 
@@ -108,11 +137,10 @@ private:
                         vector_in(step) == Vec3d{} ? 0 : step.number_in("angle", 0));
     }
 
-    void add_object(const Tag& object, const Transform& to_world, int depth) {
-        const std::string type = lower_case(object.attribute("type"));
-        if (type == "tree") return add_tree(object, to_world, depth + 1);
-        if (type == "master") return add_tree(named(object.attribute("name"), object), to_world, depth + 1);
-        if (type != "primitive") object.fail("its type must be tree, master or primitive");
+    void add_object(const Tag& object, const Transform& to_world) {
+        if (const Tag* tree = tree_of(object)) return add_tree(*tree, to_world);
+        if (lower_case(object.attribute("type")) != "primitive")
+            object.fail("its type must be tree, master or primitive");
         if (lower_case(object.attribute("name")) != "mesh")
             return diagnostics_.warn(
                 object.where, "the primitive '" + object.attribute("name") + "' is skipped, as the course skips it");
@@ -134,7 +162,8 @@ private:
     Diagnostics& diagnostics_;
     SceneDescription scene_;
     std::map<std::string, ObjModel> models_;
-    int trees_ = 0;
+    std::map<std::string, const Tag*> objects_;
+    std::map<const Tag*, Extent> extents_;
 };
 
 /// The keys of all sections, as the children of one tag.
@@ -161,10 +190,10 @@ fs::path find_scene(const Tag& key, const fs::path& ini) {
     std::string name = key.text;
     std::ranges::replace(name, '\\', '/');
     std::error_code ignored;
-    if (fs::exists(name, ignored)) return name;
+    if (fs::is_regular_file(name, ignored)) return name;
     for (fs::path place = fs::absolute(ini).lexically_normal(); place != place.root_path();) {
         place = place.parent_path();
-        if (fs::exists(place / name, ignored)) return place / name;
+        if (fs::is_regular_file(place / name, ignored)) return place / name;
     }
     key.fail("'" + key.text + "' is not in the current folder, nor in this file's or any above it");
 }

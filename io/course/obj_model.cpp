@@ -99,7 +99,9 @@ ObjModel ObjModel::read(const std::string& filename, const std::string& folder, 
     }
     for (const auto& [name, line] : obj.materials) {
         if (!known.contains(name) && !name.empty() && !lacks_library && !obj.libraries.empty())
-            diagnostics.warn({path.string(), line}, fmt::format("usemtl '{}' is in no MTL file, so it is grey", name));
+            diagnostics.warn(
+                {path.string(), line},
+                fmt::format("usemtl '{}' is in no MTL file, such as '{}', so it is grey", name, obj.libraries[0].name));
         model.parts.push_back(known.contains(name) ? known[name] : Mtl{name, {path.string(), line}});
     }
     return model;

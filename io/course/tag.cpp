@@ -48,7 +48,8 @@ public:
     bool boolean(bool value) override { return add(value ? "true" : "false"); }
     bool number_integer(number_integer_t value) override { return add(std::to_string(value)); }
     bool number_unsigned(number_unsigned_t value) override { return add(std::to_string(value)); }
-    bool number_float(number_float_t /*value*/, const string_t& text) override { return add(text); }
+    /// The text has the locale's decimal mark.
+    bool number_float(number_float_t value, const string_t& /*text*/) override { return add(fmt::format("{}", value)); }
     bool string(string_t& text) override { return add(std::string(trim(text))); }
     bool binary(binary_t& /*value*/) override { return true; }
     bool start_array(size_t /*count*/) override { return true; }

@@ -4,6 +4,8 @@
 #include <OpenImageIO/imageio.h>
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "core/colour/srgb.h"
 #include "core/scene/input_error.h"
 #include "core/text/words.h"
@@ -126,6 +128,12 @@ void write_bytes(PendingFile& file, const Picture& picture, const Metadata& meta
 std::string to_base64(std::string_view bytes) { return OIIO::Strutil::base64_encode({bytes.data(), bytes.size()}); }
 
 Image read_image(const fs::path& path, NonFinite non_finite) {
+    return read_image(path, [&](const std::string& cause) {
+        if (non_finite == NonFinite::refuse) throw InputError({path.string()}, cause);
+    });
+}
+
+Image read_image(const fs::path& path, const std::function<void(const std::string&)>& report) {
     const auto input = open_image(path);
     const OIIO::ImageSpec& spec = input->spec();
     Image image{spec.width, spec.height, spec.nchannels < 3 ? 1 : 3, {}};
@@ -133,17 +141,29 @@ Image read_image(const fs::path& path, NonFinite non_finite) {
     if (spec.image_pixels() > most_texels)
         unreadable(path, fmt::format("{}x{} is more than {} pixels", spec.width, spec.height, most_texels));
     const auto read_as = [&]<class Texel>(std::vector<Texel> texels) {
-        texels.resize(static_cast<size_t>(image.width) * image.height * image.channels);
-        const bool succeeded =
-            input->read_image(0, 0, 0, image.channels, OIIO::BaseTypeFromC<Texel>::value, texels.data());
-        if (!succeeded || input->has_error()) unreadable(path, input->geterror());
+        // In bands, so that a file which claims more than it holds is refused before the memory is touched.
+        const size_t row = static_cast<size_t>(image.width) * image.channels;
+        const int band = spec.tile_height > 0 ? spec.tile_height : 256;
+        texels.reserve(row * image.height);
+        for (int top = 0; top < image.height; top += band) {
+            const int bottom = std::min(top + band, image.height);
+            texels.resize(row * bottom);
+            const TypeDesc type = OIIO::BaseTypeFromC<Texel>::value;
+            const bool succeeded =
+                spec.tile_height > 0
+                    ? input->read_tiles(0, 0, spec.x, spec.x + spec.width, spec.y + top, spec.y + bottom, spec.z,
+                                        spec.z + 1, 0, image.channels, type, &texels[row * top])
+                    : input->read_scanlines(0, 0, spec.y + top, spec.y + bottom, spec.z, 0, image.channels, type,
+                                            &texels[row * top]);
+            if (!succeeded || input->has_error()) unreadable(path, input->geterror());
+        }
         if constexpr (std::is_floating_point_v<Texel>) {
+            bool is_first = true;
             for (size_t i = 0; i < texels.size(); ++i) {
                 if (std::isfinite(texels[i])) continue;
                 const size_t pixel = i / image.channels;
-                if (non_finite == NonFinite::refuse)
-                    throw InputError({path.string()}, fmt::format("its pixel {},{} is NaN or infinite",
-                                                                  pixel % image.width, pixel / image.width));
+                if (std::exchange(is_first, false))
+                    report(fmt::format("its pixel {},{} is NaN or infinite", pixel % image.width, pixel / image.width));
                 texels[i] = 0;
             }
         }

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <cstring>
+
 #include "core/scene/input_error.h"
 #include "io/mesh/mesh_readers.h"
 #include "io/mesh/ply_stream.h"
@@ -29,6 +31,14 @@ Columns first_present(const Element& element, const std::vector<std::vector<std:
     return {};
 }
 
+bool names_corners(std::string_view name) { return name == "vertex_indices" || name == "vertex_index"; }
+
+bool is_plain_list_of_corners(const PlyStream::Property& property) {
+    using enum PlyStream::Type;
+    return names_corners(property.name) && property.count_type == uint8 &&
+           (property.type == int32 || property.type == uint32);
+}
+
 class PlyReader {
 public:
     PlyReader(std::string_view bytes, const std::string& name) : stream_(bytes, name), name_(name) {}
@@ -45,7 +55,7 @@ public:
             } else if (element.name == "face" || element.name == "tristrips") {
                 read_faces(element);
             } else {
-                for (size_t i = 0; i < element.count; ++i) read_row(element);
+                for (size_t i = 0; i < element.count && !row_.empty(); ++i) read_row(element);
             }
         }
         if (mesh_.triangles.empty()) throw InputError({name_}, "it holds no faces");
@@ -91,12 +101,35 @@ private:
                 row_[column] = static_cast<float>(stream_.next(type));
                 continue;
             }
-            const bool holds_corners = name == "vertex_indices" || name == "vertex_index";
+            const bool holds_corners = names_corners(name);
             for (size_t left = stream_.next_count(*count_type); left > 0; --left) {
                 const double value = stream_.next(type);
                 if (holds_corners) corners_.push_back(value);
             }
         }
+    }
+
+    // Scanned meshes of millions of faces have rows that can be copied as they are. These two return whether the next
+    // is one.
+
+    bool copy_row() {
+        const size_t size = row_.size() * sizeof(float);
+        const std::string_view rest = stream_.native_rest();
+        if (rest.size() < size) return false;
+        std::memcpy(row_.data(), rest.data(), size);  // NOLINT(*-stringview-data-usage)
+        stream_.skip(size);
+        return true;
+    }
+
+    bool copy_triangle() {
+        const std::string_view rest = stream_.native_rest();
+        if (rest.size() <= sizeof(Triangle) || rest[0] != 3) return false;
+        Triangle triangle{};
+        std::memcpy(triangle.data(), &rest[1], sizeof triangle);
+        if (std::ranges::max(triangle) >= std::min<size_t>(vertex_count_, 1u << 31)) return false;
+        mesh_.triangles.push_back(triangle);
+        stream_.skip(1 + sizeof triangle);
+        return true;
     }
 
     void store_attributes() {
@@ -119,8 +152,11 @@ private:
         const auto vector_in = [&](const Columns& columns) {
             return Vec3{row_[columns[0]], row_[columns[1]], row_[columns[2]]};
         };
+        const bool is_all_floats = std::ranges::all_of(element.properties, [](const PlyStream::Property& property) {
+            return property.type == PlyStream::Type::float32 && !property.count_type;
+        });
         for (size_t i = 0; i < element.count; ++i) {
-            read_row(element);
+            if (!is_all_floats || !copy_row()) read_row(element);
             if (!is_finite(vector_in(position))) stream_.fail(fmt::format("vertex {} is not finite", i));
             mesh_.positions.push_back(vector_in(position));
             if (!normal.empty()) mesh_.normals.push_back(is_finite(vector_in(normal)) ? vector_in(normal) : Vec3{});
@@ -157,7 +193,10 @@ private:
         find_attributes(element);
         mesh_.triangles.reserve(mesh_.triangles.size() + element.count);
         const bool strips = element.name == "tristrips";
-        for (size_t i = 0; i < element.count; ++i) {
+        const bool is_plain =
+            !strips && element.properties.size() == 1 && is_plain_list_of_corners(element.properties[0]);
+        for (size_t i = 0; i < element.count && !row_.empty(); ++i) {
+            if (is_plain && copy_triangle()) continue;
             read_row(element);
             if (strips) add_strips();
             for (size_t corner = 2; !strips && corner < corners_.size(); ++corner) add_triangle(0, corner - 1, corner);

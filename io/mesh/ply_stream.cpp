@@ -73,7 +73,7 @@ double PlyStream::next_word() {
     if (start == offset_) fail("it ends before all the elements that its header lists");
     const std::string_view word = bytes_.substr(start, offset_ - start);
     const auto number = to_number(word);
-    if (!number) fail(fmt::format("'{}' is not a number", word.substr(0, 40)));
+    if (!number) fail(fmt::format("'{}' is not a number{}", word.substr(0, 40), comma_hint(word)));
     return *number;
 }
 

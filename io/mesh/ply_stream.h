@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -33,6 +34,14 @@ public:
     double next(Type type);
     /// A list's length, which the rest of the file must be able to hold.
     size_t next_count(Type type);
+
+    /// What is still to be read, if its numbers are stored as this processor stores them. Otherwise empty.
+    std::string_view native_rest() const {
+        const Encoding native =
+            std::endian::native == std::endian::big ? Encoding::big_endian : Encoding::little_endian;
+        return encoding_ == native ? bytes_.substr(offset_) : "";
+    }
+    void skip(size_t bytes) { offset_ += bytes; }
 
     /// With the line, in a part of the file that has lines.
     [[noreturn]] void fail(const std::string& cause) const;

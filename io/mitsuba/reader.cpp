@@ -48,13 +48,12 @@ public:
 private:
     void read_file(const fs::path& path, Node& parent) {
         const XmlFile file(path);
-        if (std::ranges::any_of(open_files_, [&](const fs::path& open) { return fs::equivalent(open, path); })) {
-            throw InputError(path.string() + " includes itself");
-        }
+        const fs::path real = fs::canonical(path);
+        if (std::ranges::count(open_files_, real) > 0) throw InputError(path.string() + " includes itself");
         constexpr int most_files = 10000;
         if (++files_read_ > most_files)
             throw InputError(fmt::format("the scene includes files more than {} times", most_files));
-        open_files_.push_back(path);
+        open_files_.push_back(real);
         const Element root(file.root(), file, definitions_);
         const bool outer_is_old = is_old_;
         blame(root.where(), "", [&] {

@@ -1,4 +1,4 @@
-#include "tests/support/scenes.h"
+#include "tests/support/scene_files.h"
 
 namespace nacre::test {
 namespace {
@@ -89,6 +89,13 @@ TEST_CASE("what doubles at each level, or is past a limit, is refused") {
     CHECK(mentions(refusal([&] { TestScene(sensor + R"(<include filename="39.xml"/>)", {}, folder); }),
                    "more than 10000 times"));
     CHECK(mentions(refusal([&] { TestScene(sensor, {.size = "30000x30000"}); }), "--crop"));
+
+    std::string trees = R"(<scenefile><object type="tree" name="0"/>)";
+    for (int level = 1; level <= 40; ++level)
+        trees += fmt::format(
+            R"(<object type="tree" name="{0}"><transblock><object type="master" name="{1}"/><object type="master" name="{1}"/></transblock></object>)",
+            level < 40 ? std::to_string(level) : "root", level - 1);
+    CHECK(mentions(refusal([&] { render_text(trees + "</scenefile>"); }), "over two million"));
 }
 
 TEST_CASE("a bad option is refused by its name") {

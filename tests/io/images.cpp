@@ -24,19 +24,5 @@ TEST_CASE("images come back as they were written") {
     CHECK_THROWS_AS(write_image(folder / "absent/a.exr", ramp), OutputError);
 }
 
-TEST_CASE("an 8-bit texture is sRGB unless it is raw") {
-    const Folder folder;
-    write_image(folder / "grey.png", {1, 1, {0.21586f}});  // Code 128.
-    for (const bool raw : {false, true}) {
-        const std::string texture =
-            fmt::format(R"(<texture type="bitmap" name="reflectance"><string name="filename" value="grey.png"/>
-            <boolean name="raw" value="{}"/></texture>)",
-                        raw);
-        const TestScene test(camera({0, 0, 1}, {}) + shape("rectangle", "", bsdf("diffuse", texture)),
-                             {.integrator = "albedo"}, folder);
-        CHECK(mean_of(test.render(1).picture()) == near(raw ? 128. / 255 : 0.21586, 1e-4));
-    }
-}
-
 }  // namespace
 }  // namespace nacre::test

@@ -1,8 +1,10 @@
-#include <zlib.h>
 
+
+#include "app/job/running_render.h"
 #include "core/geometry/mesh_data.h"
 #include "io/mesh/mesh_readers.h"
-#include "tests/support/scenes.h"
+#include "tests/support/scene_files.h"
+#include "tests/support/specimens.h"
 
 namespace nacre::test {
 namespace {
@@ -15,12 +17,6 @@ Vec3 vector_area(const MeshData& mesh) {
     for (const auto& [a, b, c] : mesh.triangles)
         sum += cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a]);
     return sum;
-}
-
-template <class Number>
-std::string bytes_of(Number number, bool big_endian = false) {
-    const auto raw = std::bit_cast<std::array<char, sizeof number>>(number);
-    return big_endian ? std::string(raw.rbegin(), raw.rend()) : std::string(raw.begin(), raw.end());
 }
 
 std::string ply_header(const std::string& format, const std::string& faces) {
@@ -54,15 +50,42 @@ TEST_CASE("PLY in ASCII and both byte orders, with polygons and strips") {
     }
 }
 
+TEST_CASE("a binary PLY may mix triangles with other faces, and a wrong index among them is named") {
+    std::string file = replaced(ply_header("binary_little_endian", "face"), "face 1", "face 3");
+    for (const Vec3& corner : square) file += bytes_of(corner);
+    file += '\3' + bytes_of(std::array{0, 1, 2}) + '\4' + bytes_of(std::array{0, 1, 2, 3}) + '\3';
+    CHECK(vector_area(read_ply(file + bytes_of(std::array{0, 2, 3}), "")) == Vec3{0, 0, 8});
+    CHECK(mentions(refusal([&] { read_ply(file + bytes_of(std::array{0, -1, 3}), ""); }), "vertex -1"));
+}
+
+TEST_CASE("a large mesh's normals are those of its surface, whatever the threads") {
+    constexpr uint32_t side = 300;
+    MeshData bowl;
+    for (uint32_t y = 0; y < side; ++y) {
+        for (uint32_t x = 0; x < side; ++x) {
+            const Vec2 at = Vec2{static_cast<float>(x), static_cast<float>(y)} * (1.f / side);
+            bowl.positions.push_back({at.x, at.y, (sqr(at.x) + sqr(at.y)) / 2});
+            const uint32_t i = y * side + x;
+            if (x > 0 && y > 0)
+                bowl.triangles.insert(bowl.triangles.end(), {{i - side - 1, i - side, i}, {i - side - 1, i, i - 1}});
+        }
+    }
+    MeshData alone = bowl;
+    with_threads(1, [&] { alone.compute_normals(Smoothing::angle); });
+    with_threads(3, [&] { bowl.compute_normals(Smoothing::angle); });
+    CHECK((bowl.normals == alone.normals));
+    float worst = 0;
+    for (size_t i = 0; i < bowl.normals.size(); ++i)
+        worst =
+            std::max(worst, length(bowl.normals[i] - normalize(Vec3{-bowl.positions[i].x, -bowl.positions[i].y, 1})));
+    CHECK(worst < 1.f / side);
+}
+
 TEST_CASE("a serialized mesh") {
     std::string body = bytes_of(0x1000u) + std::string("name\0", 5) + bytes_of(uint64_t{4}) + bytes_of(uint64_t{2});
     for (const Vec3& corner : square) body += bytes_of(corner);
     body += bytes_of(std::array{0, 1, 2, 0, 2, 3});
-    std::string packed(1000, '\0');
-    uLongf size = packed.size();
-    REQUIRE(compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(body.data()),
-                     body.size()) == Z_OK);
-    const std::string file = bytes_of(0x0004041Cu) + packed.substr(0, size) + bytes_of(uint64_t{0}) + bytes_of(1u);
+    const std::string file = serialized_of(body);
     CHECK(vector_area(read_serialized(file, "", 0)) == Vec3{0, 0, 4});
     CHECK(mentions(refusal([&] { read_serialized(file, "", 1); }), "holds 1 meshes"));
 }

@@ -5,6 +5,7 @@
 #include "io/files.h"
 #include "tests/support/program.h"
 #include "tests/support/scene_files.h"
+#include "tests/support/specimens.h"
 
 namespace nacre::test {
 namespace {
@@ -44,53 +45,54 @@ std::string widened(const std::string& text) {
     return wide;
 }
 
-/// A small file of each text format.
-std::vector<std::pair<std::string, std::string>> specimens() {
-    return {{"native.xml", R"(<scene version="3.0.0">)" + camera({0, 0, 3}, {}, 3) + "\n" +
-                               shape("sphere", R"(<scale value="0.5"/>)", "") + white_sky + "\n</scene>\n"},
-            {"metu.xml", std::string(MappedFile(project_file("tests/system/course-scene.xml")).bytes())},
-            {"utah.xml",
-             "<xml><scene>\n<object type=\"sphere\"><scale value=\"0.5\"/></object></scene>\n<camera><position x=\"0\" "
-             "y=\"0\" z=\"4\"/></camera></xml>\n"},
-            {"mesh.obj", "v 0 0 0\nv 0.5 0 0\nv 0 0.5 0\nf 1 2 3\n"},
-            {"mesh.ply",
-             "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement "
-             "face 1\n"
-             "property list uchar int vertex_indices\nend_header\n0 0 0\n0.5 0 0\n0 0.5 0\n3 0 1 2\n"}};
-}
-
-TEST_CASE("a BOM, CRLF, other spellings of a number and a name in capitals change no picture") {
+TEST_CASE("a BOM, CRLF, tabs and other spellings of a number change no picture") {
     const Folder folder;
-    for (const auto& specimen : specimens()) {
-        const std::string& text = specimen.second;
-        CAPTURE(specimen.first);
+    for (const Specimen& specimen : write_specimens(folder)) {
+        if (!specimen.is_text) continue;
+        CAPTURE(specimen.name);
+        const std::string& text = specimen.bytes;
         const auto picture = [&](const std::string& bytes) {
-            return render_file(folder.write("Scène 1.DAT", bytes), {.size = "8x8"}, 1).pixels;
+            folder.write(specimen.name, bytes);
+            return render_file(folder / specimen.scene, {.size = "8x8"}, 1).pixels;
         };
         const std::vector<Spectrum> clean = picture(text);
-        for (const std::string& saved : {"\xEF\xBB\xBF" + text, replaced(text, "\n", "\r\n"),
-                                         replaced(text, "0.5", ".5"), replaced(text, "0.5", "+5e-1")})
-            CHECK((picture(saved) == clean));
-        if (specimen.first.ends_with(".xml")) {
-            CHECK((picture(widened(text)) == clean));
+        CHECK(std::ranges::count(clean, clean[0]) < 64);
+        std::vector<std::string> spellings{"\xEF\xBB\xBF" + text,          replaced(text, "\n", "\r\n"),
+                                           replaced(text, "\n", " \n\n"),  replaced(text, "0.5", ".5"),
+                                           replaced(text, "0.5", "+5e-1"), replaced(text, "0.5", "0.50E+00")};
+        // JSON allows no tab in a string.
+        if (!specimen.name.ends_with(".json")) spellings.push_back(replaced(text, " ", "\t"));
+        if (specimen.name.ends_with(".xml")) {
+            spellings.push_back(widened(text));
         } else {
             CHECK(mentions(refusal([&] { picture(widened(text)); }), "UTF-16"));
         }
+        for (const std::string& saved : spellings) {
+            CAPTURE(saved);
+            CHECK((picture(saved) == clean));
+        }
+        const std::string comma = refusal([&] { picture(replaced(text, "0.5", "0,5")); });
+        INFO(comma);
+        CHECK(mentions(comma, specimen.name + ":"));
+        CHECK(mentions(comma, "decimals take a point"));
+        folder.write(specimen.name, text);
     }
 }
 
-TEST_CASE("every truncation of a file is refused by its name, or renders what remains") {
+TEST_CASE("a file's name may have capitals, spaces and accents, and a path Windows's backslashes") {
     const Folder folder;
-    for (const auto& specimen : specimens()) {
-        size_t refused = 0;
-        for (size_t length = 0; length < specimen.second.size(); ++length) {
-            const std::string message = refusal([&] {
-                render_file(folder.write(specimen.first, specimen.second.substr(0, length)), {.size = "2x2"}, 1);
-            });
-            refused += message.empty() ? 0 : 1;
-            if (!message.empty() && !mentions(message, specimen.first)) FAIL_CHECK(message);
-        }
-        CHECK(refused + 2 >= specimen.second.size());
+    for (const Specimen& specimen : write_specimens(folder)) {
+        CAPTURE(specimen.name);
+        const std::string name = "Scène 1" + std::string(specimen.name.ends_with(".bsdf")  ? ".BSDF"
+                                                         : specimen.name.ends_with(".xml") ? ".XML"
+                                                                                           : ".DAT");
+        folder.write(name, specimen.bytes);
+        const std::filesystem::path renamed =
+            specimen.scene == specimen.name
+                ? folder / name
+                : folder.write("other", replaced(folder.read(specimen.scene), specimen.name, ".\\" + name));
+        CHECK((render_file(renamed, {.size = "8x8"}, 1).pixels ==
+               render_file(folder / specimen.scene, {.size = "8x8"}, 1).pixels));
     }
 }
 

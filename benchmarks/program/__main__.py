@@ -1,0 +1,30 @@
+"""Benchmarks of the whole program. Those of its parts are: ./dev bench [rays [SCENE...] | bsdfs [FILE...] | checkpoints]"""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import race
+import scale
+
+parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+commands = parser.add_subparsers(dest="command", required=True)
+racing = commands.add_parser("race", help="the efficiency of mis and guided")
+racing.add_argument("scenes", nargs="*", type=Path, help="files, or folders of them; the project's own by default")
+racing.add_argument("--seconds", type=float, default=10, help="of each of four runs")
+large = commands.add_parser("large", help="the time and memory to load a large PLY")
+large.add_argument("--triangles", type=int, default=28_000_000)
+for command in racing, large:
+    command.add_argument("--mitsuba", action="store_true", help="installs Mitsuba 3, and runs it too")
+commands.add_parser("paths", help="the time a path with 100 times the instances or lamps, and with more threads")
+commands.add_parser("growth", help="the time and memory to load 10 times the shapes, materials, lights and triangles")
+commands.add_parser("refusals", help="the time and memory to refuse what is past a limit")
+arguments = parser.parse_args()
+
+with tempfile.TemporaryDirectory() as name:
+    if arguments.command == "race":
+        race.race(Path(name), arguments.scenes, arguments.seconds, arguments.mitsuba)
+    elif arguments.command == "large":
+        scale.large(Path(name), arguments.triangles, arguments.mitsuba)
+    else:
+        {"paths": scale.paths, "growth": scale.growth, "refusals": scale.refusals}[arguments.command](Path(name))

@@ -1,0 +1,10 @@
+# python_with CACHE_DIR PACKAGE... prints the bin folder of a Python environment that has these packages.
+python_with() {
+    local venv
+    venv=$1/python-$(printf %s "${@:2}" | tr -d =)
+    if [ ! -e "$venv/.complete" ]; then
+        python3 -m venv "$venv" >&2 && "$venv/bin/pip" install --quiet --disable-pip-version-check "${@:2}" >&2 || exit
+        touch "$venv/.complete"
+    fi
+    echo "$venv/bin"
+}
