@@ -32,8 +32,7 @@ std::shared_ptr<const Image> FileAssets::image(std::string_view name) {
         const fs::path path = find_file(name, folders_);
         record(name, MappedFile(path).bytes());
         return std::make_shared<const Image>(read_image(path, [&](const std::string& cause) {
-            if (diagnostics_ != nullptr)
-                diagnostics_->warn({path.string()}, cause + "; all such values are taken as 0");
+            if (diagnostics_ != nullptr) diagnostics_->warn({path.string()}, cause);
         }));
     });
 }

@@ -57,6 +57,7 @@ void add_eval(CLI::App& bsdf) {
 void add_bsdf_commands(CLI::App& app) {
     CLI::App& bsdf =
         *app.add_subcommand("bsdf", "Checks, plots, fits and bakes materials outside a scene")->require_subcommand(1);
+    bsdf.footer("Example: nacre bsdf check ggx");
     CLI::App& list = *bsdf.add_subcommand("list", "Lists the models");
     list.footer("Example: nacre bsdf list --json");
     const CLI::Option* json = list.add_flag("--json")->description("with their traits and parameters");

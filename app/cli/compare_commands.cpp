@@ -49,9 +49,7 @@ void add_compare(CLI::App& app) {
     const auto arguments = std::make_shared<Arguments>();
     Comparison& job = arguments->job;
     CLI::App& command = *app.add_subcommand("compare", "Races integrators on one scene, and tests each for bias");
-    command.footer(
-        "Example: nacre compare scenes/caustics.xml --integrators mis,bdpt,sppm --reference-integrator bdpt --time 5s "
-        "-o caustics");
+    command.footer("Example: nacre compare scenes/veach.xml --integrators mis,nee --time 5s -o veach");
     add_scene_options(command, job.scene);
     command.get_option("--integrator")->description("of each --variant that names none; by default the scene's");
     command.add_option("--integrators", arguments->integrators, "the contestants")

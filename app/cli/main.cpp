@@ -15,6 +15,7 @@ int parse_and_run(int argc, char** argv) {
     CLI::App app("Nacre, a physically based path tracer", "nacre");
     app.set_version_flag("--version", "nacre " + std::string(nacre::version()));
     app.require_subcommand(0, 1);
+    app.footer("Example: nacre render scenes/cornell.xml -o cornell.png");
     nacre::cli::add_render_commands(app);
     nacre::cli::add_shard_commands(app);
     nacre::cli::add_compare_commands(app);

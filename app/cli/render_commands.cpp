@@ -34,7 +34,7 @@ void add_render(CLI::App& app) {
     const auto arguments = std::make_shared<RenderArguments>();
     RenderJob& job = arguments->job;
     CLI::App& command = *app.add_subcommand("render", "Renders a scene");
-    command.footer("Example: nacre render scenes/cornell.xml --time 10s -o cornell.exr -o cornell.png");
+    command.footer("Example: nacre render scenes/cornell.xml --time 10s -o cornell.png");
     add_scene_options(command, job.scene);
     add_run_options(command, *arguments);
     const std::string group = "Checkpoints";

@@ -28,8 +28,7 @@ void add_submit(CLI::App& app) {
     const auto submission = std::make_shared<Submission>();
     RenderJob& job = submission->job;
     CLI::App& command = *app.add_subcommand("submit", "Renders on Slurm, as a job array and a job that merges it");
-    command.footer(
-        "Example: nacre submit scenes/cornell.xml --shards 16 --spp 65536 -o cornell.exr -- -c 32 -t 4:00:00");
+    command.footer("Example: nacre submit scene.xml --shards 16 --spp 65536 -o out.exr -- -c 32");
     add_scene_options(command, job.scene);
     command.add_option("sbatch", submission->sbatch_options, "after --, options for both jobs")->type_name("OPTION");
     command.add_option("--shards", submission->shards, "the size of the array")

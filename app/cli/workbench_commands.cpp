@@ -57,7 +57,7 @@ void add_check(CLI::App& bsdf) {
 void add_report(CLI::App& bsdf) {
     const auto request = std::make_shared<ReportRequest>();
     CLI::App& command = *bsdf.add_subcommand("report", "Writes a page of plots, checks and rendered balls");
-    command.footer("Example: nacre bsdf report ggx:alpha=0.2 ward:alpha=0.2 --sweep alpha=0.02..0.6 -o report");
+    command.footer("Example: nacre bsdf report ggx ward --sweep alpha=0.02..0.6 -o report");
     command.add_option("spec", request->specs, spec_help)->required();
     command.add_option("-o,--output", request->folder, "gets index.html, and each plot as SVG and CSV")
         ->type_name("DIR")

@@ -54,22 +54,21 @@ float share_out(std::array<float, N>& chances, const std::array<double, N>& mome
     return before > 0 ? static_cast<float>(after / before) : 1;
 }
 
-/// Returns the share of the light samples' second moment that is left.
-float fit_lights(std::span<const Record> records, const std::array<float, LightSet::group_count>& group_shares,
-                 Cell& cell) {
-    constexpr size_t parts = sqr(lane_count);
-    std::array<double, parts> by_part{};
+constexpr size_t sky_parts = sqr(lane_count);
+
+void fit_sky(std::span<const Record> records, Cell& cell) {
+    std::array<double, sky_parts> by_part{};
     double unwarped = 0;
     float sky_hits = 0;
     for (const Record& record : records) {
-        if (record.sky_part >= parts || record.value.is_black()) continue;
-        by_part[record.sky_part] += error_of(record) * record.other_pdf / parts;
+        if (record.sky_part >= sky_parts || record.value.is_black()) continue;
+        by_part[record.sky_part] += error_of(record) * record.other_pdf / sky_parts;
         unwarped += error_of(record) * record.other_pdf;
         ++sky_hits;
     }
-    std::array<float, parts> even;
-    even.fill(1.f / parts);
-    std::array<float, parts> sky{};
+    std::array<float, sky_parts> even;
+    even.fill(1.f / sky_parts);
+    std::array<float, sky_parts> sky{};
     // Few samples find gains that are not there.
     const float left = share_out(sky, by_part, even, std::min(0.2f + 4 / (sky_hits + 1), 1.f), unwarped);
     cell.warps_sky = left * (1 + 4 / (sky_hits + 1)) < 0.8f ? 1 : 0;
@@ -80,14 +79,20 @@ float fit_lights(std::span<const Record> records, const std::array<float, LightS
         rows[row] = sum_of(columns);
     }
     cell.sky.rows = SmallDistribution(rows);
+}
 
+/// Returns the share of the light samples' second moment that is left.
+float fit_lights(std::span<const Record> records, const std::array<float, LightSet::group_count>& group_shares,
+                 Cell& cell) {
+    fit_sky(records, cell);
     std::array<double, LightSet::group_count> by_group{};
     double before = 0;
     float hits = 0;
     for (const Record& record : records) {
         if (!is_light(record) || record.value.is_black()) continue;
-        const float warp =
-            record.sky_part >= parts ? 1 : record.other_pdf / (cell.warps_sky ? cell.sky.density(record.sky_part) : 1);
+        const float warp = record.sky_part >= sky_parts
+                               ? 1
+                               : record.other_pdf / (cell.warps_sky ? cell.sky.density(record.sky_part) : 1);
         by_group[record.group] += error_of(record) * record.pdf * warp;
         before += error_of(record);
         ++hits;

@@ -5,63 +5,12 @@
 #include <bit>
 
 #include "core/scene/registration.h"
-#include "core/text/byte_reader.h"
 #include "integrators/guided/guided_step.h"
+#include "integrators/guided/knowledge.h"
 #include "integrators/guided/training.h"
 
 namespace nacre {
 namespace {
-
-/// All that a checkpoint keeps of the learning.
-struct Knowledge {
-    /// Rises with any change to the layout of a Cell. What has another is learned again.
-    static constexpr uint32_t layout = 2;
-
-    /// How many rounds it has been prepared for.
-    uint32_t rounds = 0;
-    Guide guide;
-    Allotment allotment;
-
-    template <class Self, class Visit>
-    static void for_each_array(Self& self, Visit visit) {
-        visit(self.guide.nodes);
-        visit(self.guide.cell_of_node);
-        visit(self.guide.cells);
-        visit(self.allotment.doublings);
-    }
-
-    std::string bytes() const {
-        std::string text;
-        const auto append = [&](const auto* data, size_t count) {
-            text.append(reinterpret_cast<const char*>(data), count * sizeof *data);
-        };
-        const std::array header{layout, rounds, guide.depth, allotment.first_sample};
-        append(header.data(), header.size());
-        for_each_array(*this, [&](const auto& array) {
-            const uint64_t size = array.size();
-            append(&size, 1);
-            append(array.data(), size);
-        });
-        return text;
-    }
-
-    bool suits(const Window& crop) const {
-        return guide.is_sound() && allotment.doublings.size() == crop.pixels() &&
-               std::ranges::all_of(allotment.doublings, [](int doublings) { return std::abs(doublings) <= 8; });
-    }
-
-    /// Nothing, unless the bytes have this layout.
-    static Knowledge from(std::string_view bytes, const Window& crop) {
-        Knowledge known;
-        ByteReader reader(bytes);
-        if (bytes.empty() || reader.next<uint32_t>() != layout) return known;
-        for (uint32_t* field : {&known.rounds, &known.guide.depth, &known.allotment.first_sample})
-            *field = reader.next<uint32_t>();
-        for_each_array(known,
-                       [&]<class T>(std::vector<T>& array) { array = reader.next_array<T>(reader.next<uint64_t>()); });
-        return known.suits(crop) ? known : Knowledge{};
-    }
-};
 
 class Learner final : public Session {
 public:
@@ -82,7 +31,9 @@ public:
 
     void prepare(RoundStart& start) override {
         if (known_.rounds == 0) known_ = Knowledge::from(start.film.at_rest().learned, start.film.layout().crop);
-        if (known_.rounds <= round_of(start.sample)) learn(start);
+        // A tile that had stopped at a noise may now go on in an earlier round. Training repeats to the bit.
+        if (known_.rounds > round_of(start.sample) + 1) known_ = {};
+        while (known_.rounds <= round_of(start.sample) && !start.is_stopped()) learn(start);
         known_.allotment.key = combine_keys(combine_keys(key_, Knowledge::layout), ~known_.rounds);
     }
 
@@ -102,14 +53,15 @@ private:
     }
 
     void learn(RoundStart& start) {
-        const uint32_t round = round_of(start.sample);
+        const uint32_t round = known_.rounds;
         // Their records take up to 2 kB a path.
         constexpr size_t most_paths = 400'000;
         const size_t paths = std::min((round == 0 ? 8 : 64) * pixels(), most_paths);
         auto lesson =
             train(scene_, settings_, known_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start);
         if (!lesson) return;
-        known_ = {round + 1, std::move(lesson->guide), {0, start.sample, std::move(lesson->doublings)}};
+        const uint32_t first_sample = round == 0 ? 0 : static_cast<uint32_t>(end_of(round - 1));
+        known_ = {round + 1, std::move(lesson->guide), {0, first_sample, std::move(lesson->doublings)}};
         start.film.keep_learned(known_.bytes());
     }
 

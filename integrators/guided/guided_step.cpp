@@ -61,6 +61,7 @@ public:
         ray_errands_.clear();
         for (size_t i = 0; i < visits.size(); ++i) {
             Visit& visit = visits[i];
+            // A number closer to 1 could round a whole mean up.
             const auto rounded = [](float mean, float u) {
                 return static_cast<uint32_t>(mean + std::min(u, 0.999999f));
             };

@@ -56,9 +56,8 @@ LobeMixture::LobeMixture(std::span<const Weighted> directions, uint32_t lobes, f
         if (!(total > 0)) return;
         for (uint32_t i = 0; i < lobes; ++i) {
             const Vec3 sum{pull[0][i], pull[1][i], pull[2][i]};
-            // With a broad prior that is worth a fraction of a sample. The BSDF's samples cover the tails, so a lobe
-            // does best
-            // when it is sharper than the likeliest one.
+            // With a broad prior that is worth a fraction of a sample. The BSDF's samples cover the tails,
+            // so a lobe does best when it is sharper than the likeliest one.
             constexpr float sharpening = 1.5f;
             const float prior = 0.1f * total / evidence;
             set(i, normalize_or(sum, {0, 0, 1}), sharpening * (mass[i] + prior) / (scatter[i] + prior));

@@ -2,7 +2,6 @@
 
 #include <tbb/parallel_for.h>
 
-#include <atomic>
 #include <numeric>
 
 #include "core/schedule/flush_denormals.h"

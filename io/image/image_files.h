@@ -19,8 +19,8 @@ enum class NonFinite : uint8_t { zero, refuse };
 
 /// Throws an InputError.
 Image read_image(const std::filesystem::path& path, NonFinite non_finite = NonFinite::zero);
-/// Makes such texels 0, and calls `report` with a message about the first.
-Image read_image(const std::filesystem::path& path, const std::function<void(const std::string&)>& report);
+/// For a texture: makes such texels 0, and warns of that and of a file that holds only a part of its picture.
+Image read_image(const std::filesystem::path& path, const std::function<void(const std::string&)>& warn);
 
 /// For pictures that travel inside a page.
 std::string to_base64(std::string_view bytes);

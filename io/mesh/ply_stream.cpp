@@ -27,7 +27,10 @@ void PlyStream::fail(const std::string& cause) const {
 
 bool PlyStream::read_header_line() {
     const size_t end = bytes_.find('\n', offset_);
-    if (end == std::string_view::npos) fail("its header has no end_header");
+    if (end == std::string_view::npos)
+        fail(line_at(bytes_, bytes_.size()) == 1 && bytes_.find('\r') != std::string_view::npos
+                 ? "its lines end in CR alone; save it with LF or CRLF"
+                 : "its header has no end_header");
     const std::string line = lower_case(bytes_.substr(offset_, end - offset_));
     offset_ = end + 1;
     const std::vector<std::string_view> words = split(line, whitespace);

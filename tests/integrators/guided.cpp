@@ -82,6 +82,14 @@ TEST_CASE("guided goes on to the bit across its rounds, with any threads") {
     const FilmState whole = advance(empty, 1100, 1);
     CHECK(early.learned != whole.learned);
     CHECK((advance(advance(early, 1027, 2), 1100, 3) == whole));
+
+    // The second tile stays a round behind the first, as after a stop at a noise.
+    FilmState uneven = whole;
+    uneven.tiles[1] = early.tiles[1];
+    for (size_t i = 0; i < uneven.pixels.size(); ++i) {
+        if (i % 20 >= FilmLayout::tile_size) uneven.pixels[i] = early.pixels[i];
+    }
+    CHECK((advance(uneven, 1100, 2) == whole));
 }
 
 }  // namespace
