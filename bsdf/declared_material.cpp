@@ -29,6 +29,7 @@ std::vector<TexturedField> DeclaredMaterial::read(const Node& node, Builder& bui
 }
 
 void DeclaredMaterial::read_nested(NestedBsdfs& nested, const Node& node, Builder& builder) {
+    if (nested.nodes_.empty()) return;
     const std::span<const Bsdf*> typical = storage_.make_array<const Bsdf*>(nested.nodes_.size());
     for (size_t i = 0; i < typical.size(); ++i) {
         const auto& material = builder.build<Material>(*nested.nodes_[i]);
@@ -70,6 +71,7 @@ void DeclaredMaterial::apply_textures(void* settings, const Surface& surface) co
 }
 
 void DeclaredMaterial::build_nested(NestedBsdfs& nested, const Surface& surface, Arena& arena) const {
+    if (nested_.empty()) return;
     const std::span<const Bsdf*> bsdfs = arena.make_array<const Bsdf*>(nested_.size());
     for (size_t i = 0; i < bsdfs.size(); ++i) bsdfs[i] = &nested_[i]->at(surface, arena);
     nested.bsdfs_ = bsdfs;

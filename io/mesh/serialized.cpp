@@ -20,7 +20,7 @@ std::string inflate_stream(std::string_view compressed) {
     z_stream stream{};
     if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
     const std::unique_ptr<z_stream, decltype(&inflateEnd)> cleanup(&stream, inflateEnd);
-    constexpr size_t step = 1 << 20;
+    constexpr size_t step = 1 << 16;
     std::string inflated;
     int status = Z_OK;
     while (status == Z_OK) {
