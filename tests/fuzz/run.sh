@@ -6,7 +6,8 @@ case ${2:-} in
 scenes | ply | serialized | measured | checkpoints) ;;
 *) echo "usage: ./dev fuzz scenes|ply|serialized|measured|checkpoints [LIBFUZZER_OPTION | INPUT]..." >&2 && exit 2 ;;
 esac
-export NACRE_FUZZ=$2 NACRE_FUZZ_SEEDS=$1/fuzz/$2
+# The inputs that it finds are kept for the next run.
+export NACRE_FUZZ=$2 NACRE_FUZZ_SEEDS=${NACRE_CORPUS:-$1/fuzz}/$2
 mkdir -p "$NACRE_FUZZ_SEEDS"
 
 # The readers compare most words a letter at a time, which libFuzzer cannot see through.

@@ -2,13 +2,14 @@
 # Under AddressSanitizer and UndefinedBehaviorSanitizer: a quick share of the tests, and a short, seeded run of each fuzzer.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-export NACRE_PRESET=sanitize
+NACRE_CORPUS=$(mktemp -d)
+trap 'rm -rf "$NACRE_CORPUS"' EXIT
+export NACRE_PRESET=sanitize NACRE_CORPUS
 
 ./dev test --source-file='*tests/io/*,*tests/core/*,*/repeatable.cpp,*/views.cpp,*/whitted.cpp' \
     --test-case-exclude='*truncation*,*out of memory*'
 ./dev test --test-case='*resume to the bit*'
 for parser in scenes ply serialized measured checkpoints; do
-    rm -rf "build/sanitize/fuzz/$parser"
     report=$(./dev fuzz $parser -seed=1 -runs=500 2>&1) || { echo "$report" >&2 && exit 1; }
 done
 echo "sanitizers: nothing found"
