@@ -20,7 +20,7 @@ public:
     float survival_chance(Spectrum weight, uint32_t segments) const {
         if (per_threshold_ == 0) return fixed_chance_;
         // The first bounces are stratified, and thinning them out would spoil that.
-        const float leniency = segments <= 2 ? 10 : segments == 3 ? 3 : 1;
+        const float leniency = segments <= 2 ? 10.f : segments == 3 ? 3.f : 1.f;
         const float chance = std::min(weight.largest() * per_threshold_ * leniency, 1.f);
         if (segments < long_path) return chance;
         // Light trapped between perfect mirrors never dims, so long paths are thinned out too: the share that is left

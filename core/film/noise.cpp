@@ -7,7 +7,7 @@ namespace nacre {
 void measure_noise(FilmState& film, size_t tile, double splat_scale) {
     const Window window = film.layout.tile(tile);
     // Among few samples, one that hits a lamp is no rare event, and the truth is nearer to the mean that it gives.
-    const double least_share = std::max(0.04, 2.4 / film.tiles[tile].samples);
+    const double least_share = std::clamp(4.8 / film.tiles[tile].samples - 0.035, 0.04, 1.2);
     double sum = 0;
     for (int y = window.y; y < window.y + window.height; ++y) {
         for (int x = window.x; x < window.x + window.width; ++x) {

@@ -2,9 +2,7 @@
 
 #include "app/compare/metrics.h"
 #include "app/job/running_render.h"
-#include "integrators/guided/lobes.h"
 #include "integrators/guided/pixel_rates.h"
-#include "tests/support/chi_square.h"
 #include "tests/support/scenes.h"
 
 namespace nacre::test {
@@ -15,27 +13,6 @@ std::string well() {
     const std::string wall = bsdf("twosided", bsdf("diffuse"));
     return camera({0, 0, 1}, {}, 0.5) + white_sky + shape("disk", "", wall) +
            shape("cylinder", R"(<scale z="8"/>)", wall);
-}
-
-TEST_CASE("a mixture of lobes draws by its density, and finds where the light is") {
-    Rng rng(1);
-    const Vec3 lamp = normalize(Vec3{1, 2, 3});
-    std::vector<LobeMixture::Weighted> directions;
-    directions.reserve(300);
-    for (int i = 0; i < 300; ++i)
-        directions.push_back({i % 3 == 0 ? sample_sphere(rng.uniform_2d())
-                                         : Frame::around(lamp).to_world(sample_cap(rng.uniform_2d(), 0.05f)),
-                              1});
-    const LobeMixture lobes(directions, 4, 300);
-    const auto draw = [&](Rng& from) {
-        const float choice = from.uniform();
-        return lobes.sample(choice, from.uniform_2d());
-    };
-    CHECK(direction_excess(draw, [&](const Vec3& w) { return lobes.pdf(w); }) < chi_square_limit);
-    // A planted error: a tenth of the density is spread evenly.
-    CHECK(direction_excess(draw, [&](const Vec3& w) { return mix(lobes.pdf(w), sphere_pdf, 0.1f); }) >
-          chi_square_limit);
-    CHECK(lobes.pdf(lamp) == near(2. / 3 / (2 * pi * 0.05), 0.6));
 }
 
 TEST_CASE("pixels get paths by the root of their variance over their cost") {
