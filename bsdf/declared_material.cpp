@@ -15,6 +15,15 @@ const void* address_of(const TexturedField& textured) {
 
 bool Preparation::is_textured(const void* field) const { return std::ranges::count(textured_, field, address_of) > 0; }
 
+std::optional<StandardForm> Preparation::with_matte(StandardForm form, const Spectrum* field) const {
+    if (field != nullptr) form.matte = *field;
+    for (const TexturedField& textured : textured_) {
+        if (address_of(textured) != field) return std::nullopt;
+        form.texture = textured.texture;
+    }
+    return form;
+}
+
 std::vector<TexturedField> DeclaredMaterial::read(const Node& node, Builder& builder, const Parameters& parameters,
                                                   const void* settings) {
     std::vector<TexturedField> textured = read_parameters(parameters, node, builder, Texturing::allowed);
@@ -29,7 +38,6 @@ std::vector<TexturedField> DeclaredMaterial::read(const Node& node, Builder& bui
 }
 
 void DeclaredMaterial::read_nested(NestedBsdfs& nested, const Node& node, Builder& builder) {
-    if (nested.nodes_.empty()) return;
     const std::span<const Bsdf*> typical = storage_.make_array<const Bsdf*>(nested.nodes_.size());
     for (size_t i = 0; i < typical.size(); ++i) {
         const auto& material = builder.build<Material>(*nested.nodes_[i]);
@@ -56,6 +64,11 @@ void DeclaredMaterial::build_nested(NestedEdf& nested, const Surface& surface, A
     if (emission_ != nullptr) nested.edf_ = &arena.make<LambertEdf>(emission_->colour(surface));
 }
 
+void DeclaredMaterial::prefetch(const Surface& surface) const {
+    for (const Binding& binding : bindings_) binding.texture->prefetch(surface);
+    for (const Material* material : nested_) material->prefetch(surface);
+}
+
 void DeclaredMaterial::apply_textures(void* settings, const Surface& surface) const {
     for (const Binding& binding : bindings_) {
         std::byte* field = static_cast<std::byte*>(settings) + binding.offset;
@@ -71,7 +84,6 @@ void DeclaredMaterial::apply_textures(void* settings, const Surface& surface) co
 }
 
 void DeclaredMaterial::build_nested(NestedBsdfs& nested, const Surface& surface, Arena& arena) const {
-    if (nested_.empty()) return;
     const std::span<const Bsdf*> bsdfs = arena.make_array<const Bsdf*>(nested_.size());
     for (size_t i = 0; i < bsdfs.size(); ++i) bsdfs[i] = &nested_[i]->at(surface, arena);
     nested.bsdfs_ = bsdfs;

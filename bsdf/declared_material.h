@@ -2,6 +2,7 @@
 
 #include "bsdf/edf/area_emission.h"
 #include "bsdf/material.h"
+#include "bsdf/standard_form.h"
 #include "core/scene/builder.h"
 #include "core/scene/parameter_reader.h"
 #include "core/scene/registry.h"
@@ -61,6 +62,9 @@ public:
         return (is_textured(&fields) || ...);
     }
 
+    /// The standard form, with this field as its matte colour. Empty if any other field has a texture.
+    std::optional<StandardForm> with_matte(StandardForm form, const Spectrum* field) const;
+
 private:
     bool is_textured(const void* field) const;
 
@@ -71,6 +75,9 @@ private:
 
 /// The part of a registered model's material that does not depend on the model's type.
 class DeclaredMaterial : public Material {
+public:
+    void prefetch(const Surface& surface) const final;
+
 protected:
     /// `settings` is the struct that `parameters` points into.
     std::vector<TexturedField> read(const Node& node, Builder& builder, const Parameters& parameters,

@@ -21,6 +21,9 @@ public:
         return is_constant_ ? *typical_ : build(surface, arena);
     }
 
+    /// As Texture::prefetch, for `at`.
+    virtual void prefetch(const Surface& /*surface*/) const {}
+
     /// The local frame that `at`'s result works in.
     Frame frame(const Surface& surface) const {
         return detail_.tangents ? Frame::along(surface.shading_normal, surface.dp_du)

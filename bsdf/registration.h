@@ -33,7 +33,7 @@ private:
     static constexpr bool has_nested = requires(Settings settings) { settings.nested; };
     static constexpr bool has_edf = requires(Settings settings) { settings.edf; };
 
-    class ModelMaterial final : public DeclaredMaterial {
+    class ModelMaterial final : public DeclaredMaterial, public HasStandardForm {
     public:
         ModelMaterial(const Node& node, Builder& builder) {
             const bool is_anisotropic = !find_plugin(node.kind, node.type).traits.isotropic;
@@ -45,6 +45,10 @@ private:
             if constexpr (has_edf) read_nested(settings_.edf, builder);
             const Preparation preparation(builder, node, textured);
             if constexpr (requires { settings_.prepare(preparation); }) settings_.prepare(preparation);
+            if constexpr (requires { settings_.standard_form(preparation); }) {
+                if (const auto form = settings_.standard_form(preparation))
+                    standard_form_ = &storage_.make<StandardForm>(*form);
+            }
             typical_ = &instantiate(settings_, storage_);
             if constexpr (OnlyEvaluates<Model>) {
                 if (!has(typical_->lobes(), Lobe::glossy_reflection) ||

@@ -15,7 +15,7 @@ configure_file(cmake/NacreConfig.cmake.in to_install/NacreConfig.cmake @ONLY)
 set_target_properties(nacre nacre_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS nacre nacre_cli RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(DIRECTORY core bsdf lights integrators io app DESTINATION include/nacre FILES_MATCHING PATTERN *.h PATTERN cli EXCLUDE
-  PATTERN guided EXCLUDE PATTERN opening.h EXCLUDE)
+  PATTERN guided EXCLUDE PATTERN simd EXCLUDE PATTERN opening.h EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/to_install/NacreConfig.cmake ${PROJECT_BINARY_DIR}/NacreConfigVersion.cmake
   cmake/Plugin.cmake DESTINATION lib/cmake/Nacre)
 install(DIRECTORY scenes examples docs DESTINATION share/nacre PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)

@@ -9,6 +9,8 @@ namespace nacre {
 /// Russian roulette: ends paths at random, and the survivors make up for them.
 class Roulette {
 public:
+    static constexpr uint32_t long_path = 128;
+
     /// Ends only paths whose weight is below `threshold`, in proportion. For the first two bounces it is lower.
     static Roulette adaptive(float threshold) { return {1 / threshold, 1}; }
     /// "adaptive", "off", or a fixed chance of survival. Throws an InputError.
@@ -29,8 +31,6 @@ public:
     }
 
 private:
-    static constexpr uint32_t long_path = 128;
-
     Roulette(float per_threshold, float fixed_chance) : per_threshold_(per_threshold), fixed_chance_(fixed_chance) {}
 
     float per_threshold_;

@@ -49,6 +49,10 @@ public:
 
     const Material& material(const Surface& surface) const { return *bindings_[surface.shape_index].material; }
 
+    const Material& material_of(uint32_t shape) const { return *bindings_[shape].material; }
+    /// Null for a shape that does not glow.
+    const SurfaceEmission* emission_of(uint32_t shape) const { return bindings_[shape].emission; }
+
     /// The nodes that a shape was made from.
     struct Origin {
         const Node* shape;
@@ -93,6 +97,7 @@ public:
     }
 
     bool has_environment() const { return !environments_.empty(); }
+    size_t environment_count() const { return environments_.size(); }
 
     /// Whether a ray's time matters.
     bool moves() const { return !motions_.empty(); }

@@ -142,7 +142,8 @@ private:
         if (has(material.typical().lobes(), Lobe::pass_through)) scene_.has_see_through_surfaces_ = true;
         scene_.bindings_.push_back({&material, emission, static_cast<uint32_t>(sources_.size())});
 
-        Accelerator::Item item{&shape, shape.visibility(), material.detail()};
+        Accelerator::Item item{&shape, shape.visibility(), material.detail(),
+                               settings.has_priority || has(material.typical().lobes(), Lobe::pass_through)};
         if (emission != nullptr && shape.part_count() > 0) {
             item.detail = item.detail | emission->detail();
             item.visibility =

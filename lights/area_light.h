@@ -34,6 +34,9 @@ public:
         return LightBounds{shape_.bounds(part_), emission_.is_two_sided() ? Cone{} : shape_.normals(part_), 0};
     }
 
+    const Shape& shape() const { return shape_; }
+    const SurfaceEmission& emission() const { return emission_; }
+
 private:
     Detail detail_;
     uint32_t part_;

@@ -1,10 +1,11 @@
 #include "core/scene/registration.h"
 #include "lights/distant_light.h"
+#include "lights/sky_map.h"
 
 namespace nacre {
 namespace {
 
-class Constant final : public Environment {
+class Constant final : public Environment, public EvenSky {
 public:
     struct Settings : Environment::Settings {
         Spectrum radiance = 1;
@@ -21,9 +22,6 @@ public:
     Arrival look(const Vec3& /*direction*/) const override { return {radiance_, sphere_pdf}; }
     std::optional<LightSample> sample(const Vec3& /*from*/, Vec2 u) const override {
         return LightSample{sample_sphere(u), sphere_pdf, radiance_};
-    }
-    std::optional<Vec2> numbers_for(const Vec3& direction) const override {
-        return Vec2{std::abs(1 - direction.z) / 2, turns_of(direction.y, direction.x)};
     }
 
     float power(const Bounds& world) const override { return 4 * pi * cross_section(world) * radiance_.mean(); }

@@ -52,9 +52,6 @@ public:
 
     /// Looking along `direction`.
     virtual Arrival look(const Vec3& direction) const = 0;
-    /// The random numbers from which `sample` gives this direction, if it can tell. `guided` then learns which parts of
-    /// it are seen from where.
-    virtual std::optional<Vec2> numbers_for(const Vec3& /*direction*/) const { return std::nullopt; }
 
     float pdf_from(const Vec3& /*from*/, const EmittedRay& emitted) const final {
         return look(-emitted.ray.direction).pdf;

@@ -87,8 +87,15 @@ public:
     Choice choose_in(uint32_t group, const Anchor& receiver, float u) const {
         if (group >= lane_count) return choose_loose(loose_[group - lane_count], u);
         const auto [item, probability] = tree_.choose(group, receiver, u);
-        const auto [light, source, part] = items_[item];
-        return {light, probability, nullptr, source, part};
+        Choice choice = tree_item(item);
+        choice.probability = probability;
+        return choice;
+    }
+
+    /// Its branches are the first groups.
+    const LightTree& tree() const { return tree_; }
+    Choice tree_item(uint32_t item) const {
+        return {items_[item].light, 1, nullptr, items_[item].source, items_[item].part};
     }
 
     /// With which `choose_in` gives this one from its group.

@@ -2,6 +2,7 @@
 
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "core/sampling/rng.h"
 
@@ -112,7 +113,6 @@ uint32_t LightTree::build(std::span<const Item> items, std::span<uint32_t> membe
         std::tie(node.centre[0][lane], node.centre[1][lane], node.centre[2][lane]) =
             std::tie(centre.x, centre.y, centre.z);
         std::tie(node.axis[0][lane], node.axis[1][lane], node.axis[2][lane]) = std::tie(axis.x, axis.y, axis.z);
-        node.radius_squared[lane] = sqr(cluster.box.radius());
         node.radius[lane] = cluster.box.radius();
         node.cone_chord[lane] = safe_sqrt(2 - 2 * cosine);
         node.power[lane] = std::max(static_cast<float>(cluster.power / total_power), 1e-12f);
@@ -134,7 +134,7 @@ SmallDistribution<lane_count> LightTree::weigh(const Node& node, const Anchor& r
         const Vec3 span = from - Vec3{node.centre[0][i], node.centre[1][i], node.centre[2][i]};
         const float squared = std::clamp(length_squared(span), 1e-20f, 1e20f);
         const float per_distance = 1 / std::sqrt(squared);
-        const float per_squared = 1 / std::max(squared, sqr(spread) * node.radius_squared[i]);
+        const float per_squared = 1 / std::max(squared, sqr(spread * node.radius[i]));
         const float sin_sphere = node.radius[i] * per_distance;
 
         // A cosine changes by no more than the chord of an angle, which gives a bound with no further root.
@@ -150,22 +150,52 @@ SmallDistribution<lane_count> LightTree::weigh(const Node& node, const Anchor& r
     return SmallDistribution(for_lanes([&](uint32_t i) { return node.power[i] > 0 ? weights[i] + least : 0; }));
 }
 
-LightTree::Pick LightTree::choose(uint32_t branch, const Anchor& receiver, float u) const {
-    Pick pick{nodes_[0].children[branch], 1};
-    for (float resolution = 1; (pick.item & leaf) == 0;) {
-        const Node& node = nodes_[pick.item];
-        const auto [lane, chance, remainder] = weigh(node, receiver).sample(u);
-        pick = {node.children[lane], pick.probability * chance};
-        u = remainder;
-        resolution *= chance;
-        if (resolution > 0x1p-9f) continue;
+inline void LightTree::descend(Descent& descent) const {
+    auto& [receiver, u, pick, resolution] = descent;
+    if (resolution <= 0x1p-9f) {
         // Few bits of the number are left, so new ones are hashed from it and from the place.
         const Vec3& at = receiver.position;
         u = bits_to_unit(combine_keys(combine_keys(std::bit_cast<uint32_t>(u), pick.item),
                                       std::bit_cast<uint32_t>(at.x + 1.3f * at.y + 1.7f * at.z)));
         resolution = 1;
     }
-    return {pick.item & ~leaf, pick.probability};
+    const Node& node = nodes_[pick.item];
+    const auto [lane, chance, remainder] = weigh(node, receiver).sample(u);
+    pick = {node.children[lane], pick.probability * chance};
+    u = remainder;
+    resolution *= chance;
+}
+
+LightTree::Pick LightTree::choose(uint32_t branch, const Anchor& receiver, float u) const {
+    if (const auto item = only_item(branch)) return {*item, 1};
+    Descent descent{receiver, u, {nodes_[0].children[branch], 1}};
+    while ((descent.pick.item & leaf) == 0) descend(descent);
+    return {descent.pick.item & ~leaf, descent.pick.probability};
+}
+
+void LightTree::choose(std::span<Descent> descents) const {
+    std::array<Descent*, most_descents + 1> going{};
+    size_t count = 0;
+    const auto keep_if_inside = [&](Descent* descent) {
+        going[count] = descent;
+        count += (descent->pick.item & leaf) == 0 ? 1 : 0;
+    };
+    for (Descent& descent : descents) {
+        descent.pick = {nodes_[0].children[descent.pick.item], 1};
+        keep_if_inside(&descent);
+    }
+    while (count > 0) {
+        for (Descent* descent : std::span(going).first(std::exchange(count, 0))) {
+            descend(*descent);
+            keep_if_inside(descent);
+        }
+    }
+    for (Descent& descent : descents) descent.pick.item &= ~leaf;
+}
+
+std::optional<uint32_t> LightTree::only_item(uint32_t branch) const {
+    if (nodes_.empty() || (nodes_[0].children[branch] & leaf) == 0) return std::nullopt;
+    return nodes_[0].children[branch] & ~leaf;
 }
 
 float LightTree::probability(const Anchor& receiver, uint32_t item) const {

@@ -35,6 +35,24 @@ public:
     Pick choose(uint32_t branch, const Anchor& receiver, float u) const;
     float probability(const Anchor& receiver, uint32_t item) const;
 
+    /// A way down from one of the root's branches.
+    struct Descent {
+        Anchor receiver;
+        float u;
+        /// Holds the branch, until it holds the result.
+        Pick pick;
+        /// The share of the random number's range that is left.
+        float resolution = 1;
+    };
+
+    /// Many at once, since each is a chain of roots and divisions that wait for each other. At most `most_descents`.
+    void choose(std::span<Descent> descents) const;
+    static constexpr size_t most_descents = 64;
+
+    size_t size() const { return places_.size(); }
+    /// Empty where the branch has several.
+    std::optional<uint32_t> only_item(uint32_t branch) const;
+
 private:
     /// Marks a child that is an item.
     static constexpr uint32_t leaf = 1u << 31;
@@ -48,7 +66,6 @@ private:
     struct Node {
         /// A sphere round each branch, and a cone round its normals.
         std::array<Lanes, 3> centre{};
-        Lanes radius_squared{};
         std::array<Lanes, 3> axis{};
         Lanes radius{};
         /// From the axis to the rim, on the unit sphere.
@@ -60,6 +77,7 @@ private:
     };
 
     static SmallDistribution<lane_count> weigh(const Node& node, const Anchor& receiver);
+    void descend(Descent& descent) const;
     uint32_t build(std::span<const Item> items, std::span<uint32_t> members, Place place, double total_power);
 
     std::vector<Node> nodes_;

@@ -10,6 +10,7 @@ public:
         Spectrum reflectance = 0.5f;
 
         void declare(Parameters& parameters) { parameters.add(reflectance, "reflectance", "the albedo", unit_range); }
+        auto standard_form(const Preparation& preparation) const { return preparation.with_matte({}, &reflectance); }
     };
 
     explicit Lambert(const Settings& settings) : DiffuseBrdf(settings.reflectance) {}

@@ -34,6 +34,14 @@ struct Conductor {
 
     Fresnel fresnel() const { return Fresnel::conductor(eta / ext_eta, k / ext_eta); }
     const Bsdf& build(Arena& arena) const { return arena.make<IdealMirror>(specular_reflectance, fresnel()); }
+
+    std::optional<StandardForm> standard_form(const Preparation& preparation) const {
+        return preparation.with_matte({.highlight = StandardForm::Highlight::mirror,
+                                       .tint = specular_reflectance,
+                                       .eta = eta / ext_eta,
+                                       .k = k / ext_eta},
+                                      nullptr);
+    }
 };
 
 struct RoughConductor {
@@ -49,6 +57,11 @@ struct RoughConductor {
 
     const Bsdf& build(Arena& arena) const {
         return arena.make<MicrofacetBrdf>(&facets.build(arena), metal.specular_reflectance, metal.fresnel());
+    }
+
+    std::optional<StandardForm> standard_form(const Preparation& preparation) const {
+        return facets.alpha_u == facets.alpha_v ? facets.roughen(metal.standard_form(preparation), facets.alpha_u)
+                                                : std::nullopt;
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include "bsdf/microfacet/beckmann_facets.h"
 #include "bsdf/microfacet/ggx_facets.h"
+#include "bsdf/standard_form.h"
 #include "core/scene/arena.h"
 #include "core/scene/parameters.h"
 
@@ -32,6 +33,15 @@ struct FacetSettings {
 
     const Facets& build(Arena& arena) const { return build(arena, {alpha_u, alpha_v}); }
     const Facets& build_isotropic(Arena& arena) const { return build(arena, {alpha, alpha}); }
+
+    /// Gives a form's highlight these facets.
+    std::optional<StandardForm> roughen(std::optional<StandardForm> form, float isotropic_alpha) const {
+        if (!form) return form;
+        form->highlight =
+            distribution == Family::ggx ? StandardForm::Highlight::ggx : StandardForm::Highlight::beckmann;
+        form->alpha = isotropic_alpha;
+        return form;
+    }
 
 private:
     const Facets& build(Arena& arena, Roughness roughness) const {

@@ -86,15 +86,26 @@ struct Plastic {
     /// denser coat, and by d'Eon and Irving (2011) otherwise.
     float smooth_internal_reflectance() const {
         const float n = eta();
-        if (n > 1) return 0.6681f + 0.0636f * n + 0.7099f / n - 1.4399f / sqr(n);
-        return 0.919317f + n * (-3.4793f + n * (6.75335f + n * (-7.80989f + n * (4.98554f - 1.36881f * n))));
+        const float fit =
+            n > 1 ? 0.6681f + 0.0636f * n + 0.7099f / n - 1.4399f / sqr(n)
+                  : 0.919317f + n * (-3.4793f + n * (6.75335f + n * (-7.80989f + n * (4.98554f - 1.36881f * n))));
+        return std::clamp(fit, 0.f, 0.999f);
     }
 
     const Bsdf& build(Arena& arena) const {
         const auto transmittance = [eta = eta()](float cosine) { return 1 - fresnel_dielectric(cosine, eta); };
         return arena.make<CoatedDiffuse<IdealMirror, decltype(transmittance)>>(
-            base(std::clamp(smooth_internal_reflectance(), 0.f, 0.999f)), transmittance, specular_reflectance.mean(),
-            specular_reflectance, Fresnel::dielectric(eta()));
+            base(smooth_internal_reflectance()), transmittance, specular_reflectance.mean(), specular_reflectance,
+            Fresnel::dielectric(eta()));
+    }
+
+    std::optional<StandardForm> standard_form(const Preparation& preparation) const {
+        return preparation.with_matte({.highlight = StandardForm::Highlight::mirror,
+                                       .tint = specular_reflectance,
+                                       .coat_eta = eta(),
+                                       .internal_reflectance = smooth_internal_reflectance(),
+                                       .deepens = nonlinear},
+                                      &diffuse_reflectance);
     }
 };
 
@@ -121,6 +132,14 @@ struct RoughPlastic {
         return arena.make<CoatedDiffuse<MicrofacetBrdf, const CoatTransmittance&>>(
             plastic.base(here.internal_reflectance), here, plastic.specular_reflectance.mean(), &coat,
             plastic.specular_reflectance, Fresnel::dielectric(plastic.eta()));
+    }
+
+    std::optional<StandardForm> standard_form(const Preparation& preparation) const {
+        auto form = facets.roughen(plastic.standard_form(preparation), facets.alpha);
+        if (!form) return form;
+        form->internal_reflectance = table->internal_reflectance;
+        form->transmittance = table;
+        return form;
     }
 };
 

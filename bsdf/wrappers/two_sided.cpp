@@ -12,6 +12,14 @@ public:
             nested.declare(parameters, "the front, and the back if it differs", {1, 2});
         }
 
+        std::optional<StandardForm> standard_form(const Preparation& preparation) const {
+            const StandardForm* front = HasStandardForm::of(preparation.builder().build<Material>(nested.node(0)));
+            if (front == nullptr || nested.size() > 1) return std::nullopt;
+            StandardForm both = *front;
+            both.is_two_sided = true;
+            return both;
+        }
+
         void prepare(const Preparation&) const {
             if (has(nested[0].lobes() | nested[nested.size() - 1].lobes(), Lobe::transmission)) {
                 throw InputError("a BSDF that lets light through already has two sides, and cannot be nested here");

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "core/geometry/embree_geometry.h"
+#include "core/geometry/embree_packets.h"
 
 namespace nacre {
 namespace {
@@ -34,64 +35,6 @@ RTCRay single_ray(const Ray& ray) {
             0};
 }
 
-/// Fills a packet, and Embree's mask of the lanes in use. Spare lanes repeat the last ray.
-template <int Width, class Rays>
-void pack(std::span<const Ray> rays, Rays& packet, std::array<int, Width>& valid) {
-    for (size_t lane = 0; lane < Width; ++lane) {
-        const Ray& ray = rays[std::min(lane, rays.size() - 1)];
-        packet.org_x[lane] = ray.origin.x;
-        packet.org_y[lane] = ray.origin.y;
-        packet.org_z[lane] = ray.origin.z;
-        packet.dir_x[lane] = ray.direction.x;
-        packet.dir_y[lane] = ray.direction.y;
-        packet.dir_z[lane] = ray.direction.z;
-        packet.tfar[lane] = ray.reach;
-        packet.time[lane] = ray.time;
-        packet.id[lane] = static_cast<unsigned>(ray.kind);
-    }
-    for (size_t lane = 0; lane < Width; ++lane) {
-        valid[lane] = lane < rays.size() ? -1 : 0;
-        packet.tnear[lane] = 0;
-        packet.mask[lane] = ~0u;
-        packet.flags[lane] = 0;
-    }
-}
-
-template <int Width>
-void intersect_packets(RTCScene scene, std::span<const Ray> rays, std::span<Hit> hits, bool coherent) {
-    using Packet = embree::Packet<Width>;
-    alignas(64) std::array<int, Width> valid{};
-    typename Packet::RaysAndHits packet{};
-    for (size_t first = 0; first < rays.size(); first += Width) {
-        const size_t count = std::min<size_t>(Width, rays.size() - first);
-        pack<Width>(rays.subspan(first, count), packet.ray, valid);
-        std::ranges::fill(packet.hit.geomID, RTC_INVALID_GEOMETRY_ID);
-        std::ranges::fill(packet.hit.instID[0], RTC_INVALID_GEOMETRY_ID);
-        embree::intersect(Packet::intersect, scene, &packet, coherent, valid.data());
-        const auto& hit = packet.hit;
-        for (size_t lane = 0; lane < count; ++lane) {
-            hits[first + lane] = {packet.ray.tfar[lane],
-                                  {hit.u[lane], hit.v[lane]},
-                                  hit.primID[lane],
-                                  hit.geomID[lane],
-                                  hit.instID[0][lane]};
-        }
-    }
-}
-
-template <int Width>
-void occlude_packets(RTCScene scene, std::span<const Ray> rays, std::span<uint8_t> blocked, bool coherent) {
-    using Packet = embree::Packet<Width>;
-    alignas(64) std::array<int, Width> valid{};
-    typename Packet::Rays packet{};
-    for (size_t first = 0; first < rays.size(); first += Width) {
-        const size_t count = std::min<size_t>(Width, rays.size() - first);
-        pack<Width>(rays.subspan(first, count), packet, valid);
-        embree::occluded(Packet::occluded, scene, &packet, coherent, valid.data());
-        for (size_t lane = 0; lane < count; ++lane) blocked[first + lane] = packet.tfar[lane] < 0 ? 1 : 0;
-    }
-}
-
 }  // namespace
 
 struct Accelerator::Embree {
@@ -101,6 +44,11 @@ struct Accelerator::Embree {
     std::vector<Owned<RTCScene, rtcReleaseScene>> scenes;
     RTCScene world = nullptr;
     bool has_wide_packets = false;
+
+    template <class Work>
+    void with_packets(Work work) const {
+        has_wide_packets ? work(embree::Packets<16>{world}) : work(embree::Packets<8>{world});
+    }
 
     RTCScene make_scene(Group group, BvhKind bvh) {
         RTCScene scene = scenes.emplace_back(rtcNewScene(device.get())).get();
@@ -120,7 +68,8 @@ Accelerator::Accelerator(Contents contents, BvhKind bvh)
     RTCDevice device = embree_->device.get();
     throw_on_error(device);
     embree_->has_wide_packets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;
-    for (const Item& item : contents_.items) embree_->shapes.push_back({item.shape, item.visibility});
+    for (const Item& item : contents_.items)
+        embree_->shapes.push_back({item.shape, item.visibility, item.is_crossable});
 
     for (const Group& group : contents_.groups) rtcCommitScene(embree_->make_scene(group, kind_));
     embree_->world = embree_->make_scene({0, contents_.world_items}, kind_);
@@ -169,16 +118,29 @@ Hit Accelerator::intersect(const Ray& ray) const {
 
 bool Accelerator::occluded(const Ray& ray) const {
     RTCRay query = single_ray(ray);
-    embree::occluded(rtcOccluded1, embree_->world, &query, false);
+    embree::Context context;
+    embree::occluded(rtcOccluded1, embree_->world, context, &query, false);
     return query.tfar < 0;
 }
 
 void Accelerator::intersect(std::span<const Ray> rays, std::span<Hit> hits, bool coherent) const {
-    (embree_->has_wide_packets ? intersect_packets<16> : intersect_packets<8>)(embree_->world, rays, hits, coherent);
+    embree_->with_packets([&](auto packets) { packets.intersect(rays, rays.size(), hits, coherent); });
+}
+
+void Accelerator::intersect(std::span<const RayPack> rays, size_t count, std::span<HitPack> hits, bool coherent) const {
+    embree_->with_packets([&](auto packets) { packets.intersect(rays, count, hits, coherent); });
 }
 
 void Accelerator::occluded(std::span<const Ray> rays, std::span<uint8_t> blocked, bool coherent) const {
-    (embree_->has_wide_packets ? occlude_packets<16> : occlude_packets<8>)(embree_->world, rays, blocked, coherent);
+    embree_->with_packets([&](auto packets) { packets.occlude(rays, blocked.first(rays.size()), coherent); });
+}
+
+void Accelerator::find_obstacles(std::span<const Ray> rays, std::span<Obstacle> obstacles) const {
+    embree_->with_packets([&](auto packets) { packets.occlude(rays, obstacles.first(rays.size()), false); });
+}
+
+void Accelerator::find_obstacles(std::span<const RayPack> rays, std::span<Obstacle> obstacles) const {
+    embree_->with_packets([&](auto packets) { packets.occlude(rays, obstacles, false); });
 }
 
 }  // namespace nacre

@@ -10,6 +10,12 @@ namespace nacre {
 
 enum class BvhKind : uint8_t { fast, quality, compact, by_size };
 
+struct RayPack;
+struct HitPack;
+
+/// What stands in a shadow ray's way.
+enum class Obstacle : uint8_t { none, opaque, maybe_crossable };
+
 /// Finds what rays hit, through Embree. Traversal is watertight.
 class Accelerator {
 public:
@@ -18,6 +24,8 @@ public:
         Visibility visibility;
         /// What the shape's material and emitter read.
         Detail detail;
+        /// Whether light may get through it, so that a shadow ray must look closer.
+        bool is_crossable = false;
     };
 
     /// A run of items.
@@ -45,6 +53,12 @@ public:
     // The same in packets. `coherent` is for rays that start together and run almost in parallel: it slows others.
     void intersect(std::span<const Ray> rays, std::span<Hit> hits, bool coherent) const;
     void occluded(std::span<const Ray> rays, std::span<uint8_t> blocked, bool coherent) const;
+    /// A ray that meets both kinds has an opaque obstacle.
+    void find_obstacles(std::span<const Ray> rays, std::span<Obstacle> obstacles) const;
+
+    // The same for packs, of whose rays the first `count` are traced, or one for each obstacle.
+    void intersect(std::span<const RayPack> rays, size_t count, std::span<HitPack> hits, bool coherent) const;
+    void find_obstacles(std::span<const RayPack> rays, std::span<Obstacle> obstacles) const;
 
     void describe(const Ray& ray, const Hit& hit, Surface& surface) const {
         surface.is_lifted = false;
@@ -64,6 +78,7 @@ public:
 
     /// Never `by_size`.
     BvhKind kind() const { return kind_; }
+    std::span<const Item> items() const { return contents_.items; }
     Visibility visibility(uint32_t shape) const { return contents_.items[shape].visibility; }
 
     const Bounds& bounds() const { return bounds_; }

@@ -1,5 +1,5 @@
+#include "core/geometry/outline.h"
 #include "core/geometry/square.h"
-#include "core/geometry/triangle_mesh.h"
 #include "core/scene/registration.h"
 
 namespace nacre {
@@ -18,10 +18,9 @@ MeshData unit_cube() {
     return mesh;
 }
 
-class Cube final : public TriangleMesh {
+class Cube final : public PlainMesh {
 public:
-    explicit Cube(const Settings& settings)
-        : TriangleMesh(settings.flipped_if_mirrored(), unit_cube(), {.flat = true}) {}
+    explicit Cube(const Settings& settings) : PlainMesh(settings.flipped_if_mirrored(), unit_cube(), {.flat = true}) {}
 };
 
 const Registration<Cube> registration("cube", "from -1 to 1 on each axis");

@@ -1,6 +1,7 @@
 // Embree 4, or Debian's Embree 3 under the same names. Only sources in this folder include it.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -12,6 +13,21 @@
 #endif
 
 namespace nacre::embree {
+
+/// Embree hands it on to the filters.
+struct Context {
+#if RTC_VERSION_MAJOR >= 4
+    RTCRayQueryContext base;
+#else
+    RTCIntersectContext base;
+#endif
+    /// If so, a shadow ray passes a shape that may be crossed, and sets the bit of its lane in `crossed`.
+    bool notes_crossings = false;
+    uint32_t crossed = 0;
+};
+
+/// A ray's id holds its kind, and from this bit up its lane. Embree's own masks are compiled out of some distributions.
+inline constexpr uint32_t lane_shift = 8;
 
 #if RTC_VERSION_MAJOR >= 4
 
@@ -28,26 +44,28 @@ void intersect(Function function, RTCScene scene, Rays* rays, bool coherent, Val
 }
 
 template <class Function, class Rays, class... Valid>
-void occluded(Function function, RTCScene scene, Rays* rays, bool coherent, Valid... valid) {
+void occluded(Function function, RTCScene scene, Context& context, Rays* rays, bool coherent, Valid... valid) {
+    rtcInitRayQueryContext(&context.base);
     RTCOccludedArguments arguments;
     rtcInitOccludedArguments(&arguments);
     arguments.flags = flags(coherent);
+    arguments.context = &context.base;
     function(valid..., scene, rays, &arguments);
 }
 
 #else
 
 template <class Function, class Rays, class... Valid>
-void intersect(Function function, RTCScene scene, Rays* rays, bool coherent, Valid... valid) {
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    context.flags = coherent ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
-    function(valid..., scene, &context, rays);
+void occluded(Function function, RTCScene scene, Context& context, Rays* rays, bool coherent, Valid... valid) {
+    rtcInitIntersectContext(&context.base);
+    context.base.flags = coherent ? RTC_INTERSECT_CONTEXT_FLAG_COHERENT : RTC_INTERSECT_CONTEXT_FLAG_INCOHERENT;
+    function(valid..., scene, &context.base, rays);
 }
 
-template <class... Arguments>
-void occluded(Arguments... arguments) {
-    intersect(arguments...);
+template <class Function, class Rays, class... Valid>
+void intersect(Function function, RTCScene scene, Rays* rays, bool coherent, Valid... valid) {
+    Context context;
+    occluded(function, scene, context, rays, coherent, valid...);
 }
 
 #endif

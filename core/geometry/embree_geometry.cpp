@@ -6,15 +6,31 @@
 namespace nacre::embree {
 namespace {
 
-/// A ray's kind travels in its id. Embree's own masks are compiled out of some distributions.
 bool sees(const ShapeData& data, RTCRayN* rays, unsigned width, unsigned lane) {
-    return data.visibility.includes(static_cast<RayKind>(RTCRayN_id(rays, width, lane)));
+    return data.visibility.includes(static_cast<RayKind>(RTCRayN_id(rays, width, lane) % (1u << lane_shift)));
 }
 
 void filter_by_visibility(const RTCFilterFunctionNArguments* call) {
     const auto& data = *static_cast<const ShapeData*>(call->geometryUserPtr);
     for (unsigned lane = 0; lane < call->N; ++lane) {
         if (call->valid[lane] != 0 && !sees(data, call->ray, call->N, lane)) call->valid[lane] = 0;
+    }
+}
+
+/// Whether a shape that a shadow ray has met ends it.
+template <class Call>
+bool stops(const Call* call, unsigned lane) {
+    // Embree's own context comes first in ours.
+    auto& context = *const_cast<Context*>(reinterpret_cast<const Context*>(call->context));
+    if (!context.notes_crossings || !static_cast<const ShapeData*>(call->geometryUserPtr)->is_crossable) return true;
+    context.crossed |= 1u << (RTCRayN_id(call->ray, call->N, lane) >> lane_shift);
+    return false;
+}
+
+void filter_shadows(const RTCFilterFunctionNArguments* call) {
+    filter_by_visibility(call);
+    for (unsigned lane = 0; lane < call->N; ++lane) {
+        if (call->valid[lane] != 0 && !stops(call, lane)) call->valid[lane] = 0;
     }
 }
 
@@ -52,7 +68,9 @@ void intersect_quadric(const RTCIntersectFunctionNArguments* call) {
 }
 
 void occlude_by_quadric(const RTCOccludedFunctionNArguments* call) {
-    for_each_hit(call, call->ray, [&](unsigned lane, float) { RTCRayN_tfar(call->ray, call->N, lane) = -infinity; });
+    for_each_hit(call, call->ray, [&](unsigned lane, float) {
+        if (stops(call, lane)) RTCRayN_tfar(call->ray, call->N, lane) = -infinity;
+    });
 }
 
 void bound_quadric(const RTCBoundsFunctionArguments* call) {
@@ -60,16 +78,15 @@ void bound_quadric(const RTCBoundsFunctionArguments* call) {
     *call->bounds_o = {lower.x, lower.y, lower.z, 0, upper.x, upper.y, upper.z, 0};
 }
 
-RTCGeometry make_triangles(RTCDevice device, const MeshData& mesh, Visibility visibility) {
+RTCGeometry make_triangles(RTCDevice device, const MeshData& mesh, const ShapeData& data) {
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh.positions.data(), 0,
                                sizeof(Vec3), mesh.positions.size() - 1);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
                                sizeof(Triangle), mesh.triangles.size());
-    if (!visibility.is_complete()) {
-        rtcSetGeometryIntersectFilterFunction(geometry, filter_by_visibility);
-        rtcSetGeometryOccludedFilterFunction(geometry, filter_by_visibility);
-    }
+    if (!data.visibility.is_complete()) rtcSetGeometryIntersectFilterFunction(geometry, filter_by_visibility);
+    if (!data.visibility.is_complete() || data.is_crossable)
+        rtcSetGeometryOccludedFilterFunction(geometry, filter_shadows);
     return geometry;
 }
 
@@ -92,8 +109,7 @@ void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
 
 void attach_shape(RTCDevice device, RTCScene scene, ShapeData& data, uint32_t id) {
     const auto* mesh = dynamic_cast<const TriangleMesh*>(data.shape);
-    RTCGeometry geometry =
-        mesh != nullptr ? make_triangles(device, mesh->data(), data.visibility) : make_quadric(device);
+    RTCGeometry geometry = mesh != nullptr ? make_triangles(device, mesh->data(), data) : make_quadric(device);
     rtcSetGeometryUserData(geometry, &data);
     attach(scene, geometry, id);
 }

@@ -9,6 +9,7 @@ namespace nacre::embree {
 struct ShapeData {
     const Shape* shape;
     Visibility visibility;
+    bool is_crossable;
 };
 
 /// Adds a shape under this id. Embree shares a mesh's buffers, and keeps a pointer to `data`.

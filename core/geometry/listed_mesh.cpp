@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 
-#include "core/geometry/triangle_mesh.h"
+#include "core/geometry/outline.h"
 #include "core/scene/registration.h"
 
 namespace nacre {
 namespace {
 
-class ListedMesh final : public TriangleMesh {
+class ListedMesh final : public PlainMesh {
 public:
     struct Settings : Shape::Settings {
         std::span<const float> positions;
@@ -24,7 +24,7 @@ public:
         }
     };
 
-    explicit ListedMesh(const Settings& settings) : TriangleMesh(settings, assemble(settings), settings.shading) {}
+    explicit ListedMesh(const Settings& settings) : PlainMesh(settings, assemble(settings), settings.shading) {}
 
 private:
     static MeshData assemble(const Settings& settings) {

@@ -1,12 +1,12 @@
 // The shapes that are read from a file.
-#include "core/geometry/triangle_mesh.h"
+#include "core/geometry/outline.h"
 #include "core/scene/registration.h"
 
 namespace nacre {
 namespace {
 
 template <MeshFormat Format>
-class MeshFile final : public TriangleMesh {
+class MeshFile final : public PlainMesh {
 public:
     struct Settings : Shape::Settings {
         std::string_view filename;
@@ -36,7 +36,7 @@ public:
     };
 
     MeshFile(const Settings& settings, Builder& builder)
-        : TriangleMesh(unplaced(settings), load(settings, builder.assets()), settings.shading) {}
+        : PlainMesh(unplaced(settings), load(settings, builder.assets()), settings.shading) {}
 
 private:
     static Shape::Settings unplaced(const Settings& settings) {

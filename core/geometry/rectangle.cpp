@@ -1,6 +1,6 @@
+#include "core/geometry/outline.h"
 #include "core/geometry/spherical_rectangle.h"
 #include "core/geometry/square.h"
-#include "core/geometry/triangle_mesh.h"
 #include "core/math/frame.h"
 #include "core/scene/registration.h"
 
@@ -14,10 +14,10 @@ MeshData unit_square() {
 }
 
 /// Traced as two triangles. As a light it is one part, unless a shear has made it a parallelogram.
-class Rectangle final : public TriangleMesh {
+class Rectangle final : public PlainMesh {
 public:
     explicit Rectangle(const Settings& settings)
-        : TriangleMesh(settings.flipped_if_mirrored(), unit_square(), {.flat = true}) {
+        : PlainMesh(settings.flipped_if_mirrored(), unit_square(), {.flat = true}) {
         const std::vector<Vec3>& corners = data().positions;
         const Vec3 along_u = corners[1] - corners[0];
         const Vec3 along_v = corners[2] - corners[0];
@@ -57,7 +57,15 @@ public:
         return view ? view->pdf() : per_solid_angle(1 / area(0), from, surface);
     }
 
+    std::optional<Outline> outline(uint32_t part) const override {
+        if (!is_whole_) return PlainMesh::outline(part);
+        return Outline{Outline::Kind::rectangle, corner_, data().positions[1] - corner_, data().positions[2] - corner_,
+                       radius_squared()};
+    }
+
 private:
+    float radius_squared() const { return (sqr(size_.x) + sqr(size_.y)) / 4; }
+
     void locate_by_uv(Vec2 uv, Detail detail, Surface& surface) const {
         const uint32_t triangle = uv.x + uv.y > 1 ? 1 : 0;
         const auto far = static_cast<float>(triangle);
@@ -66,7 +74,7 @@ private:
 
     /// Empty where the area is sampled instead.
     std::optional<SphericalRectangle> view_from(const Vec3& from) const {
-        if (looks_small(from, centre_, (sqr(size_.x) + sqr(size_.y)) / 4)) return std::nullopt;
+        if (looks_small(from, centre_, radius_squared())) return std::nullopt;
         const auto [x, y, height] = frame_.to_local(corner_ - from);
         if (std::abs(height) < 1e-5f * (size_.x + size_.y)) return std::nullopt;
         const SphericalRectangle view({x, y}, Vec2{x, y} + size_, std::abs(height));

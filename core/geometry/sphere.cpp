@@ -1,3 +1,4 @@
+#include "core/geometry/outline.h"
 #include "core/geometry/quadric.h"
 #include "core/math/frame.h"
 #include "core/sampling/warp.h"
@@ -6,7 +7,7 @@
 namespace nacre {
 namespace {
 
-class Sphere final : public Quadric {
+class Sphere final : public Quadric, public Outlined {
 public:
     struct Settings : Shape::Settings {
         Vec3d center;
@@ -56,6 +57,11 @@ public:
     float pdf_from(const Vec3& from, const Surface& surface) const override {
         const auto view = view_from(from);
         return view ? 1 / (2 * pi * view->height) : Shape::pdf_from(from, surface);
+    }
+
+    std::optional<Outline> outline(uint32_t /*part*/) const override {
+        if (!is_round_ || !lights_a_cone_) return std::nullopt;
+        return Outline{Outline::Kind::sphere, Vec3(to_world().origin), {}, {}, static_cast<float>(sqr(radius_))};
     }
 
 private:

@@ -23,6 +23,9 @@ public:
 
     /// Its positions end with a spare one that no triangle uses.
     const MeshData& data() const { return data_; }
+    /// -1 where the normals are flipped.
+    float side() const { return side_; }
+    bool repairs_normals() const { return repair_; }
 
     void describe(const Ray& ray, const Hit& hit, Detail detail, Surface& surface) const override;
     Spectrum attribute(size_t key, const Surface& surface) const override;
@@ -39,17 +42,16 @@ public:
 protected:
     void locate(uint32_t primitive, Vec2 barycentric, Detail detail, Surface& surface) const;
 
-private:
     std::array<Vec3, 3> corners(uint32_t primitive) const {
         const Triangle& triangle = data_.triangles[primitive];
         return {data_.positions[triangle[0]], data_.positions[triangle[1]], data_.positions[triangle[2]]};
     }
 
+private:
     bool triangle_looks_small(uint32_t primitive, const Vec3& from) const;
 
     MeshData data_;
     std::vector<size_t> attribute_keys_;
-    /// -1 where the normals are flipped.
     float side_;
     bool repair_;
 };

@@ -43,9 +43,9 @@ struct SmallDistribution {
     explicit SmallDistribution(const std::array<float, N>& weights) {
         if constexpr (N == lane_count) {
             // Every lane adds in the same order, so the sums never fall. Scalar sums would stall their next load.
-            using Floats = float __attribute__((vector_size(sizeof(Lanes))));
-            constexpr Floats lanes{0, 1, 2, 3, 4, 5, 6, 7};
-            Floats sums{};
+            using Eight = float __attribute__((vector_size(sizeof(Lanes))));
+            constexpr Eight lanes{0, 1, 2, 3, 4, 5, 6, 7};
+            Eight sums{};
 #pragma GCC unroll 8
             for (uint32_t i = 0; i < N; ++i) sums += lanes >= lanes[i] ? weights[i] : 0.f;
             sums /= sums[N - 1];

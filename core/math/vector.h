@@ -43,7 +43,10 @@ struct Vector3 {
         return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
     }
     friend constexpr T length_squared(const Vector3& a) { return dot(a, a); }
-    friend T length(const Vector3& a) { return std::sqrt(dot(a, a)); }
+    friend T length(const Vector3& a) {
+        using std::sqrt;
+        return sqrt(dot(a, a));
+    }
     friend Vector3 normalize(const Vector3& a) { return a / length(a); }
     /// The direction of `a`, or `fallback` where it has none.
     friend Vector3 normalize_or(const Vector3& a, const Vector3& fallback) {
@@ -51,18 +54,27 @@ struct Vector3 {
         return squared > std::numeric_limits<T>::min() ? a / std::sqrt(squared) : fallback;
     }
 
-    friend Vector3 abs(const Vector3& a) { return {std::abs(a.x), std::abs(a.y), std::abs(a.z)}; }
+    friend Vector3 abs(const Vector3& a) {
+        using std::abs;
+        return {abs(a.x), abs(a.y), abs(a.z)};
+    }
     friend constexpr Vector3 min(const Vector3& a, const Vector3& b) {
         return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
     }
     friend constexpr Vector3 max(const Vector3& a, const Vector3& b) {
         return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)};
     }
-    friend constexpr T max_component(const Vector3& a) { return std::max(std::max(a.x, a.y), a.z); }
+    friend constexpr T max_component(const Vector3& a) {
+        using std::max;
+        return max(max(a.x, a.y), a.z);
+    }
     friend bool is_finite(const Vector3& a) { return std::isfinite(a.x) && std::isfinite(a.y) && std::isfinite(a.z); }
 
     /// `a` or its opposite, whichever lies on the side of `side`.
-    friend Vector3 facing(const Vector3& a, const Vector3& side) { return a * std::copysign(T{1}, dot(a, side)); }
+    friend Vector3 facing(const Vector3& a, const Vector3& side) {
+        using std::copysign;
+        return a * copysign(T{1}, dot(a, side));
+    }
     /// The mirror image of `w` about the unit vector `normal`; both point away from the surface.
     friend constexpr Vector3 reflect(const Vector3& w, const Vector3& normal) {
         return 2 * dot(w, normal) * normal - w;

@@ -33,10 +33,8 @@ public:
 
     /// Exactly the share of 24-bit random numbers that pick this index.
     float probability(uint32_t index) const { return cumulative_[index + 1] - cumulative_[index]; }
-    /// The number from which `sample` gives this index and remainder.
-    float number_for(uint32_t index, float remainder) const {
-        return cumulative_[index] + remainder * probability(index);
-    }
+    /// The least number that picks this index.
+    float start(uint32_t index) const { return cumulative_[index]; }
 
     double total() const { return total_; }
 

@@ -57,21 +57,6 @@ GridDistribution::Pick GridDistribution::sample(Vec2 u) const {
             chance * cell.probability};
 }
 
-Vec2 GridDistribution::numbers_for(Vec2 point) const {
-    const int column = std::min(static_cast<int>(point.x), width_ - 1);
-    const int row = std::min(static_cast<int>(point.y), height_ - 1);
-    const int across = block_of(column);
-    const int down = block_of(row);
-    const auto [left, top, width, height, cells] = block(across, down);
-    const Vec2 within =
-        cells == nullptr
-            ? Vec2{(point.x - static_cast<float>(left)) / static_cast<float>(width),
-                   (point.y - static_cast<float>(top)) / static_cast<float>(height)}
-            : Vec2{point.x - static_cast<float>(column),
-                   cells->number_for((row - top) * width + column - left, point.y - static_cast<float>(row))};
-    return {columns_[down].number_for(across, within.x), rows_.number_for(down, within.y)};
-}
-
 float GridDistribution::probability(int column, int row) const {
     if (block_size_ == 1) return rows_.probability(row) * columns_[row].probability(column);
     const int across = block_of(column);

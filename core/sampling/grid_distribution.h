@@ -25,11 +25,11 @@ public:
 
     Pick sample(Vec2 u) const;
     float probability(int column, int row) const;
-    /// From which `sample` gives this point.
-    Vec2 numbers_for(Vec2 point) const;
     double total() const { return rows_.total(); }
 
 private:
+    friend class PackedGrid;
+
     struct Block {
         int left;
         int top;

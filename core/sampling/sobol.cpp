@@ -5,8 +5,8 @@
 #include <bit>
 #include <vector>
 
-#include "core/sampling/sampler.h"
 #include "core/scene/registration.h"
+#include "core/simd/sample_pack.h"
 
 namespace nacre {
 namespace {
@@ -24,6 +24,9 @@ Bits reverse_bits(Bits x) {
         const auto bytes = std::bit_cast<Bytes>(x);
         return std::bit_cast<Digits>(
             __builtin_shufflevector(bytes, bytes, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
+    } else if constexpr (std::is_same_v<Bits, Uints>) {
+        x = ((x >> 8) & 0x00ff00ffu) | ((x & 0x00ff00ffu) << 8);
+        return (x >> 16) | (x << 16);
     } else {
         return __builtin_bswap32(x);
     }
@@ -108,7 +111,10 @@ private:
     std::array<Entry, 1024> table_{};
 };
 
-class Sobol final : public Sampler {
+/// For each dimension's seed: the hashes of consecutive numbers are alike enough to tie one dimension to another.
+constexpr Digits spreaders{0x9e3779b1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f};
+
+class Sobol final : public Sampler, public DrawsPacks {
 public:
     explicit Sobol(const Settings& settings) : Sampler(settings) {
         sets_.reserve(best_orders.size());
@@ -118,8 +124,6 @@ public:
     void draw(std::span<const SampleId> ids, uint32_t set, std::span<Sample4> samples) const override {
         using Integers = int32_t __attribute__((vector_size(16)));
         using Fractions = float __attribute__((vector_size(16)));
-        // The hashes of consecutive numbers are alike enough to tie one dimension to another.
-        constexpr Digits spreaders{0x9e3779b1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f};
         const bool is_shuffled = set >= sets_.size();
         const Points& points = sets_[is_shuffled ? 0 : set];
         for (size_t i = 0; i < ids.size(); ++i) {
@@ -130,6 +134,18 @@ public:
             samples[i] = std::bit_cast<Sample4>(__builtin_convertvector(std::bit_cast<Integers>(bits >> 8), Fractions) *
                                                 unit_roundoff);
         }
+    }
+
+    Sample4Pack draw_pack(const SampleIdPack& ids, uint32_t set) const override {
+        const bool is_shuffled = set >= sets_.size();
+        const Points& points = sets_[is_shuffled ? 0 : set];
+        const Uints seed = combine_keys(ids.key, set);
+        const Uints index = is_shuffled ? reverse_bits(scramble(reverse_bits(ids.index), seed)) : ids.index;
+        const Columns digits = gather_quads([&](uint32_t lane) { return std::bit_cast<Quad>(points[index[lane]]); });
+        const auto dimension = [&](int i) __attribute__((always_inline)) {
+            return bits_to_unit(reverse_bits(scramble(bits_of(digits[i]), mix_each(seed * spreaders[i]))));
+        };
+        return {{dimension(0), dimension(1)}, dimension(2), dimension(3)};
     }
 
 private:

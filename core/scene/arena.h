@@ -23,6 +23,7 @@ public:
     template <class T>
     std::span<T> make_array(size_t count) {
         static_assert(alignof(T) <= alignment);
+        if (count == 0) return {};
         return {new (allocate(sizeof(T) * count)) T[count], count};  // NOLINT(bugprone-sizeof-expression)
     }
 

@@ -1,4 +1,5 @@
 #include <array>
+#include <span>
 #include <utility>
 
 #include "core/scene/registration.h"
@@ -49,12 +50,29 @@ public:
             linear_ = decoding_table(1 << 8, settings.raw);
         if (std::holds_alternative<std::vector<uint16_t>>(image_->texels))
             linear_ = decoding_table(1 << 16, settings.raw);
-        std::visit([&](const auto& texels) { mean_ = average(texels); }, image_->texels);
+        const auto survey = [&](const auto& texels) {
+            mean_ = average(texels);
+            bytes_ = std::as_bytes(std::span(texels)).data();
+            texel_bytes_ = sizeof texels[0] * image_->channels;
+        };
+        std::visit(survey, image_->texels);
     }
 
     Spectrum colour(const Surface& surface) const override {
         const auto [across, down, corners] = patch(surface);
         return mix(mix(corners[0], corners[1], across), mix(corners[2], corners[3], across), down);
+    }
+
+    /// Right for the default wrapping and filter, and harmless for the others.
+    void prefetch(const Surface& surface) const override {
+        const auto [u, v] = to_uv_(surface.uv);
+        const auto first = [](float coordinate, int size) {
+            const float position = (coordinate - std::floor(coordinate)) * static_cast<float>(size) - 0.5f;
+            return position > 0 ? static_cast<size_t>(position) : 0;
+        };
+        const size_t row = first(v, image_->height);
+        for (const size_t y : {row, std::min<size_t>(row + 1, image_->height - 1)})
+            __builtin_prefetch(bytes_ + (y * image_->width + first(u, image_->width)) * texel_bytes_);
     }
 
     Vec2 gradient(const Surface& surface) const override {
@@ -144,6 +162,8 @@ private:
     }
 
     std::shared_ptr<const Image> image_;
+    const std::byte* bytes_ = nullptr;
+    size_t texel_bytes_ = 0;
     std::vector<float> linear_;
     UvTransform to_uv_;
     Filtering filtering_;

@@ -14,6 +14,8 @@ public:
     static constexpr std::string_view kind = "texture";
 
     virtual Spectrum colour(const Surface& surface) const = 0;
+    /// Starts to load what a lookup will read. Loads for many hits overlap, where lookups would wait in turn.
+    virtual void prefetch(const Surface& /*surface*/) const {}
     /// Where one number is wanted.
     virtual float scalar(const Surface& surface) const { return colour(surface).luminance(); }
     /// The derivatives of `scalar` by u and v, for bump mapping.

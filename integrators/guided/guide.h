@@ -12,14 +12,6 @@ namespace nacre {
 /// of a wall are far apart, or the mirror direction where there is no matte lobe.
 using Site = std::array<float, 6>;
 
-inline Site site_of(const Scene& scene, const Surface& surface, const Vec3& towards_viewer) {
-    const bool is_matte = surface.shape == nullptr || has(scene.material(surface).typical().lobes(),
-                                                          Lobe::diffuse_reflection | Lobe::diffuse_transmission);
-    const Vec3 axis =
-        is_matte ? facing(surface.normal, towards_viewer) : reflect(towards_viewer, surface.shading_normal);
-    return {surface.position.x, surface.position.y, surface.position.z, axis.x, axis.y, axis.z};
-}
-
 /// Which parts of the sky to sample, as a warp of the numbers that its own sampling is given.
 struct SkyWarp {
     SmallDistribution<lane_count> rows;
@@ -33,21 +25,6 @@ struct SkyWarp {
     float density(uint32_t part) const {
         return sqr(lane_count) * rows.probability(part / lane_count) *
                columns[part / lane_count].probability(part % lane_count);
-    }
-
-    struct Warped {
-        Vec2 numbers;
-        float density;
-    };
-
-    Warped warp(Vec2 u) const {
-        const auto row = rows.sample(u.y);
-        const auto column = columns[row.index].sample(u.x);
-        // Rounding must not carry it into the next part.
-        const auto within = [](const auto& pick) {
-            return (static_cast<float>(pick.index) + std::min(pick.remainder, 0.999999f)) / lane_count;
-        };
-        return {{within(column), within(row)}, sqr(lane_count) * row.probability * column.probability};
     }
 };
 

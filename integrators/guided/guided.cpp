@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "core/scene/registration.h"
-#include "integrators/guided/guided_step.h"
+#include "integrators/guided/guided_tracer.h"
 #include "integrators/guided/knowledge.h"
 #include "integrators/guided/training.h"
 
@@ -16,12 +16,10 @@ class Learner final : public Session {
 public:
     Learner(const Scene& scene, const Integrator::Settings& settings, const RenderIdentity& identity)
         : scene_(scene),
-          settings_(settings),
+          tracers_(scene, settings),
           key_(combine_keys(identity.salted(scene.camera().sampler().key_of_pixel(0, 0)), identity.shard.index)) {}
 
-    std::unique_ptr<Integrator::Worker> make_worker() const override {
-        return make_guided_worker(settings_, scene_, known_.guide);
-    }
+    std::unique_ptr<Integrator::Worker> make_worker() const override { return tracers_.make(known_.guide); }
     uint32_t end_of_round(uint32_t sample) const override {
         return static_cast<uint32_t>(std::min<uint64_t>(end_of(round_of(sample)), ~0u));
     }
@@ -41,9 +39,9 @@ private:
     size_t pixels() const { return scene_.camera().film().layout().crop.pixels(); }
 
     /// A new round starts its sequences afresh, which costs some of their stratification, so rounds are few. The first
-    /// takes 16 million paths or so, beside which its training is cheap.
+    /// takes 64 million paths or so, beside which its training is cheap.
     uint64_t end_of(uint32_t round) const {
-        return std::clamp<uint64_t>(std::bit_ceil((size_t{1} << 24) / pixels()), 16, 1024) << (3 * round);
+        return std::clamp<uint64_t>(std::bit_ceil((size_t{1} << 26) / pixels()), 16, 4096) << (3 * round);
     }
 
     uint32_t round_of(uint32_t sample) const {
@@ -58,15 +56,16 @@ private:
         constexpr size_t most_paths = 400'000;
         const size_t paths = std::min((round == 0 ? 8 : 64) * pixels(), most_paths);
         auto lesson =
-            train(scene_, settings_, known_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start);
+            train(scene_, tracers_, known_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start);
         if (!lesson) return;
+
         const uint32_t first_sample = round == 0 ? 0 : static_cast<uint32_t>(end_of(round - 1));
         known_ = {round + 1, std::move(lesson->guide), {0, first_sample, std::move(lesson->doublings)}};
         start.film.keep_learned(known_.bytes());
     }
 
     const Scene& scene_;
-    const Integrator::Settings& settings_;
+    GuidedTracers tracers_;
     uint32_t key_;
     Knowledge known_;
 };

@@ -10,7 +10,7 @@ namespace nacre {
 /// All that a checkpoint keeps of what `guided` has learned.
 struct Knowledge {
     /// Rises with any change to the layout of a Cell. What has another is learned again.
-    static constexpr uint32_t layout = 2;
+    static constexpr uint32_t layout = 3;
 
     /// How many rounds it has been prepared for.
     uint32_t rounds = 0;

@@ -9,13 +9,12 @@ void LobeMixture::set(uint32_t lobe, const Vec3& mean, float sharpness) {
     y_[lobe] = mean.y;
     z_[lobe] = mean.z;
     sharpness_[lobe] = std::clamp(sharpness, 0.5f, 5e3f);
-    within_sphere_[lobe] = 1 - 1 / sqr(1 + 2 * sharpness_[lobe]);
 }
 
 void LobeMixture::weigh(const Lanes& weights) {
     chances_ = SmallDistribution(weights);
     for (uint32_t i = 0; i < lane_count; ++i)
-        peak_[i] = chances_.probability(i) * sharpness_[i] / (pi * within_sphere_[i]);
+        peak_[i] = chances_.probability(i) * sharpness_[i] / (pi * within_sphere(sharpness_[i]));
 }
 
 LobeMixture::LobeMixture(std::span<const Weighted> directions, uint32_t lobes, float evidence) {

@@ -24,23 +24,32 @@ public:
 
     float pdf(const Vec3& direction) const { return sum_of(terms(direction)); }
 
-    Vec3 sample(float choice, Vec2 u) const {
-        const uint32_t i = chances_.sample(choice).index;
-        const float drop = (1 / std::sqrt(1 - u.x * within_sphere_[i]) - 1) / sharpness_[i];
-        return Frame::around({x_[i], y_[i], z_[i]}).to_world(sample_cap({1, u.y}, std::min(drop, 2.f)));
+    struct Shape {
+        Vec3 mean;
+        float sharpness;
+    };
+
+    const SmallDistribution<lane_count>& chances() const { return chances_; }
+    Shape shape(uint32_t lobe) const { return {{x_[lobe], y_[lobe], z_[lobe]}, sharpness_[lobe]}; }
+
+    /// The share of a lobe that is left when it is cut off at the opposite pole.
+    template <class Number>
+    static Number within_sphere(Number sharpness) {
+        return 1 - 1 / sqr(1 + 2 * sharpness);
+    }
+
+    /// Each lobe's part of the density.
+    Lanes terms(const Vec3& w) const {
+        return for_lanes([&](uint32_t i) {
+            const float base = 1 + sharpness_[i] * drop(i, w);
+            return peak_[i] / (sqr(base) * base);
+        });
     }
 
 private:
     /// 1 - cos, with the digits that a sharp lobe needs.
     float drop(uint32_t lobe, const Vec3& w) const {
         return (sqr(w.x - x_[lobe]) + sqr(w.y - y_[lobe]) + sqr(w.z - z_[lobe])) / 2;
-    }
-
-    Lanes terms(const Vec3& w) const {
-        return for_lanes([&](uint32_t i) {
-            const float base = 1 + sharpness_[i] * drop(i, w);
-            return peak_[i] / (sqr(base) * base);
-        });
     }
 
     void set(uint32_t lobe, const Vec3& mean, float sharpness);
@@ -51,8 +60,6 @@ private:
     Lanes z_{};
     Lanes sharpness_{};
     Lanes peak_{};
-    /// The share of a lobe that is left when it is cut off at the opposite pole.
-    Lanes within_sphere_{};
     SmallDistribution<lane_count> chances_;
 };
 

@@ -13,8 +13,8 @@ struct Record {
     /// Keeps sums of squares finite.
     static constexpr float brightest = 1e9f;
 
-    /// Its estimate of the light that leaves the vertex, and the mean square of that. Until the path has ended, `value`
-    /// is 1 / the throughput.
+    /// Its estimate of the light that leaves the vertex, and the mean square that fitting gives it. Until the path has
+    /// ended, `value` is 1 / the throughput.
     Spectrum value;
     Spectrum square;
     /// The part of `value` that it found as it is emitted.
@@ -80,7 +80,6 @@ public:
             if (radiance_[paths_ + i].is_finite()) radiance_[parents_[i]] += radiance_[paths_ + i];
             (parents_[i] < paths_ ? costs_[parents_[i]] : records_[parents_[i] - paths_].cost) += records_[i].cost;
             records_[i].value = estimate(i);
-            records_[i].square = sqr(records_[i].value);
         }
         records_.shrink_to_fit();
         return std::move(records_);

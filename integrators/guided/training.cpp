@@ -1,5 +1,6 @@
 #include "integrators/guided/training.h"
 
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 #include <numeric>
@@ -7,7 +8,6 @@
 #include "core/schedule/flush_denormals.h"
 #include "integrators/camera_samples.h"
 #include "integrators/guided/guide_fit.h"
-#include "integrators/guided/guided_step.h"
 #include "integrators/guided/pixel_rates.h"
 
 namespace nacre {
@@ -44,8 +44,8 @@ Sounding sound(const PixelSamples& pixel, std::span<const Spectrum> light, std::
             std::accumulate(costs.begin(), costs.end(), 0.f) / paths_together};
 }
 
-std::vector<Record> trace_batch(const Scene& scene, const Integrator::Settings& settings, const Guide& guide,
-                                SampleId name, std::span<Sounding> soundings, uint64_t& rays) {
+std::vector<Record> trace_batch(const Scene& scene, GuidedTracers::Tracer& tracer, SampleId name,
+                                std::span<Sounding> soundings, uint64_t& rays) {
     [[maybe_unused]] const FlushDenormals flush;
     const Window& crop = scene.camera().film().layout().crop;
     const Sampler& sampler = scene.camera().sampler();
@@ -66,7 +66,7 @@ std::vector<Record> trace_batch(const Scene& scene, const Integrator::Settings& 
     Recorder recorder(paths_in_batch, size_t{paths_in_batch} * most_records);
     std::vector<Splat> no_splats;
     CameraBatch batch{sampler, samples.ids, samples.rays, recorder.radiance(), no_splats};
-    make_guided_worker(settings, scene, guide, &recorder)->trace(batch);
+    tracer.trace_into(batch, &recorder);
     rays = batch.rays_traced;
     const std::vector<Spectrum> seen(recorder.radiance().begin(), recorder.radiance().begin() + paths_in_batch);
     std::vector<Record> records = recorder.finish();
@@ -79,12 +79,14 @@ std::vector<Record> trace_batch(const Scene& scene, const Integrator::Settings& 
 
 }  // namespace
 
-std::optional<Lesson> train(const Scene& scene, const Integrator::Settings& settings, Guide guide, uint32_t paths,
-                            uint32_t key, RoundStart& round) {
+std::optional<Lesson> train(const Scene& scene, const GuidedTracers& tracers, Guide guide, uint32_t paths, uint32_t key,
+                            RoundStart& round) {
     constexpr size_t soundings_in_batch = paths_in_batch / paths_together;
     const uint32_t total = (paths + paths_in_batch - 1) / paths_in_batch;
     std::vector<std::vector<Record>> batches(total);
     std::vector<Sounding> soundings(total * soundings_in_batch);
+    tbb::enumerable_thread_specific<std::unique_ptr<GuidedTracers::Tracer>> own_tracers(
+        [&] { return tracers.make(guide); });
     // Each stage follows what the earlier ones have taught.
     uint32_t done = 0;
     for (int halvings = guide.cells.empty() ? 4 : 0; halvings >= 0; halvings -= 2) {
@@ -93,7 +95,7 @@ std::optional<Lesson> train(const Scene& scene, const Integrator::Settings& sett
         tbb::parallel_for(done, end, [&](uint32_t batch) {
             if (round.is_stopped()) return;
             batches[batch] =
-                trace_batch(scene, settings, guide, {key, batch},
+                trace_batch(scene, *own_tracers.local(), {key, batch},
                             std::span(soundings).subspan(batch * soundings_in_batch, soundings_in_batch), rays[batch]);
         });
         round.rays_traced += std::accumulate(rays.begin(), rays.end(), uint64_t{0});

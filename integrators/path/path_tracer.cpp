@@ -9,7 +9,7 @@ namespace {
 /// beyond.
 constexpr float roulette_threshold = 0.3f;
 
-PathRules rules_of(const PathTracer::Settings& settings, PathTracer::LightChoice light_choice) {
+PathRules rules_of(const PathTracer::Settings& settings) {
     using Lighting = PathTracer::Lighting;
     // Direct light is that which is seen as it is emitted, or after one bounce.
     constexpr uint32_t direct_segments = 2;
@@ -19,8 +19,7 @@ PathRules rules_of(const PathTracer::Settings& settings, PathTracer::LightChoice
             .light_samples = static_cast<uint32_t>(settings.light_samples),
             .uniform_sampling = settings.sampling == PathTracer::Sampling::uniform,
             .transparent_shadows = settings.transparent_shadows,
-            .roulette = Roulette::parse(settings.roulette, roulette_threshold),
-            .offers_lights = light_choice == PathTracer::LightChoice::by_wave};
+            .roulette = Roulette::parse(settings.roulette, roulette_threshold)};
 }
 
 }  // namespace
@@ -34,8 +33,7 @@ void PathTracer::Settings::declare(Parameters& parameters) {
     Integrator::Settings::declare(parameters);
 }
 
-PathTracer::PathTracer(const Settings& settings, LightChoice light_choice)
-    : Integrator(settings), rules_(rules_of(settings, light_choice)) {
+PathTracer::PathTracer(const Settings& settings) : Integrator(settings), rules_(rules_of(settings)) {
     if (rules_.roulette.is_off() && rules_.most_segments == ~0u) {
         throw InputError("without roulette a path might never end: give a depth limit too, as in --max-depth 8");
     }

@@ -16,8 +16,6 @@ struct PathRules {
     bool uniform_sampling;
     bool transparent_shadows;
     Roulette roulette;
-    /// If not, the step chooses its own lights.
-    bool offers_lights;
 };
 
 /// An integrator that follows one path for each camera ray. A subclass writes the step at one vertex, and the Wave
@@ -36,14 +34,7 @@ public:
         void declare(Parameters& parameters);
     };
 
-    enum class LightChoice : uint8_t { by_wave, by_step };
-
-    explicit PathTracer(const Settings& settings, LightChoice light_choice = LightChoice::by_wave);
-
-    /// Looks something up for a group of vertices before their steps, which get it as their `annotation`. Where a ray
-    /// has hit nothing, its surface is a stale one.
-    virtual void annotate(std::span<const Surface> /*surfaces*/, std::span<const Ray> /*rays*/,
-                          std::span<uint16_t> /*notes*/) const {}
+    explicit PathTracer(const Settings& settings);
 
     /// Gathers the light at a vertex, and returns whether the path goes on.
     virtual bool step(PathVertex& vertex) const = 0;

@@ -24,7 +24,6 @@ public:
           scene_(wave.scene_),
           rules_(wave.rules_),
           index_(index),
-          bounce_(bounce),
           path_(wave.paths_[index]),
           ray_(wave.rays_[index]),
           escaped_(!wave.hits_[index].found()),
@@ -80,14 +79,13 @@ public:
 
     /// Queues a shadow ray, and counts the light if it gets through.
     void add_if_visible(const LightConnection& connection, float weight) {
-        add_if_visible(connection.sample, connection.estimate * weight, path_.slot);
+        queue_shadow(connection.sample, connection.estimate * weight);
     }
 
     /// Draws the next segment from the BSDF, and returns whether there is one.
     bool scatter() {
         const auto sample = bsdf().sample({random().pair, random().third});
-        return sample && extend(path_, ray_, wave_.nests_ ? &wave_.interiors_[index_] : nullptr, *sample,
-                                sample->is_delta() ? 0 : after_roulette(sample->pdf, sample->weight));
+        return sample && extend(*sample, sample->is_delta() ? 0 : after_roulette(sample->pdf, sample->weight));
     }
 
     bool survive_roulette() {
@@ -97,38 +95,8 @@ public:
         return true;
     }
 
-    // What follows is for a step that draws its own samples.
-
-    const Path& path() const { return path_; }
-    const Ray& ray() const { return ray_; }
-    const Surface& surface() const { return surface_; }
+private:
     const Scattering& bsdf() const { return *bsdf_; }
-    uint16_t annotation() const { return wave_.annotations_[member()]; }
-    bool at_depth_limit() const { return wave_.at_depth_limit(index_); }
-    Rng& rng() { return rng_; }
-    float survival_chance(Spectrum weight) const { return rules_.roulette.survival_chance(weight, path_.segments); }
-    /// Whether roulette must now thin the path out, whatever its weight.
-    bool is_long() const { return survival_chance(1e30f) < 1; }
-
-    /// Set 0 is for scattering, and set 1 for a light. Each repeat has a sequence of its own.
-    Sample4 numbers(uint32_t set, uint32_t repeat) const {
-        return repeat == 0 ? wave_.random(set, index_) : numbers(set, id_of(repeat));
-    }
-
-    Sample4 numbers(uint32_t set, SampleId id) const {
-        return wave_.batch_->sampler.draw_one(id,
-                                              CameraBatch::first_free_set + bounce_ * (1 + rules_.light_samples) + set);
-    }
-
-    /// For one of a fixed `count` of samples here. A pixel's paths then take consecutive points of one sequence, which
-    /// is better stratified than a sequence for each repeat.
-    SampleId id_among(uint32_t repeat, uint32_t count) const {
-        const auto [key, index] = wave_.ids_[index_];
-        return {combine_keys(key, ~((bounce_ << 8) + count)), index * count + repeat};
-    }
-
-    /// Gives another id to the path that `follow` has just continued or started.
-    void rename(uint32_t repeat, SampleId id) { (repeat == 0 ? wave_.ids_[index_] : wave_.branches_.back().id) = id; }
 
     /// Where shadow rays see through a surface, it is no vertex: the last real one still competes for the lights.
     bool is_crossed_by(const BsdfSample& sample) const {
@@ -136,12 +104,12 @@ public:
                (rules_.transparent_shadows || wave_.bsdfs_[member()] == &wave_.false_hit_);
     }
 
-    void add_if_visible(const LightSample& sample, Spectrum estimate, uint32_t slot) {
+    void queue_shadow(const LightSample& sample, Spectrum estimate) {
         const size_t shadow = wave_.shadow_count_++;
         if (shadow == wave_.shadow_rays_.size()) [[unlikely]]
             wave_.grow_shadows();
         new (&wave_.shadow_rays_[shadow]) Ray(sample.shadow_ray(surface_, ray_.time));
-        wave_.pending_[shadow] = {path_.throughput * estimate, slot};
+        wave_.pending_[shadow] = {path_.throughput * estimate, path_.slot};
         if (wave_.shadows_may_pass_) {
             wave_.light_samples_[shadow] = sample;
             wave_.shadow_ids_[shadow] = wave_.ids_[index_];
@@ -149,59 +117,31 @@ public:
         if (wave_.nests_) wave_.shadow_interiors_[shadow] = interior_towards(sample.direction);
     }
 
-    struct Heir {
-        uint32_t slot;
-        uint32_t note;
-        /// 0 is the path itself, which must come last. Any other starts a further path.
-        uint32_t repeat;
-    };
-
-    /// Returns whether there is a next segment. Its `bsdf_pdf` will be `pdf`.
-    bool follow(const BsdfSample& sample, float pdf, const Heir& heir) {
-        if (heir.repeat == 0) {
-            path_.slot = heir.slot;
-            path_.note = heir.note;
-            return extend(path_, ray_, wave_.nests_ ? &wave_.interiors_[index_] : nullptr, sample, pdf);
-        }
-        Wave::Branch& branch = wave_.branches_.emplace_back(Wave::Branch{path_, ray_, id_of(heir.repeat)});
-        branch.path.slot = heir.slot;
-        branch.path.note = heir.note;
-        if (extend(branch.path, branch.ray, wave_.nests_ ? &branch.interior : nullptr, sample, pdf)) return true;
-        wave_.branches_.pop_back();
-        return false;
-    }
-
-private:
-    SampleId id_of(uint32_t repeat) const {
-        return {combine_keys(wave_.ids_[index_].key, (bounce_ << 8) + repeat), wave_.ids_[index_].index};
-    }
-
-    [[gnu::always_inline]] bool extend(Path& path, Ray& ray, Interior* interior, const BsdfSample& sample,
-                                       float pdf) const {
-        path.throughput *= sample.weight;
+    [[gnu::always_inline]] bool extend(const BsdfSample& sample, float pdf) {
+        path_.throughput *= sample.weight;
         if (PathLog* log = wave_.batch_->log) [[unlikely]] {
             log->back().lobe = sample.lobe;
             log->back().pdf = sample.pdf;
         }
         if (!is_crossed_by(sample)) {
-            if (at_depth_limit()) return false;
-            ++path.segments;
-            path.scattered_at = static_cast<const Anchor&>(surface_);
-            path.scatter_pdf = pdf;
-            path.eta *= sample.eta;
+            if (wave_.at_depth_limit(index_)) return false;
+            ++path_.segments;
+            path_.scattered_at = static_cast<const Anchor&>(surface_);
+            path_.scatter_pdf = pdf;
+            path_.eta *= sample.eta;
         }
-        if (interior != nullptr) *interior = interior_towards(sample.wi);
-        ray.origin = surface_.origin_towards(sample.wi);
-        ray.direction = sample.wi;
-        ray.reach = infinity;
+        if (wave_.nests_) wave_.interiors_[index_] = interior_towards(sample.wi);
+        ray_.origin = surface_.origin_towards(sample.wi);
+        ray_.direction = sample.wi;
+        ray_.reach = infinity;
         // It stays a camera ray until it first changes direction.
-        if (sample.lobe != Lobe::pass_through) ray.kind = RayKind::bounce;
+        if (sample.lobe != Lobe::pass_through) ray_.kind = RayKind::bounce;
         // A broken BSDF's sample must be reported, and must not reach Embree.
-        if (!std::isfinite(path.throughput.mean() + length_squared(sample.wi))) [[unlikely]] {
-            wave_.batch_->radiance[path.slot] = std::numeric_limits<float>::quiet_NaN();
+        if (!std::isfinite(path_.throughput.mean() + length_squared(sample.wi))) [[unlikely]] {
+            wave_.batch_->radiance[path_.slot] = std::numeric_limits<float>::quiet_NaN();
             return false;
         }
-        return !path.throughput.is_black();
+        return !path_.throughput.is_black();
     }
 
     /// The density with which a direction is drawn and then survives. Were MIS to rely on a strategy that roulette
@@ -223,7 +163,6 @@ private:
     const Scene& scene_;
     const PathRules& rules_;
     size_t index_;
-    uint32_t bounce_;
     Path& path_;
     Ray& ray_;
     bool escaped_;

@@ -2,7 +2,6 @@
 
 #include "bsdf/wrappers/uniformly_sampled.h"
 #include "core/schedule/stopwatch.h"
-#include "integrators/path/group_tracer.h"
 #include "integrators/path/path_vertex.h"
 
 namespace nacre {
@@ -64,6 +63,11 @@ void Wave::describe_hits(size_t first, size_t last) {
     for (size_t index = first; index < last; ++index) {
         if (hits_[index].found()) scene_.geometry().describe(rays_[index], hits_[index], surfaces_[index - first]);
     }
+    for (size_t index = first; index < last; ++index) {
+        if (!hits_[index].found()) continue;
+        const Material& material = scene_.material(surfaces_[index - first]);
+        if (!material.is_constant()) material.prefetch(surfaces_[index - first]);
+    }
 }
 
 void Wave::read_materials(size_t first, size_t last) {
@@ -117,29 +121,17 @@ void Wave::choose_lights(size_t first, size_t last) {
 void Wave::step_paths(uint32_t bounce) {
     size_t survivors = 0;
     std::array<bool, group_size> survives{};
-    // A log is kept vertex by vertex.
-    const auto* group_tracer = batch_->log == nullptr ? dynamic_cast<const GroupTracer*>(&tracer_) : nullptr;
-    std::vector<PathVertex> vertices;
-    if (group_tracer != nullptr) vertices.reserve(group_size);
     for (size_t first = 0; first < paths_.size(); first += group_size) {
         const size_t last = std::min(first + group_size, paths_.size());
         describe_hits(first, last);
         read_materials(first, last);
         if (nests_) apply_nesting(first, last);
-        if (rules_.offers_lights) choose_lights(first, last);
-        tracer_.annotate(std::span(surfaces_).first(last - first), std::span(rays_).subspan(first, last - first),
-                         std::span(annotations_).first(last - first));
-        if (group_tracer != nullptr) {
-            vertices.clear();
-            for (size_t index = first; index < last; ++index) vertices.emplace_back(*this, index, bounce);
-            group_tracer->step_group(vertices, std::span(survives).first(last - first));
-        } else {
-            for (size_t index = first; index < last; ++index) {
-                if (batch_->log != nullptr) [[unlikely]]
-                    log_arrival(index);
-                PathVertex vertex(*this, index, bounce);
-                survives[index - first] = tracer_.step(vertex);
-            }
+        choose_lights(first, last);
+        for (size_t index = first; index < last; ++index) {
+            if (batch_->log != nullptr) [[unlikely]]
+                log_arrival(index);
+            PathVertex vertex(*this, index, bounce);
+            survives[index - first] = tracer_.step(vertex);
         }
         for (size_t index = first; index < last; ++index) {
             paths_[survivors] = paths_[index];
@@ -153,13 +145,6 @@ void Wave::step_paths(uint32_t bounce) {
     rays_.resize(survivors);
     ids_.resize(survivors);
     if (nests_) interiors_.resize(survivors);
-    for (const auto& [path, ray, id, interior] : branches_) {
-        paths_.push_back(path);
-        rays_.push_back(ray);
-        ids_.push_back(id);
-        if (nests_) interiors_.push_back(interior);
-    }
-    branches_.clear();
 }
 
 void Wave::log_arrival(size_t index) const {
@@ -171,7 +156,7 @@ void Wave::grow_shadows() {
     const size_t size = 2 * shadow_count_;
     shadow_rays_.resize(size);
     pending_.resize(size);
-    blocked_.resize(size);
+    obstacles_.resize(size);
     if (shadows_may_pass_) light_samples_.resize(size);
     if (shadows_may_pass_) shadow_interiors_.resize(size);
     if (shadows_may_pass_) shadow_ids_.resize(size);
@@ -179,15 +164,15 @@ void Wave::grow_shadows() {
 
 void Wave::trace_shadows(uint32_t bounce) {
     timed(traversal_seconds_,
-          [&] { scene_.geometry().occluded(std::span(shadow_rays_).first(shadow_count_), blocked_, false); });
+          [&] { scene_.geometry().find_obstacles(std::span(shadow_rays_).first(shadow_count_), obstacles_); });
     batch_->rays_traced += shadow_count_;
     for (size_t i = 0; i < shadow_count_; ++i) {
         const auto& [radiance, slot] = pending_[i];
         if (!shadows_may_pass_) {
-            batch_->radiance[slot] += radiance * (blocked_[i] != 0 ? 0.f : 1.f);
-        } else if (blocked_[i] == 0) {
+            batch_->radiance[slot] += radiance * (obstacles_[i] != Obstacle::none ? 0.f : 1.f);
+        } else if (obstacles_[i] == Obstacle::none) {
             batch_->radiance[slot] += radiance * shadow_interiors_[i].transmittance(shadow_rays_[i].reach);
-        } else {
+        } else if (obstacles_[i] == Obstacle::maybe_crossable) {
             arena_.reset();
             Rng rng = shadow_ids_[i].rng(2 * bounce + 1);
             batch_->radiance[slot] +=

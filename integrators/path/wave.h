@@ -17,10 +17,8 @@ struct Path {
     float eta = 1;
     /// Including the one being traced.
     uint32_t segments = 1;
-    /// Its camera sample's place in the batch. Several paths may share one.
+    /// Its camera sample's place in the batch.
     uint32_t slot = 0;
-    /// For the step's own use.
-    uint32_t note = 0;
 };
 
 /// The paths of a batch, advanced together a bounce at a time, so that their rays are traced in packets and their
@@ -53,14 +51,6 @@ private:
         std::optional<LightSample> sample;
         float probability;
         bool is_delta;
-    };
-
-    /// A further path that starts at a vertex.
-    struct Branch {
-        Path path;
-        Ray ray;
-        SampleId id;
-        Interior interior;
     };
 
     void draw_samples(uint32_t bounce);
@@ -100,8 +90,6 @@ private:
     std::vector<Interior> interiors_;
     /// The bounce's sets, one after another: that for scattering, then one for each light sample.
     std::vector<Sample4> samples_;
-    /// Those that join at the next bounce.
-    std::vector<Branch> branches_;
 
     // One entry for each path of the group.
     std::array<Surface, group_size> surfaces_;
@@ -109,7 +97,6 @@ private:
     std::array<const Bsdf*, group_size> bsdfs_{};
     std::array<Frame, group_size> frames_;
     std::array<BsdfContext, group_size> contexts_;
-    std::array<uint16_t, group_size> annotations_{};
     /// As many for each as there are light samples.
     std::vector<ChosenLight> chosen_;
 
@@ -117,7 +104,7 @@ private:
     size_t shadow_count_ = 0;
     std::vector<Ray> shadow_rays_;
     std::vector<PendingLight> pending_;
-    std::vector<uint8_t> blocked_;
+    std::vector<Obstacle> obstacles_;
     /// Only where shadows may pass.
     std::vector<LightSample> light_samples_;
     std::vector<Interior> shadow_interiors_;

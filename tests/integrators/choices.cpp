@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include "app/compare/metrics.h"
-#include "integrators/guided/lobes.h"
+#include "integrators/guided/simd/cell_warps.h"
 #include "io/checkpoint/checkpoint.h"
-#include "io/image/image_files.h"
-#include "lights/distant_light.h"
 #include "tests/support/chi_square.h"
 #include "tests/support/scenes.h"
 
@@ -54,25 +52,6 @@ TEST_CASE("far lamps add little noise") {
     CHECK(1024 * mean_value(film.variances()) / sqr(mean_value(film.picture())) < 5);
 }
 
-TEST_CASE("a sky tells the numbers from which it gives a direction") {
-    const Folder folder;
-    Picture map{600, 300, {}};
-    for (uint32_t i = 0; i < 600 * 300; ++i)
-        map.pixels.emplace_back(i % 600 < 300 ? 1 : 0.1f + 9 * pow5(bits_to_unit(mix_bits(i))));
-    write_image(folder / "sky.exr", map);
-    for (const std::string& emitter :
-         {white_sky, std::string(R"(<emitter type="envmap"><string name="filename" value="sky.exr"/></emitter>)")}) {
-        const TestScene test(camera({0, 0, 1}, {}) + emitter, {}, folder);
-        const auto& sky = dynamic_cast<const Environment&>(*test.scene().lights().parts(0)[0]);
-        Rng rng(2);
-        for (int i = 0; i < 200; ++i) {
-            const Vec2 u = rng.uniform_2d();
-            const Vec2 back = *sky.numbers_for(sky.sample({}, u)->direction);
-            CHECK(std::abs(back.x - u.x) + std::abs(back.y - u.y) < 1e-3);
-        }
-    }
-}
-
 TEST_CASE("a mixture of lobes finds two spots of light, and samples them as its pdf says") {
     Rng rng(3);
     std::vector<LobeMixture::Weighted> directions;
@@ -80,17 +59,20 @@ TEST_CASE("a mixture of lobes finds two spots of light, and samples them as its 
     for (int i = 0; i < 400; ++i)
         directions.push_back(
             {i % 4 == 0 ? -sample_cap(rng.uniform_2d(), 0.3f) : sample_cap(rng.uniform_2d(), 0.002f), 1});
-    const LobeMixture mixture(directions, 8, 400);
+    const Cell cell{.lobes = LobeMixture(directions, 8, 400)};
+    const LobeMixture& mixture = cell.lobes;
+    const CellPack cells{&cell, 0};
 
     CHECK(mixture.pdf({1, 0, 0}) < 0.01);
     const auto draw = [&](Rng& numbers) {
         const float choice = numbers.uniform();
-        return mixture.sample(choice, numbers.uniform_2d());
+        const Vec2 u = numbers.uniform_2d();
+        return lane_of(cells.sample_lobes(choice, {u.x, u.y}), 0);
     };
     int in_small_spot = 0;
     for (int i = 0; i < 4000; ++i) in_small_spot += draw(rng).z > 1 - 0.002f ? 1 : 0;
     CHECK(in_small_spot / 4000. == near(0.75, 0.25));
-    CHECK(direction_excess(draw, [&](const Vec3& w) { return mixture.pdf(w); }) < chi_square_limit);
+    CHECK(direction_excess(draw, [&](const Vec3& w) { return cells.lobes_pdf(Vec3Pack(w))[0]; }) < chi_square_limit);
     CHECK(direction_excess(draw, [&](const Vec3& w) { return mixture.pdf(w) * (1 + 0.1 * w.z); }) > chi_square_limit);
 }
 

@@ -55,10 +55,10 @@ TEST_CASE("guided goes on to the bit across its rounds, with any threads") {
         return film.at_rest();
     };
     const FilmState empty(test.scene().camera().film().layout());
-    const FilmState early = advance(empty, 1001, 3);
-    const FilmState whole = advance(empty, 1100, 1);
+    const FilmState early = advance(empty, 4001, 3);
+    const FilmState whole = advance(empty, 4200, 1);
     CHECK(early.learned != whole.learned);
-    CHECK((advance(advance(early, 1027, 2), 1100, 3) == whole));
+    CHECK((advance(advance(early, 4099, 2), 4200, 3) == whole));
 
     // The second tile stays a round behind the first, as after a stop at a noise.
     FilmState uneven = whole;
@@ -66,7 +66,7 @@ TEST_CASE("guided goes on to the bit across its rounds, with any threads") {
     for (size_t i = 0; i < uneven.pixels.size(); ++i) {
         if (i % 20 >= FilmLayout::tile_size) uneven.pixels[i] = early.pixels[i];
     }
-    CHECK((advance(uneven, 1100, 2) == whole));
+    CHECK((advance(uneven, 4200, 2) == whole));
 }
 
 }  // namespace

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/simd/rows.h"
+#include "lights/light_set.h"
+#include "lights/simd/light_sample_pack.h"
+
+namespace nacre {
+
+/// The lights of a set's tree. Those that have an outline and glow evenly are sampled a pack at a time wherever they
+/// look small, with the density that their shapes have.
+class Lamps {
+public:
+    explicit Lamps(const LightSet& lights);
+
+    /// Returns the lanes that it has served. The others are left to their Lights.
+    Mask sample(Uints item, const Vec3Pack& from, const Vec2Pack& u, LightSamplePack& sample) const;
+
+private:
+    struct Lamp {
+        Vec3Pack origin;
+        /// Infinite for a light that is never served.
+        Floats radius_squared = infinity;
+        Vec3Pack first_edge;
+        /// An Outline::Kind.
+        Uints kind = 0;
+        Vec3Pack second_edge;
+        Floats clearance = 0;
+        /// Towards the side that glows.
+        Vec3Pack normal;
+        Floats area = 0;
+        SpectrumPack radiance = SpectrumPack::all(0);
+        Mask is_two_sided;
+    };
+
+    static Lamp lamp_of(const LightSet::Choice& choice);
+
+    Rows<Lamp> lamps_;
+};
+
+}  // namespace nacre

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/simd/packed_grid.h"
+#include "lights/distant_light.h"
+#include "lights/sky_map.h"
+
+namespace nacre {
+
+/// An `envmap` or a `constant` for packs. The light must outlive it.
+class PackedSky {
+public:
+    struct View {
+        Vec3Pack direction;
+        SpectrumPack radiance;
+        /// With which `sample` picks the direction, and the numbers from which it does.
+        Floats pdf;
+        Vec2Pack numbers;
+    };
+
+    static bool serves(const Environment& sky);
+    explicit PackedSky(const Environment& sky);
+
+    View sample(const Vec2Pack& u) const;
+    View look(const Vec3Pack& direction) const;
+
+private:
+    FramePack frame() const { return {Vec3Pack(map_->frame.s), Vec3Pack(map_->frame.t), Vec3Pack(map_->frame.n)}; }
+    View view(const Vec3Pack& direction, const PackedGrid::Point& point, Floats sin_theta) const;
+
+    /// Null for an even sky.
+    const SkyMap* map_ = nullptr;
+    std::optional<PackedGrid> cells_;
+    Spectrum even_radiance_;
+};
+
+}  // namespace nacre

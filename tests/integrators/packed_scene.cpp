@@ -1,0 +1,132 @@
+// Surfaces and lights in packs, against the same one at a time.
+
+#include "integrators/guided/simd/packed_scene.h"
+
+#include "core/sampling/warp.h"
+#include "io/image/image_files.h"
+#include "tests/support/scenes.h"
+
+namespace nacre::test {
+namespace {
+
+Vec3 point_within(Rng& rng, float radius) { return sample_cap(rng.uniform_2d(), 2) * (radius * rng.uniform()); }
+
+Vec2Pack uniform_pairs(Rng& rng) {
+    const auto draw = [&](uint32_t) { return rng.uniform(); };
+    return {Floats::generate(draw), Floats::generate(draw)};
+}
+
+/// Of each kind of shape that packs treat in a way of its own. All of them glow.
+std::string still_life(const Folder& folder) {
+    folder.write("bent.obj",
+                 "v 0 0 0\nv 2 0 0\nv 0 2 0\nv 2 2 1\nvn 0 0 1\nvn 0.6 0 0.8\nvt 0 0\nvt 1 0.3\nvt 0.2 1\n"
+                 "f 1/1/1 2/2/2 3/3/1\nf 2/2/2 4/1/2 3/3/1\n");
+    const auto lamp = [](double radiance) {
+        return glow(radiance) + bsdf("diffuse", R"(<texture type="checkerboard" name="reflectance"/>)");
+    };
+    return camera({0, 0, 1}, {}) + shape("cube", R"(<rotate x="1" angle="20"/><translate x="-2"/>)", lamp(1)) +
+           shape("rectangle", R"(<scale x="-1" y="2"/><translate z="-2"/>)", lamp(2)) +
+           shape("sphere", R"(<translate y="-2"/>)", lamp(3)) + shape("disk", R"(<translate z="2"/>)", lamp(4)) +
+           shape("obj", "", R"(<string name="filename" value="bent.obj"/>)" + lamp(5));
+}
+
+TEST_CASE("a pack of rays meets the surfaces that each ray meets") {
+    const Folder folder;
+    const TestScene test(still_life(folder), {}, folder);
+    const Accelerator& geometry = test.scene().geometry();
+    const SurfaceReader reader(geometry);
+    Rng rng(1);
+    int described_together = 0;
+    for (int i = 0; i < 300; ++i) {
+        RayPack rays{};
+        for (uint32_t lane = 0; lane < pack_size; ++lane)
+            rays.set(lane, {point_within(rng, 3), sample_cap(rng.uniform_2d(), 2), 4});
+        HitPack hits{};
+        std::array<Obstacle, pack_size> obstacles{};
+        geometry.intersect({&rays, 1}, pack_size, {&hits, 1}, false);
+        geometry.find_obstacles({&rays, 1}, obstacles);
+        SurfacePack pack{};
+        std::array<Surface, pack_size> surfaces{};
+        reader.describe(rays, hits, hits.found(), pack, surfaces.data());
+        for (uint32_t lane = 0; lane < pack_size; ++lane) {
+            const Hit hit = geometry.intersect(rays[lane]);
+            REQUIRE(hits.shape[lane] == hit.shape);
+            CHECK((obstacles[lane] == Obstacle::opaque) == hit.found());
+            if (!hit.found()) continue;
+            Surface alone;
+            geometry.describe(rays[lane], hit, alone);
+            Surface& packed = surfaces[lane];
+            reader.complete(rays, hits, pack, lane, packed);
+            described_together += pack.is_whole[lane] ? 0 : 1;
+            CHECK(length(packed.position - alone.position) + length(packed.normal - alone.normal) +
+                      length(packed.shading_normal - alone.shading_normal) <
+                  1e-4);
+            CHECK(std::abs(packed.uv.x - alone.uv.x) + std::abs(packed.uv.y - alone.uv.y) < 1e-4);
+            CHECK(packed.clearance / alone.clearance == near(1, 1e-2));
+        }
+    }
+    CHECK(described_together > 100);
+}
+
+TEST_CASE("lamps in packs give the samples that their lights give") {
+    const Folder folder;
+    const TestScene test(still_life(folder), {}, folder);
+    const LightSet& lights = test.scene().lights();
+    const Lamps lamps(lights);
+    Rng rng(2);
+    std::vector<int> served(lights.source_count());
+    for (int i = 0; i < 1000; ++i) {
+        const Uints items = truncate(uniform_pairs(rng).x * static_cast<float>(lights.tree().size()));
+        const Vec3 from = point_within(rng, 20);
+        const Vec2Pack u = uniform_pairs(rng);
+        LightSamplePack pack{};
+        lamps.sample(items, Vec3Pack(from), u, pack).for_each([&](uint32_t lane) {
+            const LightSet::Choice choice = lights.tree_item(items[lane]);
+            const auto alone = choice.sample(from, u[lane], 0);
+            REQUIRE((pack.pdf[lane] > 0) == (alone && !alone->radiance.is_black()));
+            if (!(pack.pdf[lane] > 0)) return;
+            ++served[choice.source];
+            CHECK(length(pack[lane].target->position - alone->target->position) < 1e-3);
+            CHECK(pack.pdf[lane] == near(alone->pdf, 2e-3));
+            CHECK(pack.radiance[lane].mean() == alone->radiance.mean());
+        });
+    }
+    // The cube, the rectangle and the sphere.
+    CHECK(std::min({served[0], served[1], served[2]}) > 30);
+}
+
+TEST_CASE("a sky in packs is its light, and tells the numbers from which it gives a direction") {
+    const Folder folder;
+    Picture map{600, 300, {}};
+    for (uint32_t i = 0; i < 600 * 300; ++i)
+        map.pixels.emplace_back(i % 600 < 300 ? 1 : 0.1f + 9 * pow5(bits_to_unit(mix_bits(i))));
+    write_image(folder / "sky.exr", map);
+    const std::string envmap = R"(<emitter type="envmap"><string name="filename" value="sky.exr"/>
+        <transform name="to_world"><rotate x="0.6" y="0.8" angle="50"/></transform></emitter>)";
+    for (const std::string& emitter : {white_sky, envmap}) {
+        const TestScene test(camera({0, 0, 1}, {}) + emitter, {}, folder);
+        const auto& sky = dynamic_cast<const Environment&>(*test.scene().lights().parts(0)[0]);
+        const PackedSky packed(sky);
+        Rng rng(3);
+        // Rounding may carry a direction into the next texel.
+        uint32_t strays = 0;
+        for (int i = 0; i < 200; ++i) {
+            const Vec2Pack u = uniform_pairs(rng);
+            const PackedSky::View drawn = packed.sample(u);
+            const PackedSky::View seen = packed.look(drawn.direction);
+            for (uint32_t lane = 0; lane < pack_size; ++lane) {
+                const auto [radiance, pdf] = sky.look(lane_of(drawn.direction, lane));
+                const bool holds =
+                    drawn.pdf[lane] == near(pdf, 1e-3) && seen.pdf[lane] == near(pdf, 1e-3) &&
+                    std::abs(seen.numbers.x[lane] - u.x[lane]) + std::abs(seen.numbers.y[lane] - u.y[lane]) < 1e-3;
+                strays += holds ? 0 : 1;
+                CHECK(drawn.radiance[lane].mean() == near(radiance.mean(), 1e-2));
+                CHECK(seen.radiance[lane].mean() == near(radiance.mean(), 1e-2));
+            }
+        }
+        CHECK(strays <= 2);
+    }
+}
+
+}  // namespace
+}  // namespace nacre::test
