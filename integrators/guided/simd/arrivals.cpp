@@ -163,7 +163,9 @@ inline void Arrivals::list_visits(const Bounce& bounce, bool has_learned, Group&
         .eta = paths.eta,
         .splits = paths.splits};
     visit.first_cell = select(paths.segments == 1, visit.cell, paths.first_cell);
-    has_learned ? plan_by_cells(visit, bounce.cells, arrival.is_smooth) : plan_plainly(visit);
+    has_learned
+        ? plan_by_cells(visit, bounce.cells, arrival.is_smooth, has_any(arrival.traits, PackedScene::has_matte_lobe))
+        : plan_plainly(visit);
     visit.lighting = select(arrival.is_smooth & Mask::all(!bounce.packed.scene.lights().is_dark()), visit.lighting, 0);
 
     // A number closer to 1 could round a whole mean up.

@@ -39,13 +39,19 @@ inline void plan_plainly(VisitPack& visit) {
     return max(by_moment * spread, min(by_moment, 1));
 }
 
+/// Of the paths that `mis` keeps, since what training has missed must not become a firefly. A cell cannot tell which
+/// rays a glossy surface sends to a lamp, and thinning the first two bounces spoils their stratification: doing both
+/// raised the variance for the same rays by up to 1.6 times.
+inline Floats least_share(const VisitPack& visit, Mask is_matte) {
+    return select(is_matte & (visit.segments > 2), 0.4f, Floats(1));
+}
+
 /// At least 1.
 inline Floats nearest_power_of_two(Floats count) { return from_bits(bits_of(max(count * 1.35f, 1)) & 0x7f800000u); }
 
-[[gnu::always_inline]] inline void plan_by_cells(VisitPack& visit, std::span<const Cell> all, Mask is_smooth) {
-    // What training has missed must not become a firefly, so nothing is thinned out to below this share of what `mis`
-    // keeps.
-    constexpr float least_share = 0.2f;
+[[gnu::always_inline]] inline void plan_by_cells(VisitPack& visit, std::span<const Cell> all, Mask is_smooth,
+                                                 Mask is_matte) {
+    constexpr float fewest_lights = 0.2f;
     constexpr uint32_t most_splits = 4;
     constexpr auto most_samples = static_cast<float>(VisitPack::most_samples);
     const CellPack cells{all.data(), visit.cell};
@@ -54,8 +60,9 @@ inline Floats nearest_power_of_two(Floats count) { return from_bits(bits_of(max(
     const Floats plain = plain_survival(visit);
     const Floats most_rays =
         select(is_long(visit), plain, select(is_smooth & (visit.splits < most_splits), most_samples, Floats(1)));
-    const Floats rays = clamp(samples_for(cells, &Cell::scattering, stake), least_share * plain, most_rays);
-    const Floats lights = clamp(samples_for(cells, &Cell::lighting, stake), least_share, most_samples);
+    const Floats rays =
+        clamp(samples_for(cells, &Cell::scattering, stake), least_share(visit, is_matte) * plain, most_rays);
+    const Floats lights = clamp(samples_for(cells, &Cell::lighting, stake), fewest_lights, most_samples);
     // A power of two keeps a pixel's samples stratified, and light samples then err less than their variance says.
     const Mask is_first = visit.segments == 1;
     visit.scattering = select(is_first, nearest_power_of_two(rays), rays);
