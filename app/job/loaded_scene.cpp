@@ -39,6 +39,10 @@ LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& optio
       scene_(description_, builder_, {bvh_of(options), integrator_.settings().hide_emitters}) {
     integrator_.require_support(scene_);
     if (const std::string warning = integrator_.warning(scene_); !warning.empty()) diagnostics.warn({}, warning);
+    // The square of a triangle's area must fit in a float.
+    if (const float radius = scene_.geometry().bounds().radius(); radius > 1e9f || (radius > 0 && radius < 1e-6f))
+        diagnostics.warn(
+            {}, "the scene's radius is not within 1e-6 to 1e9 units, so its picture may be too dark: scale it");
 }
 
 Fingerprint LoadedScene::fingerprint() const {

@@ -44,7 +44,8 @@ struct BeckmannPack {
         return select(a < 1.6f, a * (3.535f + 2.181f * a) / (1 + a * (2.276f + 2.577f * a)), 1);
     }
 
-    /// Times wo, the mean visible slope over alpha. It is exact for a view from above and for a grazing one.
+    /// The mean visible slope is alpha x this x (wo.x, wo.y). That is exact for a view from above and for a grazing
+    /// one.
     Floats lean(const Vec3Pack& wo) const { return alpha / (2 * wo.z + 1.128f * alpha * sine(wo)); }
 
     FacetTermsPack terms(const Vec3Pack& wo, const Vec3Pack& wi, const Vec3Pack& h) const {

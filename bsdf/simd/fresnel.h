@@ -7,7 +7,7 @@
 namespace nacre {
 
 inline Floats fresnel_dielectric(Floats cosine, Floats eta) {
-    // Times eta.
+    // The cosine of the refracted ray, times eta.
     const Floats far = safe_sqrt(sqr(eta) - 1 + sqr(cosine));
     const Floats near = sqr(eta) * cosine;
     const Floats sum = sqr((cosine - far) * (near + far)) + sqr((near - far) * (cosine + far));

@@ -47,8 +47,8 @@ SpectrumPack StandardBsdfs::Highlight::reflectance(Floats cosine) const {
 
 Floats StandardBsdfs::transmittance(const BsdfPack& bsdf, Floats coat_eta, Floats cosine) const {
     Floats share = 1;
-    if (const Mask is_smooth = (coat_eta > 0) & bsdf.has(Kind::mirror); is_smooth.any())
-        share = select(is_smooth, 1 - fresnel_dielectric(cosine, coat_eta), share);
+    if (const Mask is_polished = (coat_eta > 0) & bsdf.has(Kind::mirror); is_polished.any())
+        share = select(is_polished, 1 - fresnel_dielectric(cosine, coat_eta), share);
     if (const Mask is_rough = (coat_eta > 0) & !bsdf.has(Kind::mirror); is_rough.any()) {
         const Floats position = cosine * (CoatTransmittance::nodes - 1);
         const Uints below = truncate(clamp(position, 0, CoatTransmittance::nodes - 2));

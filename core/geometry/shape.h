@@ -63,6 +63,9 @@ public:
     virtual float sample_from(uint32_t part, const Vec3& from, Vec2 u, Detail detail, Surface& surface) const;
     virtual float pdf_from(const Vec3& from, const Surface& surface) const;
 
+    /// From here on, the time that `looks_small` saves outweighs the noise that it adds.
+    static constexpr float radii_to_look_small = 2;
+
 protected:
     static float per_solid_angle(float per_area, const Vec3& from, const Surface& surface) {
         const Vec3 span = surface.position - from;
@@ -72,9 +75,9 @@ protected:
     }
 
     /// Whether a flat part is so distant that sampling its area is as good as sampling its solid angle, which costs
-    /// more. From 2 radii on, the time saved outweighs the noise that is added.
+    /// more.
     static bool looks_small(const Vec3& from, const Vec3& centre, float radius_squared) {
-        return length_squared(from - centre) > 4 * radius_squared;
+        return length_squared(from - centre) > sqr(radii_to_look_small) * radius_squared;
     }
 
 private:

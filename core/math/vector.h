@@ -36,7 +36,7 @@ struct Vector3 {
     friend constexpr Vector3 operator*(const Vector3& a, T s) { return {a.x * s, a.y * s, a.z * s}; }
     friend constexpr Vector3 operator*(T s, const Vector3& a) { return a * s; }
     friend constexpr Vector3 operator/(const Vector3& a, T s) { return a * (1 / s); }
-    friend constexpr bool operator==(const Vector3&, const Vector3&) = default;
+    friend bool operator==(const Vector3&, const Vector3&) = default;
 
     friend constexpr T dot(const Vector3& a, const Vector3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
     friend constexpr Vector3 cross(const Vector3& a, const Vector3& b) {

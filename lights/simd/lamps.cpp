@@ -84,7 +84,7 @@ Mask Lamps::sample(Uints item, const Vec3Pack& from, const Vec2Pack& u, LightSam
     sample.pdf = select((is_sphere | lamp.is_two_sided | (cosine > 0)) & (pdf < infinity), pdf, 0);
     sample.radiance = lamp.radiance;
     sample.has_target = Mask::all(true);
-    return distance_squared > 4 * lamp.radius_squared;
+    return distance_squared > sqr(Shape::radii_to_look_small) * lamp.radius_squared;
 }
 
 }  // namespace nacre

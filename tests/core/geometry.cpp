@@ -21,6 +21,14 @@ Surface surface_at(const Accelerator& geometry, const Ray& ray, const Hit& hit) 
     return surface;
 }
 
+TEST_CASE("a scene too large or too small for floats gets a warning") {
+    for (const double scale : {1e-9, 1e-5, 1e8, 1e10}) {
+        const TestScene test(camera({0, 0, 1}, {}) + white_sky +
+                             shape("cube", fmt::format(R"(<scale value="{}"/>)", scale), ""));
+        CHECK(test.warnings().size() == (scale < 1e-6 || scale > 1e9 ? 1 : 0));
+    }
+}
+
 TEST_CASE("rays neither leak out of a closed shape nor hit the surface that they leave, at any scale") {
     for (const std::string& placement : placements) {
         for (const std::string& solid : {shape("cube", tilt + placement, ""), shape("sphere", tilt + placement, ""),

@@ -6,7 +6,7 @@
 namespace nacre {
 namespace {
 
-/// Appends those of the lanes of `kept`, and may write one more.
+/// Writes the sites of the lanes of `kept` from `count` on, and may write one more. Returns the new count.
 size_t add_sites(std::span<Site> sites, size_t count, const SurfacePack& surface, const Vec3Pack& arriving,
                  Mask is_matte, Mask kept) {
     const Vec3Pack& normal = surface.shading_normal;

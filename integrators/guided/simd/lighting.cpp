@@ -130,9 +130,10 @@ void connect(const Bounce& bounce, const Group& group, const Draw& draw, ShadowQ
         CellPack{bounce.cells.data(), visit.cell}.mixed_pdf(light.direction, reflected.pdf, visit.guided_share);
     const Floats weight = select(draw.is_delta, 1, power_heuristic(density, visit.scattering * rival));
     const SpectrumPack estimate = reflected.f * light.radiance * (weight / density);
-    // Light that could add little is seldom worth its shadow ray. Training must see all of it.
+    // Light that could add little is seldom worth its shadow ray. Training must see all of it, and so must the count of
+    // invalid samples: `min` turns a NaN into 1.
     const Floats survival =
-        bounce.recorder != nullptr ? 1 : clamp(2 * sqrt((visit.stake * sqr(estimate)).mean()), 0.02f, 1);
+        bounce.recorder != nullptr ? 1 : max(min(2 * sqrt((visit.stake * sqr(estimate)).mean()), 1), 0.02f);
     const Mask is_kept = is_drawn & !reflected.f.is_black() & !estimate.is_black() &
                          (bounce.uniform(draw.id, Bounce::Stream::shadow_roulette) < survival);
 

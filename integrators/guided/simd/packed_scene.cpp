@@ -45,7 +45,6 @@ void PackedScene::find_sky() {
         const auto group = lights.group_of(source, 0);
         if (!group || lights.probability_in_group({}, source, 0) < 1) return;
         sky.emplace(*environment);
-        sky_source = source;
         sky_group = *group;
         contents_[sky_group] = packed_sky;
     }

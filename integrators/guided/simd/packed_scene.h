@@ -16,9 +16,11 @@ public:
     /// Bits that describe a shape.
     enum Trait : uint32_t {
         glows = 1,
-        /// Its material is shaded one hit at a time. Otherwise it has the standard form, and the next three apply.
+        /// Its material is shaded one hit at a time. Otherwise it has the standard form.
         is_single = 2,
+        /// Only of the standard form.
         is_textured = 4,
+        // Of its typical BSDF.
         scatters = 8,
         is_smooth = 16,
         has_matte_lobe = 32,
@@ -47,7 +49,6 @@ public:
     StandardBsdfs bsdfs;
     /// Only where it is the one environment, at rest, and has a group to itself.
     std::optional<PackedSky> sky;
-    uint32_t sky_source = ~0u;
     uint32_t sky_group = 0;
     /// Stands for everywhere before anything is learned.
     Cell blank_cell;

@@ -12,6 +12,7 @@ namespace {
 PathPack from_camera(const CameraBatch& batch, size_t first) {
     const Uints slot = min(lane_numbers() + static_cast<uint32_t>(first), static_cast<uint32_t>(batch.rays.size() - 1));
     const auto ray = [&](uint32_t lane) -> const Ray& { return batch.rays[slot[lane]]; };
+    static_assert(offsetof(Ray, reach) == offsetof(Ray, direction) + sizeof(Vec3));
     const Columns start = gather_quads([&](uint32_t lane) { return quad_at(&ray(lane).origin); });
     const Columns aim = gather_quads([&](uint32_t lane) { return quad_at(&ray(lane).direction); });
     return {.ray = {{start[0], start[1], start[2]},

@@ -17,18 +17,18 @@ void ShadowQueue::trace(const Bounce& bounce) {
         for (uint32_t member = 0; member < count; member += pack_size) {
             const Pending pending = pending_[pending_.run_from(first + member)];
             const Uints met = Uints::generate([&](uint32_t lane) { return obstacles[member + lane]; });
-            const Mask is_open = lanes_before(member, count) & (met != static_cast<uint32_t>(Obstacle::opaque));
-            SpectrumPack radiance = pending.radiance * select(is_open, 1, Floats(0));
+            const Mask is_clear = met == static_cast<uint32_t>(Obstacle::none);
+            const Mask may_cross =
+                Mask::all(bounce.packed.shadows.is_needed()) & (met != static_cast<uint32_t>(Obstacle::opaque));
+            const Mask is_open = lanes_before(member, count) & (is_clear | may_cross);
+            SpectrumPack radiance = select(is_open, pending.radiance, SpectrumPack::all(0));
             if (bounce.packed.shadows.is_needed()) {
-                const Mask is_dimmed =
-                    (met != static_cast<uint32_t>(Obstacle::none)) | Mask::all(scene.nesting().is_used());
+                const Mask is_dimmed = (!is_clear) | Mask::all(scene.nesting().is_used());
                 (is_open & is_dimmed).for_each([&](uint32_t lane) {
                     radiance.set(
                         lane, radiance[lane] * share_through(bounce, first + member + lane,
                                                              rays[member / pack_size][lane], obstacles[member + lane]));
                 });
-            } else {
-                radiance = radiance * select(met == static_cast<uint32_t>(Obstacle::none), 1, Floats(0));
             }
             add_to(bounce.batch.radiance, pending.slot, radiance);
         }

@@ -32,7 +32,7 @@ struct VisitPack {
     Uints splits;
 
     /// For one of a technique's `count` samples. At the first hit that is a whole number, and a pixel's paths take
-    /// consecutive points of one sequence, which is better stratified than the later ones' sequence for each repeat.
+    /// consecutive points of one sequence, which stratifies them best. At later hits each repeat has its own sequence.
     SampleIdPack id_of(Uints repeat, Floats count, uint32_t bounce) const {
         const Uints whole = truncate(count);
         const Mask is_consecutive = (segments == 1) & (whole > 1);
