@@ -86,14 +86,15 @@ std::vector<int16_t> allot_paths(const Window& crop, std::span<const Sounding> s
     const Grid errors = average([&](const Sounding& sounding, int square) {
         const Spectrum level = Spectrum::generate([&](int channel) { return levels[channel].values[square]; });
         // How many fireflies a region has tells more than how bright the brightest is.
-        constexpr float most_error = 10;
+        constexpr float most_error = 100;
         return std::min((sounding.variance / (sqr(level) + static_cast<float>(noise_floor))).mean(), most_error);
     });
     const Grid costs = smooth(average([](const Sounding& sounding, int) { return sounding.cost; }), 2);
 
-    // A pixel's own few paths may have missed what those of its neighbours, near or far, have found.
+    // A pixel's own few paths may have missed what those of its neighbours, near or far, have found. A rare
+    // caustic shows in only a few soundings of the wide band that it covers.
     const Grid near = smooth(errors, 2);
-    const Grid far = smooth(errors, 10);
+    const Grid far = smooth(errors, 24);
     const Grid needs = empty.map([&](int x, int y) {
         return std::sqrt(mix(near.at(x, y), far.at(x, y), 0.7f) / std::max(costs.at(x, y), 1.f));
     });
