@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Called by ./dev bench.  bench.sh BUILD_DIR CACHE_DIR ARGS...
+# Called by ./dev bench.  bench.sh BUILD_DIR CACHE_DIR TOOLCHAIN ARGS...
 set -euo pipefail
-root=$(cd "$(dirname "$0")/.." && pwd) build=$1 cache=$2
-shift 2
+root=$(cd "$(dirname "$0")/.." && pwd) build=$1 cache=$2 toolchain=${3% clang}
+shift 3
 
 case ${1:-all} in
 all | rays | bsdfs | checkpoints) exec "$build/bin/nacre_bench" "$@" ;;
@@ -10,5 +10,14 @@ esac
 
 source "$root/tools/python.sh"
 packages=(numpy==1.26.4 OpenEXR==3.5.5)
-[[ " $* " != *" --mitsuba "* ]] || packages+=(mitsuba==3.9.1)
+if [[ " $* " == *" --mitsuba "* ]]; then
+    packages+=(mitsuba==3.9.1)
+    # Its vector back end aborts on the LLVM 15 of Debian 12. In conda's environment, clang-format-19 brings a later one.
+    if [ "$toolchain" = debian ]; then
+        source "$root/tools/debian.sh"
+        install_debian libllvm19
+    else
+        export DRJIT_LIBLLVM_PATH=$toolchain/lib/libLLVM.so.19.1
+    fi
+fi
 NACRE=$build/bin/nacre exec "$(python_with "$cache" "${packages[@]}")/python" -B "$root/benchmarks/program" "$@"
