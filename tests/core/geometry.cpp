@@ -30,11 +30,15 @@ TEST_CASE("a scene too large or too small for floats gets a warning") {
 }
 
 TEST_CASE("rays neither leak out of a closed shape nor hit the surface that they leave, at any scale") {
+    std::string bvh;
+    SUBCASE("in the best tree") { bvh = "quality"; }
+    SUBCASE("in the fast tree") { bvh = "fast"; }
+    SUBCASE("in the compact tree") { bvh = "compact"; }
     for (const std::string& placement : placements) {
         for (const std::string& solid : {shape("cube", tilt + placement, ""), shape("sphere", tilt + placement, ""),
                                          instanced("cube", tilt + placement), instanced("sphere", tilt + placement)}) {
             CAPTURE(solid);
-            const TestScene test(camera({0, 0, 1}, {}) + solid);
+            const TestScene test(camera({0, 0, 1}, {}) + solid, {.bvh = bvh});
             const Accelerator& geometry = test.scene().geometry();
             Rng rng(5);
             Ray ray{geometry.bounds().centre(), {0, 0, 1}};
