@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/scene/input_error.h"
+#include "core/schedule/prefault.h"
 #include "io/mesh/mesh_readers.h"
 #include "io/mesh/ply_stream.h"
 
@@ -41,7 +42,8 @@ bool is_plain_list_of_corners(const PlyStream::Property& property) {
 
 class PlyReader {
 public:
-    PlyReader(std::string_view bytes, const std::string& name) : stream_(bytes, name), name_(name) {}
+    PlyReader(std::string_view bytes, const std::string& name)
+        : stream_(bytes, name), name_(name), file_size_(bytes.size()) {}
 
     MeshData read() {
         for (const Element& element : stream_.elements()) {
@@ -149,6 +151,9 @@ private:
         mesh_.reserve_positions(element.count);
         mesh_.normals.reserve(normal.empty() ? 0 : element.count);
         mesh_.uvs.reserve(uv.empty() ? 0 : element.count);
+        prefault_spare(mesh_.positions, file_size_);
+        prefault_spare(mesh_.normals, file_size_);
+        prefault_spare(mesh_.uvs, file_size_);
         const auto vector_in = [&](const Columns& columns) {
             return Vec3{row_[columns[0]], row_[columns[1]], row_[columns[2]]};
         };
@@ -192,6 +197,7 @@ private:
     void read_faces(const Element& element) {
         find_attributes(element);
         mesh_.triangles.reserve(mesh_.triangles.size() + element.count);
+        prefault_spare(mesh_.triangles, file_size_);
         const bool strips = element.name == "tristrips";
         const bool is_plain =
             !strips && element.properties.size() == 1 && is_plain_list_of_corners(element.properties[0]);
@@ -205,6 +211,8 @@ private:
 
     PlyStream stream_;
     std::string name_;
+    /// No list is mapped further ahead than this, since a header's counts may be false.
+    size_t file_size_;
     size_t vertex_count_ = 0;
     MeshData mesh_;
     // Of the element being read.

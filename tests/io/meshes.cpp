@@ -1,5 +1,3 @@
-
-
 #include "app/job/running_render.h"
 #include "core/geometry/mesh_data.h"
 #include "io/mesh/mesh_readers.h"
@@ -56,6 +54,29 @@ TEST_CASE("a binary PLY may mix triangles with other faces, and a wrong index am
     file += '\3' + bytes_of(std::array{0, 1, 2}) + '\4' + bytes_of(std::array{0, 1, 2, 3}) + '\3';
     CHECK(vector_area(read_ply(file + bytes_of(std::array{0, 2, 3}), "")) == Vec3{0, 0, 8});
     CHECK(mentions(refusal([&] { read_ply(file + bytes_of(std::array{0, -1, 3}), ""); }), "vertex -1"));
+}
+
+TEST_CASE("a PLY's second list of faces, of several huge pages, leaves its first list whole") {
+    constexpr size_t count = 500'000;
+    const std::string faces = fmt::format("face {}", count);
+    std::string file = replaced(ply_header("binary_little_endian", "face"), "face 1",
+                                faces + "\nproperty list uchar int vertex_indices\nelement " + faces);
+    for (const Vec3& corner : square) file += bytes_of(corner);
+    const Triangle triangle{1, 2, 3};
+    const std::string row = '\3' + bytes_of(triangle);
+    for (size_t face = 0; face < 2 * count; ++face) file += row;
+    CHECK((read_ply(file, "").triangles == std::vector(2 * count, triangle)));
+}
+
+TEST_CASE("a vertex's normal weighs its faces by angle or by area, and leaves out those with no area") {
+    // At the origin meet a right angle of area 2 that faces +z, and half a right angle of area 1/2 that faces +x.
+    MeshData corner;
+    corner.positions = {{0, 0, 0}, {2, 0, 0}, {0, 2, 0}, {0, 1, 0}, {0, 1, 1}};
+    corner.triangles = {{0, 1, 2}, {0, 3, 2}, {3, 4, 0}};
+    corner.compute_normals(Smoothing::angle);
+    CHECK(length(corner.normals[0] - normalize(Vec3{1, 0, 2})) < 1e-6f);
+    corner.compute_normals(Smoothing::area);
+    CHECK(length(corner.normals[0] - normalize(Vec3{1, 0, 4})) < 1e-6f);
 }
 
 TEST_CASE("a large mesh's normals are those of its surface, whatever the threads") {
