@@ -195,13 +195,15 @@ private:
     }
 
     void read_faces(const Element& element) {
+        // With no properties it takes up none of the file, so nothing bounds how many there are, or their counts.
+        if (row_.empty()) return;
         find_attributes(element);
         mesh_.triangles.reserve(mesh_.triangles.size() + element.count);
         prefault_spare(mesh_.triangles, file_size_);
         const bool strips = element.name == "tristrips";
         const bool is_plain =
             !strips && element.properties.size() == 1 && is_plain_list_of_corners(element.properties[0]);
-        for (size_t i = 0; i < element.count && !row_.empty(); ++i) {
+        for (size_t i = 0; i < element.count; ++i) {
             if (is_plain && copy_triangle()) continue;
             read_row(element);
             if (strips) add_strips();
