@@ -4,11 +4,10 @@
 
 #include "core/schedule/flush_denormals.h"
 #include "integrators/guided/cell_fit.h"
+#include "integrators/guided/cell_members.h"
 
 namespace nacre {
 namespace {
-
-using Members = std::vector<const Record*>;
 
 /// Cuts at the mean of the axis along which the sites vary most, until they are few.
 void grow(Guide& guide, uint16_t node, std::span<Site> sites, size_t leaf_size, uint32_t depth) {
@@ -62,29 +61,6 @@ Guide empty_cells_for(std::span<std::vector<Record>> batches) {
     return guide;
 }
 
-/// The records of each cell, in the order of the batches.
-std::vector<Members> sort_into_cells(const Guide& guide, std::span<std::vector<Record>> batches) {
-    std::vector<std::vector<uint16_t>> cells(batches.size());
-    tbb::parallel_for(size_t{0}, batches.size(), [&](size_t index) {
-        std::vector<Record>& batch = batches[index];
-        std::vector<Site> sites;
-        sites.reserve(2 * batch.size());
-        for (const Record& record : batch) sites.push_back(record.site);
-        for (const Record& record : batch) {
-            if (record.has_landed) sites.push_back(record.landing);
-        }
-        cells[index].resize(sites.size());
-        guide.locate(sites, cells[index]);
-        size_t next = batch.size();
-        for (Record& record : batch) record.landing_cell = record.has_landed ? cells[index][next++] : 0;
-    });
-    std::vector<Members> members(guide.cells.size());
-    for (size_t batch = 0; batch < batches.size(); ++batch) {
-        for (size_t i = 0; i < batches[batch].size(); ++i) members[cells[batch][i]].push_back(&batches[batch][i]);
-    }
-    return members;
-}
-
 /// The moments of an estimate of light.
 struct Glow {
     Spectrum mean;
@@ -108,15 +84,15 @@ Glow expected(const Record& record, std::span<const Glow> reflected) {
 /// The light that each cell reflects. One path's light is mostly noise, so it is replaced by that of the cell where its
 /// ray lands, as in temporal-difference learning (Dahm and Keller 2017). A rare glint thus teaches every ray that
 /// reaches its cell.
-std::vector<Glow> reflected_light(std::span<const Members> cells) {
+std::vector<Glow> reflected_light(const CellMembers& members) {
     std::vector<Glow> reflected;
     for (int sweep = 0; sweep < 2; ++sweep) {
-        std::vector<Glow> next(cells.size());
-        tbb::parallel_for(size_t{0}, cells.size(), [&](size_t cell) {
+        std::vector<Glow> next(members.cells());
+        tbb::parallel_for(size_t{0}, members.cells(), [&](size_t cell) {
             [[maybe_unused]] const FlushDenormals flush;
             std::array<Glow, 2> sums;
             std::array<float, 2> counts{};
-            for (const Record* record : cells[cell]) {
+            for (const Record* record : members.of(cell)) {
                 const size_t technique = record->kind == Record::Kind::light ? 1 : 0;
                 const auto [mean, square] = expected(*record, reflected);
                 sums[technique] = {sums[technique].mean + mean, sums[technique].square + square};
@@ -138,13 +114,13 @@ std::vector<Glow> reflected_light(std::span<const Members> cells) {
 
 Guide fit_guide(const LightSet& lights, std::span<std::vector<Record>> batches) {
     Guide guide = empty_cells_for(batches);
-    const std::vector<Members> members = sort_into_cells(guide, batches);
+    const CellMembers members(guide, batches);
     const std::vector<Glow> reflected = reflected_light(members);
-    tbb::parallel_for(size_t{0}, members.size(), [&](size_t cell) {
+    tbb::parallel_for(size_t{0}, members.cells(), [&](size_t cell) {
         [[maybe_unused]] const FlushDenormals flush;
         std::vector<Record> records;
-        records.reserve(members[cell].size());
-        for (const Record* record : members[cell]) {
+        records.reserve(members.of(cell).size());
+        for (const Record* record : members.of(cell)) {
             const auto [mean, square] = expected(*record, reflected);
             // A cell is coarse, and a ray's own light tells where in it the light is, so each counts for half.
             Record& blended = records.emplace_back(*record);
