@@ -50,6 +50,9 @@ public:
             if (element.name == "vertex") vertex_count_ = element.count;
         }
         for (const Element& element : stream_.elements()) {
+            // Rows with no properties take up none of the file, so it does not bound the work that they would make.
+            // Vertices with none are refused below.
+            if (element.properties.empty() && element.name != "vertex") continue;
             row_.resize(element.properties.size());
             attributes_.clear();
             if (element.name == "vertex") {
@@ -57,7 +60,7 @@ public:
             } else if (element.name == "face" || element.name == "tristrips") {
                 read_faces(element);
             } else {
-                for (size_t i = 0; i < element.count && !row_.empty(); ++i) read_row(element);
+                for (size_t i = 0; i < element.count; ++i) read_row(element);
             }
         }
         if (mesh_.triangles.empty()) throw InputError({name_}, "it holds no faces");
@@ -195,8 +198,6 @@ private:
     }
 
     void read_faces(const Element& element) {
-        // With no properties it takes up none of the file, so nothing bounds how many there are, or their counts.
-        if (row_.empty()) return;
         find_attributes(element);
         mesh_.triangles.reserve(mesh_.triangles.size() + element.count);
         prefault_spare(mesh_.triangles, file_size_);
