@@ -2,6 +2,10 @@ cmake_minimum_required(VERSION 3.25)
 project(Nacre VERSION 0.1.0 DESCRIPTION "A physically based path tracer" LANGUAGES CXX)
 
 option(NACRE_NATIVE "Tune for the processor of this machine" ON)
+set(NACRE_LEVELS x86-64-v3 x86-64-v4 CACHE STRING "Newer processors for which a portable build carries code too")
+if(NACRE_NATIVE OR NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set(NACRE_LEVELS "")
+endif()
 option(NACRE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(NACRE_WERROR "Treat warnings as errors" OFF)
 
@@ -9,10 +13,10 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
-nacre_layer(core LIBRARIES embree TBB::tbb xxhash)
-nacre_layer(bsdf ABOVE core LIBRARIES TBB::tbb)
-nacre_layer(lights ABOVE bsdf)
-nacre_layer(integrators ABOVE lights LIBRARIES TBB::tbb)
+nacre_layer(core PER_LEVEL LIBRARIES embree TBB::tbb xxhash)
+nacre_layer(bsdf PER_LEVEL ABOVE core LIBRARIES TBB::tbb)
+nacre_layer(lights PER_LEVEL ABOVE bsdf)
+nacre_layer(integrators PER_LEVEL ABOVE lights LIBRARIES TBB::tbb)
 nacre_layer(io ABOVE core
   LIBRARIES OpenImageIO::OpenImageIO pugixml::pugixml tinyobjloader::tinyobjloader ZLIB::ZLIB xxhash
             nlohmann_json::nlohmann_json)
@@ -38,13 +42,17 @@ if(OpenImageDenoise_FOUND)
 endif()
 
 # One shared library: a linker drops self-registering plugins from a static one.
-add_library(nacre SHARED)
-target_link_libraries(nacre PRIVATE nacre_core nacre_bsdf nacre_lights nacre_integrators nacre_io nacre_app)
+function(add_nacre_library suffix)
+  add_library(nacre${suffix} SHARED)
+  target_link_libraries(nacre${suffix} PRIVATE
+    nacre_core${suffix} nacre_bsdf${suffix} nacre_lights${suffix} nacre_integrators${suffix} nacre_io nacre_app)
+  target_link_options(nacre${suffix} PRIVATE LINKER:-Bsymbolic-functions)
+  if(NOT NACRE_SANITIZE)  # Clang leaves the sanitizers' runtime to the program.
+    target_link_options(nacre${suffix} PRIVATE LINKER:--no-undefined)
+  endif()
+endfunction()
+add_nacre_library("")
 target_include_directories(nacre INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-target_link_options(nacre PRIVATE LINKER:-Bsymbolic-functions)
-if(NOT NACRE_SANITIZE)  # Clang leaves the sanitizers' runtime to the program.
-  target_link_options(nacre PRIVATE LINKER:--no-undefined)
-endif()
 # conda's linker looks for a library's own libraries only under its sysroot, unless it is told where they are.
 cmake_path(GET XXHASH_LIBRARY PARENT_PATH library_folder)
 target_link_options(nacre INTERFACE LINKER:-rpath-link,${library_folder})
@@ -56,6 +64,14 @@ set_target_properties(nacre_cli PROPERTIES OUTPUT_NAME nacre)
 # Parsing arguments takes no time; optimising the parser does.
 target_compile_options(nacre_cli PRIVATE -O0)
 target_precompile_headers(nacre_cli PRIVATE <CLI/CLI.hpp>)
+
+# From glibc 2.33 on, the loader takes the library from the folder of the best level that the processor has.
+foreach(level ${NACRE_LEVELS})
+  add_nacre_library(_${level})
+  set_target_properties(nacre_${level} PROPERTIES
+    OUTPUT_NAME nacre LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/glibc-hwcaps/${level})
+  add_dependencies(nacre_cli nacre_${level})
+endforeach()
 
 add_library(Nacre::nacre ALIAS nacre)
 include(cmake/Plugin.cmake)

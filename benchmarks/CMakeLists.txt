@@ -1,5 +1,5 @@
 file(GLOB benchmark_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(nacre_bench EXCLUDE_FROM_ALL ${benchmark_sources})
-target_link_libraries(nacre_bench PRIVATE nacre fmt::fmt)
+target_link_libraries(nacre_bench PRIVATE nacre fmt::fmt TBB::tbb ${CMAKE_DL_LIBS})
 target_compile_definitions(nacre_bench PRIVATE NACRE_SOURCE="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(nacre_bench PRIVATE ${NACRE_PRECOMPILED_HEADERS})

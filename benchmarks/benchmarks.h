@@ -7,8 +7,11 @@
 
 namespace nacre::bench {
 
-/// The speed of `mis` beside the time that Embree alone takes for the same rays. With no scenes, the project's own.
+/// The speed of `mis`, and Embree's share of its time. With no scenes, the project's own.
 void rays(std::span<const std::filesystem::path> scenes);
+
+/// Each integrator's idle time and serial fraction on one scene, and the speed-up that Amdahl's law then allows.
+void scaling(std::span<const std::filesystem::path> scenes);
 
 /// The cost of each model beside that of GGX, and of any measured files.
 void bsdfs(std::span<const std::filesystem::path> measured);

@@ -26,12 +26,19 @@ struct BsdfContext {
     const Coating* coating = nullptr;
 };
 
-/// Of the lobes that are not delta.
+/// The value of the lobes that are not delta.
 struct BsdfValue {
     Spectrum f;
     /// With which `sample` picks this direction.
     float pdf = 0;
 };
+
+namespace generic {
+
+inline BsdfValue to_scalar(const Value<float>& value) { return {value.f, value.pdf}; }
+inline Value<float> from_scalar(const BsdfValue& value) { return {value.f, value.pdf}; }
+
+}  // namespace generic
 
 /// The random numbers for one sample.
 struct BsdfRandom {

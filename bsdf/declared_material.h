@@ -90,10 +90,7 @@ protected:
     void build_nested(NestedBsdfs& nested, const Surface& surface, Arena& arena) const;
     void build_nested(NestedEdf& nested, const Surface& surface, Arena& arena) const;
 
-    /// Holds what is built once.
-    Arena storage_{256};
-
-private:
+    /// A textured field, by its place in the settings.
     struct Binding {
         std::ptrdiff_t offset;
         const Texture* texture;
@@ -102,6 +99,13 @@ private:
         float highest;
     };
 
+    std::span<const Binding> bindings() const { return bindings_; }
+    std::span<const Material* const> nested_materials() const { return nested_; }
+
+    /// Holds what is built once.
+    Arena storage_{256};
+
+private:
     std::vector<Binding> bindings_;
     std::vector<const Material*> nested_;
     const AreaEmission* emission_ = nullptr;

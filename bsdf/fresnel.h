@@ -10,36 +10,64 @@
 
 namespace nacre {
 
-/// Snell's law; 0 under total internal reflection.
-inline float refracted_cosine(float cosine, float eta) { return safe_sqrt(1 - (1 - sqr(cosine)) / sqr(eta)); }
+namespace generic {
 
-inline float fresnel_dielectric(float cosine, float eta) {
-    const float far = refracted_cosine(cosine, eta);
-    if (far == 0) return 1;
-    const float perpendicular = (cosine - eta * far) / (cosine + eta * far);
-    const float parallel = (eta * cosine - far) / (eta * cosine + far);
-    return (sqr(perpendicular) + sqr(parallel)) / 2;
+template <class Real>
+Real refracted_cosine(Real cosine, Real eta) {
+    return safe_sqrt(1 - (1 - sqr(cosine)) / sqr(eta));
 }
 
-/// For the complex index eta + i k.
-inline Spectrum fresnel_conductor(float cosine, Spectrum eta, Spectrum k) {
-    const float cos2 = std::clamp(sqr(cosine), 1e-12f, 1.f);
-    const float sin2 = 1 - cos2;
+template <class Real>
+Real fresnel_dielectric(Real cosine, Real eta) {
+    // With the refracted ray's cosine multiplied by eta, the two polarisations share one division.
+    const Real far = safe_sqrt(sqr(eta) - 1 + sqr(cosine));
+    const Real near = sqr(eta) * cosine;
+    const Real sum = sqr((cosine - far) * (near + far)) + sqr((near - far) * (cosine + far));
+    return select(far > 0, min(sum / (2 * sqr((cosine + far) * (near + far))), 1), 1);
+}
+
+template <class Real>
+Color<Real> fresnel_conductor(Real cosine, const Color<Real>& eta, const Color<Real>& k) {
+    const Real cos2 = clamp(sqr(cosine), 1e-12f, 1);
+    const Real sin2 = 1 - cos2;
     // With a + i b = sqrt((eta + i k)^2 - sin^2), these are a^2 - b^2, a^2 + b^2 and 2 a cos.
-    const Spectrum difference = eta * eta - k * k - sin2;
-    const Spectrum sum = sqrt(difference * difference + 4 * sqr(eta * k));
-    const Spectrum cross = sqrt(2 * cos2 * max(sum + difference, 0));
-    const Spectrum perpendicular = (sum + cos2 - cross) / (sum + cos2 + cross);
-    const Spectrum common = cos2 * sum + sqr(sin2) + std::numeric_limits<float>::min();
-    return max(perpendicular * (1 + (common - cross * sin2) / (common + cross * sin2)) / 2, 0);
+    const Color<Real> difference = eta * eta - k * k - sin2;
+    const Color<Real> sum = sqrt(difference * difference + 4 * sqr(eta * k));
+    const Color<Real> cross = sqrt(2 * cos2 * max(sum + difference, 0));
+    const Color<Real> common = cos2 * sum + (sqr(sin2) + smallest<Real>);
+    return max((sum + cos2 - cross) / (sum + cos2 + cross) * (common / (common + cross * sin2)), 0);
+}
+
+template <class Real>
+struct Refraction {
+    Vector3<Real> direction;
+    /// Total internal reflection leaves none.
+    Bool<Real> exists;
+};
+
+template <class Real>
+Refraction<Real> refraction(const Vector3<Real>& w, const Vector3<Real>& normal, Real eta) {
+    const Real near = dot(w, normal);
+    const Real far = generic::refracted_cosine(near, eta);
+    return {normal * (near / eta - far) - w / eta, far != 0};
+}
+
+}  // namespace generic
+
+/// Snell's law; 0 under total internal reflection.
+inline float refracted_cosine(float cosine, float eta) { return generic::refracted_cosine(cosine, eta); }
+
+inline float fresnel_dielectric(float cosine, float eta) { return generic::fresnel_dielectric(cosine, eta); }
+
+/// The index is complex: eta + i k.
+inline Spectrum fresnel_conductor(float cosine, Spectrum eta, Spectrum k) {
+    return generic::fresnel_conductor(cosine, eta, k);
 }
 
 /// Bends `w` through a boundary whose `normal` is on its side.
 inline std::optional<Vec3> refract(const Vec3& w, const Vec3& normal, float eta) {
-    const float near = dot(w, normal);
-    const float far = refracted_cosine(near, eta);
-    if (far == 0) return std::nullopt;
-    return normal * (near / eta - far) - w / eta;
+    const auto [direction, exists] = generic::refraction(w, normal, eta);
+    return exists ? std::optional(direction) : std::nullopt;
 }
 
 /// The Fresnel term of a specular lobe. The default reflects everything.

@@ -5,6 +5,88 @@
 #include "core/scene/registration.h"
 
 namespace nacre {
+namespace generic {
+
+template <class Model>
+auto settings_of() {
+    if constexpr (std::is_base_of_v<Bsdf, Model>) {
+        return typename Model::Settings{};
+    } else {
+        return Model{};
+    }
+}
+
+/// The material that a registered model becomes.
+template <class Model>
+class ModelMaterial : public DeclaredMaterial, public HasStandardForm {
+public:
+    using Settings = decltype(settings_of<Model>());
+    static_assert(std::is_trivially_copyable_v<Settings>,
+                  "settings are copied at every hit: hold plain values and views");
+
+    ModelMaterial(const Node& node, Builder& builder) {
+        const bool is_anisotropic = !find_plugin(node.kind, node.type).traits.isotropic;
+        detail_.tangents = is_anisotropic;
+        Parameters parameters;
+        settings_.declare(parameters);
+        const std::vector<TexturedField> textured = read(node, builder, parameters, &settings_);
+        if constexpr (has_nested) read_nested(settings_.nested, node, builder);
+        if constexpr (has_edf) read_nested(settings_.edf, builder);
+        const Preparation preparation(builder, node, textured);
+        if constexpr (requires { settings_.prepare(preparation); }) settings_.prepare(preparation);
+        if constexpr (requires { settings_.standard_form(preparation); }) {
+            if (const auto form = settings_.standard_form(preparation))
+                standard_form_ = &storage_.make<StandardForm>(*form);
+        }
+        typical_ = &instantiate(settings_, storage_);
+        if constexpr (OnlyEvaluates<Model>) {
+            if (!has(typical_->lobes(), Lobe::glossy_reflection) || builder.purpose() == Builder::Purpose::evaluation)
+                return;
+            table_ = &builder.keep<HalfVectorTable>(static_cast<const Brdf&>(*typical_), !is_anisotropic);
+            typical_ = &instantiate(settings_, storage_);
+        }
+    }
+
+protected:
+    const Settings& settings() const { return settings_; }
+
+private:
+    static constexpr bool has_nested = requires(Settings settings) { settings.nested; };
+    static constexpr bool has_edf = requires(Settings settings) { settings.edf; };
+
+    const Bsdf& build(const Surface& surface, Arena& arena) const override {
+        Settings here = settings_;
+        apply_textures(&here, surface);
+        if constexpr (has_nested) build_nested(here.nested, surface, arena);
+        if constexpr (has_edf) build_nested(here.edf, surface, arena);
+        return instantiate(here, arena);
+    }
+
+    const Bsdf& instantiate(const Settings& values, Arena& arena) const {
+        if constexpr (OnlyEvaluates<Model>) {
+            if (table_ != nullptr) return arena.make<TableSampled>(arena.make<Model>(values), *table_);
+        }
+        if constexpr (std::is_base_of_v<Bsdf, Model>) {
+            return arena.make<Model>(values);
+        } else {
+            return values.build(arena);
+        }
+    }
+
+    Settings settings_;
+    /// Made with every texture at its mean, for a model that has no sampling of its own.
+    const HalfVectorTable* table_ = nullptr;
+};
+
+template <class Made>
+void register_material(std::string_view name, std::string_view help, Traits traits) {
+    const auto create = [](const Node& node, Builder& builder) -> std::unique_ptr<const SceneObject> {
+        return std::make_unique<Made>(node, builder);
+    };
+    register_plugin({Material::kind, name, help, traits, &summarize_settings<typename Made::Settings>, create});
+}
+
+}  // namespace generic
 
 /// A static object of this type makes a BSDF available to scenes, with a texture allowed for each number and colour.
 ///
@@ -14,78 +96,7 @@ template <class Model>
 class BsdfRegistration {
 public:
     BsdfRegistration(std::string_view name, std::string_view help, Traits traits = {}) noexcept {
-        register_plugin({Material::kind, name, help, traits, &summarize_settings<Settings>, &create});
-    }
-
-private:
-    static auto make_settings() {
-        if constexpr (std::is_base_of_v<Bsdf, Model>) {
-            return typename Model::Settings{};
-        } else {
-            return Model{};
-        }
-    }
-
-    using Settings = decltype(make_settings());
-    static_assert(std::is_trivially_copyable_v<Settings>,
-                  "settings are copied at every hit: hold plain values and views");
-
-    static constexpr bool has_nested = requires(Settings settings) { settings.nested; };
-    static constexpr bool has_edf = requires(Settings settings) { settings.edf; };
-
-    class ModelMaterial final : public DeclaredMaterial, public HasStandardForm {
-    public:
-        ModelMaterial(const Node& node, Builder& builder) {
-            const bool is_anisotropic = !find_plugin(node.kind, node.type).traits.isotropic;
-            detail_.tangents = is_anisotropic;
-            Parameters parameters;
-            settings_.declare(parameters);
-            const std::vector<TexturedField> textured = read(node, builder, parameters, &settings_);
-            if constexpr (has_nested) read_nested(settings_.nested, node, builder);
-            if constexpr (has_edf) read_nested(settings_.edf, builder);
-            const Preparation preparation(builder, node, textured);
-            if constexpr (requires { settings_.prepare(preparation); }) settings_.prepare(preparation);
-            if constexpr (requires { settings_.standard_form(preparation); }) {
-                if (const auto form = settings_.standard_form(preparation))
-                    standard_form_ = &storage_.make<StandardForm>(*form);
-            }
-            typical_ = &instantiate(settings_, storage_);
-            if constexpr (OnlyEvaluates<Model>) {
-                if (!has(typical_->lobes(), Lobe::glossy_reflection) ||
-                    builder.purpose() == Builder::Purpose::evaluation)
-                    return;
-                table_ = &builder.keep<HalfVectorTable>(static_cast<const Brdf&>(*typical_), !is_anisotropic);
-                typical_ = &instantiate(settings_, storage_);
-            }
-        }
-
-    private:
-        const Bsdf& build(const Surface& surface, Arena& arena) const override {
-            Settings here = settings_;
-            apply_textures(&here, surface);
-            if constexpr (has_nested) build_nested(here.nested, surface, arena);
-            if constexpr (has_edf) build_nested(here.edf, surface, arena);
-            return instantiate(here, arena);
-        }
-
-        const Bsdf& instantiate(const Settings& settings, Arena& arena) const {
-            if constexpr (OnlyEvaluates<Model>) {
-                if (table_ != nullptr) return arena.make<TableSampled>(arena.make<Model>(settings), *table_);
-            }
-            if constexpr (std::is_base_of_v<Bsdf, Model>) {
-                return arena.make<Model>(settings);
-            } else {
-                return settings.build(arena);
-            }
-        }
-
-        Settings settings_;
-        /// Made with every texture at its mean, for a model that has no sampling of its own.
-        const HalfVectorTable* table_ = nullptr;
-    };
-
-    static std::unique_ptr<const SceneObject> create(const Node& node, Builder& builder) {
-        return std::make_unique<ModelMaterial>(node, builder);
+        generic::register_material<generic::ModelMaterial<Model>>(name, help, traits);
     }
 };
 

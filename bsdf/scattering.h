@@ -4,6 +4,15 @@
 #include "core/math/frame.h"
 
 namespace nacre {
+namespace generic {
+
+/// One Newton step keeps a direction's length at 1, which a long chain of mirrors would let drift.
+template <class Real>
+Vector3<Real> renormalize(const Vector3<Real>& direction) {
+    return direction * (1.5f - 0.5f * length_squared(direction));
+}
+
+}  // namespace generic
 
 /// A BSDF placed in the world and seen from one direction. Its directions are in world space, and its values include
 /// the cosine.
@@ -46,11 +55,7 @@ public:
     }
 
 private:
-    /// One Newton step keeps the length at 1, which a long chain of mirrors would let drift.
-    Vec3 to_world(const Vec3& local) const {
-        const Vec3 direction = frame_.to_world(local);
-        return direction * (1.5f - 0.5f * length_squared(direction));
-    }
+    Vec3 to_world(const Vec3& local) const { return generic::renormalize(frame_.to_world(local)); }
 
     const Bsdf* bsdf_;
     Frame frame_;

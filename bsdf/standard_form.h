@@ -6,8 +6,8 @@
 
 namespace nacre {
 
-/// The shape that the commonest materials share: a matte base, an isotropic highlight, or the first under the second.
-/// A material that has it can be shaded many hits at a time. Any other is as correct, but slower.
+/// Describes a matte base, an isotropic highlight, or the first under the second. Released plugins may declare one, so
+/// it stays; but no built-in material has one, and a material is rendered from its Bsdf whether it has one or not.
 struct StandardForm {
     enum class Highlight : uint8_t { none, mirror, ggx, beckmann };
 
@@ -19,7 +19,7 @@ struct StandardForm {
     Highlight highlight = Highlight::none;
     float alpha = 0;
     Spectrum tint;
-    /// Of a metal. An `eta` of 0 reflects everything.
+    /// The index of a metal. An `eta` of 0 reflects everything.
     Spectrum eta;
     Spectrum k;
 
@@ -28,11 +28,11 @@ struct StandardForm {
     float internal_reflectance = 0;
     /// Whether the base's colour counts again at each bounce under the coat.
     bool deepens = false;
-    /// Of a rough coat.
+    /// Only a rough coat has this.
     const CoatTransmittance* transmittance = nullptr;
 };
 
-/// Beside a Material.
+/// A Material also derives from this to offer its standard form.
 class HasStandardForm {
 public:
     /// Null for a material that has none.

@@ -21,7 +21,8 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual -Wno-missing-field-initializers)
 # Not -ffast-math: NaN samples must stay detectable, and error bounds assume the written order of operations.
-add_compile_options(-fno-math-errno -fno-trapping-math -ffp-contract=fast -fno-semantic-interposition)
+# core/math/generic.h says why the compiler may not fuse a product and a sum.
+add_compile_options(-fno-math-errno -fno-trapping-math -ffp-contract=off -fno-semantic-interposition)
 
 # Packing a Vec3's fields into one register reloads them across two stores, which stalls until both have retired.
 add_compile_options(-fno-tree-slp-vectorize)

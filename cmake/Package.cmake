@@ -14,8 +14,17 @@ configure_file(cmake/NacreConfig.cmake.in to_install/NacreConfig.cmake @ONLY)
 
 set_target_properties(nacre nacre_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS nacre nacre_cli RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
-install(DIRECTORY core bsdf lights integrators io app DESTINATION include/nacre FILES_MATCHING PATTERN *.h PATTERN cli EXCLUDE
-  PATTERN guided EXCLUDE PATTERN simd EXCLUDE PATTERN opening.h EXCLUDE)
+foreach(level ${NACRE_LEVELS})
+  set_target_properties(nacre_${level} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS nacre_${level} LIBRARY DESTINATION lib/glibc-hwcaps/${level})
+endforeach()
+# A header that is installed is released, and must stay. Any other is private.
+file(STRINGS cmake/installed-headers.txt headers)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/installed-headers.txt)
+foreach(header ${headers})
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION include/nacre/${folder})
+endforeach()
 install(FILES ${PROJECT_BINARY_DIR}/to_install/NacreConfig.cmake ${PROJECT_BINARY_DIR}/NacreConfigVersion.cmake
   cmake/Plugin.cmake DESTINATION lib/cmake/Nacre)
 install(DIRECTORY scenes examples docs DESTINATION share/nacre PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)

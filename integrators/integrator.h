@@ -62,7 +62,18 @@ public:
 
     explicit Integrator(const Settings& settings) : settings_(settings) {}
 
-    virtual std::unique_ptr<Worker> make_worker(const Scene& scene) const = 0;
+    /// What an integrator declares about itself, so that nothing else need know it by name.
+    struct Facts {
+        /// What biases its pictures, in a few words; empty if nothing does. Images record it.
+        std::string_view biased_by;
+        /// Whether its Session makes the workers, so that `make_worker` is of no use.
+        bool needs_session = false;
+    };
+
+    virtual Facts facts() const { return {}; }
+
+    /// An integrator writes either this or `start`. By default it throws an InputError.
+    virtual std::unique_ptr<Worker> make_worker(const Scene& scene) const;
 
     /// Begins a render. An integrator whose workers share something gives a Session of its own.
     virtual std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& identity) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <span>
 
@@ -11,7 +12,7 @@ namespace nacre {
 /// What a ray is inside of. Nesting keeps it up to date; the default is the open space around everything.
 class Interior {
 public:
-    /// Of shapes with a priority that hold one point.
+    /// At most this many shapes with a priority may hold one point.
     static constexpr uint32_t deepest = 15;
 
     /// The share of light that is left after a distance, which may be infinite.
@@ -20,6 +21,11 @@ public:
         if (has_overflowed_) return std::numeric_limits<float>::quiet_NaN();
         return medium_ != nullptr ? medium_->transmittance(distance) : 1;
     }
+
+    /// If so, its transmittance is always 1.
+    bool is_clear() const { return medium_ == nullptr && !has_overflowed_; }
+
+    friend auto operator<=>(const Interior&, const Interior&) = default;
 
 private:
     friend class Nesting;

@@ -2,14 +2,14 @@
 // each counts most where its density is the higher.
 #include "core/sampling/power_heuristic.h"
 #include "core/scene/registration.h"
-#include "integrators/path/path_vertex.h"
+#include "integrators/wavefront/weighted_tracer.h"
 
 namespace nacre {
 namespace {
 
 enum class Heuristic { power, balance };
 
-class Mis final : public PathTracer {
+class Mis final : public wavefront::WeightedTracer {
 public:
     struct Settings : PathTracer::Settings {
         Heuristic heuristic = Heuristic::power;
@@ -20,23 +20,15 @@ public:
         }
     };
 
-    explicit Mis(const Settings& mis) : PathTracer(mis), heuristic_(mis.heuristic) {}
+    explicit Mis(const Settings& mis) : WeightedTracer(mis), heuristic_(mis.heuristic) {}
 
-    bool step(PathVertex& vertex) const override {
-        vertex.for_each_emitter([&](const EmitterHit& emitter) {
-            const bool has_rival = vertex.follows_light_sampling();
-            vertex.add(emitter.radiance * (has_rival ? weight(vertex.bsdf_pdf(), vertex.light_pdf(emitter)) : 1));
-        });
-        if (!vertex.find_bsdf()) return false;
-        vertex.for_each_light_sample([&](const LightConnection& light) {
-            vertex.add_if_visible(light, weight(light.light_pdf, light.bsdf_pdf));
-        });
-        return vertex.scatter() && vertex.survive_roulette();
-    }
+    Floats light_sample_weight(Floats light_pdf, Floats bsdf_pdf) const override { return weight(light_pdf, bsdf_pdf); }
+    Floats bsdf_sample_weight(Floats bsdf_pdf, Floats light_pdf) const override { return weight(bsdf_pdf, light_pdf); }
 
 private:
-    float weight(float own_pdf, float rival_pdf) const {
-        return heuristic_ == Heuristic::power ? power_heuristic(own_pdf, rival_pdf) : 1 / (1 + rival_pdf / own_pdf);
+    Floats weight(Floats own_pdf, Floats rival_pdf) const {
+        return heuristic_ == Heuristic::power ? generic::power_heuristic(own_pdf, rival_pdf)
+                                              : 1 / (1 + rival_pdf / own_pdf);
     }
 
     Heuristic heuristic_;

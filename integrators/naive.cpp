@@ -1,6 +1,6 @@
 // Kajiya's rendering equation by a plain random walk: light counts only where a path happens to hit it.
 #include "core/scene/registration.h"
-#include "integrators/path/path_vertex.h"
+#include "integrators/wavefront/weighted_tracer.h"
 
 namespace nacre {
 namespace {
@@ -10,14 +10,12 @@ PathTracer::Settings without_light_samples(PathTracer::Settings settings) {
     return settings;
 }
 
-class Naive final : public PathTracer {
+class Naive final : public wavefront::WeightedTracer {
 public:
-    explicit Naive(const Settings& naive) : PathTracer(without_light_samples(naive)) {}
+    explicit Naive(const Settings& naive) : WeightedTracer(without_light_samples(naive)) {}
 
-    bool step(PathVertex& vertex) const override {
-        vertex.for_each_emitter([&](const EmitterHit& emitter) { vertex.add(emitter.radiance); });
-        return vertex.find_bsdf() && vertex.scatter() && vertex.survive_roulette();
-    }
+    Floats light_sample_weight(Floats /*light_pdf*/, Floats /*bsdf_pdf*/) const override { return 0; }
+    Floats bsdf_sample_weight(Floats /*bsdf_pdf*/, Floats /*light_pdf*/) const override { return 1; }
 
     std::string warning(const Scene& scene) const override {
         const LightSet& lights = scene.lights();

@@ -41,8 +41,7 @@ void Nesting::for_each_boundary(Ray ray, Visit visit) const {
     for (Hit hit = geometry_.intersect(ray); hit.found(); hit = geometry_.intersect(ray)) {
         Surface surface;
         geometry_.describe(ray, hit, surface);
-        const Volume& volume = volumes_[surface.shape_index];
-        if (volume.priority || volume.interior != nullptr || volume.exterior != nullptr) visit(surface);
+        if (is_boundary(surface.shape_index)) visit(surface);
         surface.is_lifted = false;
         ray.origin = surface.origin_towards(ray.direction);
         ray.reach -= hit.distance;

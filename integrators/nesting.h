@@ -30,7 +30,13 @@ public:
     /// If not, every Interior stays the default and no hit is false.
     bool is_used() const { return has_priorities_ || has_media_; }
 
-    /// For a hit in open space.
+    /// Whether a ray's Interior may change as it crosses this shape.
+    bool is_boundary(uint32_t shape) const {
+        const Volume& volume = volumes_[shape];
+        return volume.priority || volume.interior != nullptr || volume.exterior != nullptr;
+    }
+
+    /// The context of a hit in open space.
     BsdfContext open_context() const { return {.ambient_ior = ambient_ior_}; }
 
     /// Where a camera ray starts, which may differ across the lens and the near clipping plane.

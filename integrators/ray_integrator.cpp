@@ -31,9 +31,7 @@ Arrival RayContext::trace(const Ray& ray, const Interior& interior, Spectrum thr
     const auto gather = [&](const EmitterHit& emitter) { arrival.emitted += arrival.transmittance * emitter.radiance; };
     while (true) {
         ++batch_.rays_traced;
-        const Hit hit = scene_.geometry().intersect(arrival.ray);
-        arrival.transmittance *= arrival.interior.transmittance(hit.distance);
-        if (hit.found()) scene_.geometry().describe(arrival.ray, hit, surface);
+        const Hit hit = scene_.trace(arrival.ray, arrival.interior, arrival.transmittance, surface);
         if (batch_.log != nullptr) {
             batch_.log->push_back({slot_, arrival.ray, hit.distance, hit.found() ? surface.shape_index : Hit::none,
                                    throughput * arrival.transmittance});
@@ -44,11 +42,10 @@ Arrival RayContext::trace(const Ray& ray, const Interior& interior, Spectrum thr
         }
         scene_.visit_emitter(surface, ray.direction, gather);
 
-        const Material& material = scene_.material(surface);
-        const Bsdf& bsdf = material.at(surface, arena_);
-        if (auto context = scene_.nesting().meet(arrival.interior, surface, ray.direction, bsdf)) {
-            context->rng = &rng_;
-            arrival.bsdf.emplace(bsdf, material.frame(surface), -ray.direction, *context);
+        const auto [bsdf, frame, context, is_false_hit] =
+            scene_.interact(surface, ray.direction, arrival.interior, arena_, &rng_);
+        if (!is_false_hit) {
+            arrival.bsdf.emplace(*bsdf, frame, -ray.direction, context);
             return arrival;
         }
         log({ray.direction, 1, 1, Lobe::pass_through});

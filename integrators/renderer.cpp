@@ -1,97 +1,49 @@
 #include "integrators/renderer.h"
 
 #include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
-#include <numeric>
-
-#include "integrators/camera_samples.h"
+#include "core/schedule/flush_denormals.h"
+#include "integrators/pixel_paths.h"
 
 namespace nacre {
 
-/// One thread's way from a block of a tile to the film.
+/// One thread's way from some pixels to the values of their samples.
 class Renderer::Thread {
 public:
     explicit Thread(Renderer& renderer) : renderer_(renderer), worker_(renderer.session_->make_worker()) {}
 
-    void render(size_t tile, SampleBlock block, Film& film) {
-        list_pixels(film.layout(), tile, block);
-        splats_.clear();
-        values_.resize(pixels_.size() * block.count);
-        rays_ = 0;
-        for (size_t first = 0, last = 0; first < pixels_.size(); first = last) {
-            for (size_t paths = 0; last < pixels_.size() && paths < batch_size; ++last)
-                paths += pixels_[last].block.count;
-            if (renderer_.control_.stop) return;
-            trace(std::span(pixels_).subspan(first, last - first));
-            std::span<const Spectrum> paths = paths_;
-            for (size_t i = first; i < last; ++i) {
-                gather(film.layout(), pixels_[i], paths.first(pixels_[i].block.count), block,
-                       std::span(values_).subspan(i * block.count, block.count));
-                paths = paths.subspan(pixels_[i].block.count);
+    /// `values` holds one pixel's samples after another's. Returns the rays that it took.
+    uint64_t render(std::span<const PixelPaths> pixels, SampleBlock block, std::span<Spectrum> values,
+                    std::vector<Splat>& splats) {
+        [[maybe_unused]] const FlushDenormals flush;
+        pixels_.clear();
+        for (const PixelPaths& pixel : pixels) pixels_.push_back(pixel.all());
+        samples_.generate(renderer_.scene_, pixels_, renderer_.session_->instant());
+        paths_.assign(samples_.ids.size(), 0);
+        CameraBatch batch{renderer_.scene_.camera().sampler(), samples_.ids, samples_.rays, paths_, splats};
+        worker_->trace(batch);
+
+        size_t first = 0;
+        auto value = values.begin();
+        for (const PixelPaths& pixel : pixels) {
+            for (uint32_t i = 0; i < block.count; ++i, ++value) {
+                const SampleBlock own = pixel.of_sample(i);
+                Spectrum sum;
+                for (size_t path = first + own.first; path < first + own.first + own.count; ++path)
+                    sum += paths_[path] * samples_.weights[path];
+                *value = own.count == 1 ? sum : sum / static_cast<float>(own.count);
+                if (!value->is_finite())
+                    report({pixel.all().x, pixel.all().y,
+                            static_cast<uint32_t>(renderer_.identity_.shard.sample_index(block.first + i))});
             }
+            first += pixel.all().block.count;
         }
-        film.add(tile, block.count, values_, splats_);
-        renderer_.rays_ += rays_;
+        return batch.rays_traced;
     }
 
 private:
-    /// Paths in one batch: enough to fill packets after several bounces, and few enough to stay in the L2 cache.
-    static constexpr size_t batch_size = 1024;
-
-    /// The first path of a sample that is counted from the start of the round.
-    static uint32_t path_of(uint32_t sample, int doublings) {
-        return doublings >= 0 ? sample << doublings : sample >> -doublings;
-    }
-
-    void list_pixels(const FilmLayout& layout, size_t tile, SampleBlock block) {
-        const RenderIdentity& identity = renderer_.identity_;
-        const Allotment* allotment = renderer_.session_->allotment();
-        const Window window = layout.tile(tile);
-        pixels_.clear();
-        for (int y = window.y; y < window.y + window.height; ++y) {
-            for (int x = window.x; x < window.x + window.width; ++x) {
-                const uint32_t key = identity.salted(renderer_.scene_.camera().sampler().key_of_pixel(x, y));
-                if (allotment == nullptr) {
-                    pixels_.push_back(
-                        {x, y, key, {static_cast<uint32_t>(identity.shard.sample_index(block.first)), block.count}});
-                    continue;
-                }
-                const int doublings = allotment->doublings[layout.crop.index_of(x, y)];
-                const uint32_t first = block.first - allotment->first_sample;
-                const uint32_t count = path_of(first + block.count - 1, doublings) - path_of(first, doublings) +
-                                       (1u << std::max(doublings, 0));
-                pixels_.push_back({x, y, combine_keys(key, allotment->key), {path_of(first, doublings), count}});
-            }
-        }
-    }
-
-    void trace(std::span<const PixelSamples> pixels) {
-        samples_.generate(renderer_.scene_, pixels, renderer_.session_->instant());
-        paths_.assign(samples_.ids.size(), 0);
-        CameraBatch batch{renderer_.scene_.camera().sampler(), samples_.ids, samples_.rays, paths_, splats_};
-        worker_->trace(batch);
-        rays_ += batch.rays_traced;
-        for (size_t i = 0; i < paths_.size(); ++i) paths_[i] *= samples_.weights[i];
-    }
-
-    /// From a pixel's paths to its samples.
-    void gather(const FilmLayout& layout, const PixelSamples& pixel, std::span<const Spectrum> paths, SampleBlock block,
-                std::span<Spectrum> values) const {
-        const Allotment* allotment = renderer_.session_->allotment();
-        if (allotment == nullptr) std::ranges::copy(paths, values.begin());
-        for (uint32_t i = 0; i < block.count; ++i) {
-            if (allotment != nullptr) {
-                const int doublings = allotment->doublings[layout.crop.index_of(pixel.x, pixel.y)];
-                const auto own =
-                    paths.subspan(path_of(block.first - allotment->first_sample + i, doublings) - pixel.block.first,
-                                  1u << std::max(doublings, 0));
-                values[i] = std::accumulate(own.begin(), own.end(), Spectrum()) / static_cast<float>(own.size());
-            }
-            if (!values[i].is_finite())
-                report({pixel.x, pixel.y, (allotment == nullptr ? pixel.block.first : block.first) + i});
-        }
-    }
-
     void report(InvalidSample sample) const {
         constexpr size_t most_listed = 5;
         const std::scoped_lock lock(renderer_.mutex_);
@@ -104,9 +56,80 @@ private:
     CameraSamples samples_;
     std::vector<PixelSamples> pixels_;
     std::vector<Spectrum> paths_;
-    uint64_t rays_ = 0;
-    std::vector<Spectrum> values_;
-    std::vector<Splat> splats_;
+};
+
+/// Takes blocks of tiles to the film. It cuts each into batches of pixels, which idle threads share.
+class Renderer::Tiles {
+public:
+    Tiles(Renderer& renderer, Film& film)
+        : renderer_(renderer), film_(film), threads_([&] { return Thread(renderer); }) {}
+
+    void render(size_t tile, SampleBlock block) {
+        Buffers& own = buffers_.local();
+        list_batches(film_.layout().tile(tile), block, own);
+        const size_t batches = own.batch_starts.size() - 1;
+        own.values.resize(own.pixels.size() * block.count);
+        own.splats.resize(std::max(own.splats.size(), batches));
+        std::atomic<size_t> finished = 0;
+        std::atomic<uint64_t> rays = 0;
+        const auto render_batch = [&](size_t batch) {
+            if (renderer_.control_.stop) return;
+            const size_t first = own.batch_starts[batch];
+            own.splats[batch].clear();
+            rays +=
+                threads_.local().render(std::span(own.pixels).subspan(first, own.batch_starts[batch + 1] - first),
+                                        block, std::span(own.values).subspan(first * block.count), own.splats[batch]);
+            ++finished;
+        };
+        // While this thread waits for its batches it must not start another tile, which would take its buffers.
+        tbb::this_task_arena::isolate(
+            [&] { tbb::parallel_for(size_t{0}, batches, render_batch, tbb::simple_partitioner()); });
+        if (finished < batches) return;
+        std::vector<Splat>& splats = own.splats[0];
+        for (size_t batch = 1; batch < batches; ++batch)
+            splats.insert(splats.end(), own.splats[batch].begin(), own.splats[batch].end());
+        film_.add(tile, block.count, own.values, splats);
+        renderer_.rays_ += rays;
+    }
+
+private:
+    struct Buffers {
+        std::vector<PixelPaths> pixels;
+        /// These count pixels, and end with their total.
+        std::vector<size_t> batch_starts;
+        std::vector<Spectrum> values;
+        std::vector<std::vector<Splat>> splats;
+    };
+
+    void list_batches(const Window& window, SampleBlock block, Buffers& buffers) const {
+        buffers.pixels.clear();
+        size_t paths = 0;
+        for (int y = window.y; y < window.y + window.height; ++y) {
+            for (int x = window.x; x < window.x + window.width; ++x) {
+                paths += buffers.pixels
+                             .emplace_back(renderer_.scene_.camera(), renderer_.identity_,
+                                           renderer_.session_->allotment(), x, y, block)
+                             .all()
+                             .block.count;
+            }
+        }
+        // A large batch keeps the wavefront full for longer, but a small picture needs a few batches for each thread.
+        const size_t wanted =
+            3 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()) / film_.layout().tile_count() + 1;
+        const size_t batch_size = std::clamp<size_t>(paths / wanted, 64, 4096);
+        buffers.batch_starts.clear();
+        for (size_t pixel = 0; pixel < buffers.pixels.size();) {
+            buffers.batch_starts.push_back(pixel);
+            for (size_t size = 0; pixel < buffers.pixels.size() && size < batch_size; ++pixel)
+                size += buffers.pixels[pixel].all().block.count;
+        }
+        buffers.batch_starts.push_back(buffers.pixels.size());
+    }
+
+    Renderer& renderer_;
+    Film& film_;
+    tbb::enumerable_thread_specific<Thread> threads_;
+    tbb::enumerable_thread_specific<Buffers> buffers_;
 };
 
 bool Renderer::render(Film& film, Budget budget) {
@@ -121,9 +144,9 @@ bool Renderer::render(Film& film, Budget budget) {
         rays_ += start.rays_traced;
         return session_->end_of_round(sample);
     };
-    tbb::enumerable_thread_specific<Thread> threads([&] { return Thread(*this); });
+    Tiles tiles(*this, film);
     return render_in_passes(film, budget, control_, start_pass,
-                            [&](size_t tile, SampleBlock block) { threads.local().render(tile, block, film); });
+                            [&](size_t tile, SampleBlock block) { tiles.render(tile, block); });
 }
 
 std::set<InvalidSample> Renderer::invalid_samples() const {

@@ -35,6 +35,7 @@ public:
 
 private:
     class Thread;
+    class Tiles;
 
     const Scene& scene_;
     RenderIdentity identity_;

@@ -9,6 +9,7 @@ namespace nacre {
 /// Russian roulette: ends paths at random, and the survivors make up for them.
 class Roulette {
 public:
+    /// A path that has lost no light in this many bounces may be trapped, as between perfect mirrors.
     static constexpr uint32_t long_path = 128;
 
     /// Ends only paths whose weight is below `threshold`, in proportion. For the first two bounces it is lower.
@@ -18,16 +19,35 @@ public:
 
     bool is_off() const { return per_threshold_ == 0 && fixed_chance_ == 1; }
 
-    /// `weight` leaves out the squeezing of radiance inside glass, which is undone on the way out.
-    float survival_chance(Spectrum weight, uint32_t segments) const {
-        if (per_threshold_ == 0) return fixed_chance_;
+    bool is_adaptive() const { return per_threshold_ != 0; }
+
+    /// `weight` leaves out the squeezing of radiance inside glass, which is undone on the way out. `lossless_bounces`
+    /// is what `count_lossless` has given.
+    template <class Real>
+    Real survival_chance(const generic::Color<Real>& weight, generic::Index<Real> segments,
+                         generic::Index<Real> lossless_bounces) const {
+        using namespace generic;
+        if (!is_adaptive()) return fixed_chance_;
         // The first bounces are stratified, and thinning them out would spoil that.
-        const float leniency = segments <= 2 ? 10.f : segments == 3 ? 3.f : 1.f;
-        const float chance = std::min(weight.largest() * per_threshold_ * leniency, 1.f);
-        if (segments < long_path) return chance;
-        // Light trapped between perfect mirrors never dims, so long paths are thinned out too: the share that is left
-        // falls as length^-4. A fixed cap on the chance would give bright rooms an infinite variance.
-        return std::min(chance, 1 - 4 / static_cast<float>(segments));
+        const Real leniency = select(segments <= 2, 10, select(segments == 3, 3, Real(1)));
+        const Real chance = min(weight.largest() * per_threshold_ * leniency, 1);
+        // Trapped light never dims, so it is thinned out too: the share that is left falls as length^-4. Any other path
+        // survives at least as its albedo says, since a cap below that would give a bright room an infinite variance.
+        const Bool<Real> is_trapped = lossless_bounces >= long_path;
+        return any(is_trapped) ? select(is_trapped, min(chance, 1 - 4 / to_real(lossless_bounces)), chance) : chance;
+    }
+
+    /// This form takes all of the path's bounces to have been lossless.
+    float survival_chance(Spectrum weight, uint32_t segments) const {
+        return survival_chance<float>(weight, segments, segments);
+    }
+
+    /// Counts the bounces in a row that have lost no light. `weight` and `eta` are those of the BSDF's sample.
+    template <class Real>
+    static generic::Index<Real> count_lossless(generic::Index<Real> so_far, const generic::Color<Real>& weight,
+                                               Real eta) {
+        using generic::select;
+        return select(weight.largest() * sqr(eta) > 1 - 1e-5f, so_far + 1, 0u);
     }
 
 private:

@@ -2,9 +2,28 @@
 
 #include <set>
 
+#include "bsdf/btdf/null_btdf.h"
 #include "core/texture/texture.h"
 
 namespace nacre {
+
+Scene::Interaction Scene::interact(const Surface& surface, const Vec3& direction, const Interior& interior,
+                                   Arena& arena, Rng* rng) const {
+    const Material& own = material(surface);
+    const Bsdf& bsdf = own.at(surface, arena);
+    std::optional context = nesting_->open_context();
+    if (nesting_->is_used()) context = nesting_->meet(interior, surface, direction, bsdf);
+    if (!context) return {&arena.make<NullBtdf>(), Frame::around(-direction), {}, true};
+    context->rng = rng;
+    return {&bsdf, own.frame(surface), *context, false};
+}
+
+Hit Scene::trace(const Ray& ray, const Interior& interior, Spectrum& throughput, Surface& surface) const {
+    const Hit hit = geometry_->intersect(ray);
+    throughput *= interior.transmittance(hit.distance);
+    if (hit.found()) geometry_->describe(ray, hit, surface);
+    return hit;
+}
 
 Spectrum Scene::background(const Ray& ray) const {
     Surface point;

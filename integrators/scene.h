@@ -40,7 +40,7 @@ public:
     /// Uses the description's first sensor. The builder must outlive the scene.
     Scene(const SceneDescription& description, Builder& builder, const Options& options);
 
-    /// Of the description that it was made from.
+    /// The root of the description that it was made from.
     const Node& root() const { return *root_; }
     const Camera& camera() const { return *camera_; }
     const Accelerator& geometry() const { return *geometry_; }
@@ -53,13 +53,32 @@ public:
     /// Null for a shape that does not glow.
     const SurfaceEmission* emission_of(uint32_t shape) const { return bindings_[shape].emission; }
 
+    /// What scatters light at a hit.
+    struct Interaction {
+        /// At a false hit it lets all light straight through.
+        const Bsdf* bsdf;
+        Frame frame;
+        BsdfContext context;
+        /// The surface lies inside one that outranks it, so rays cross it as if it were not there.
+        bool is_false_hit;
+    };
+
+    /// Reads the material that a ray along `direction` has found, and asks the nesting about it. The BSDF lives in the
+    /// arena, and a stochastic one draws from `rng`.
+    Interaction interact(const Surface& surface, const Vec3& direction, const Interior& interior, Arena& arena,
+                         Rng* rng) const;
+
+    /// Traces one segment of a path, and multiplies the throughput by its transmittance. Describes the surface if it
+    /// finds one.
+    Hit trace(const Ray& ray, const Interior& interior, Spectrum& throughput, Surface& surface) const;
+
     /// The nodes that a shape was made from.
     struct Origin {
         const Node* shape;
         const Node* material;
     };
     const Origin& origin(uint32_t shape) const { return origins_[shape]; }
-    /// Of those that shapes use.
+    /// Counts those that shapes use.
     size_t material_count() const;
 
     /// Calls `visit` with the light, if any, that a ray along `direction` finds at a surface.
@@ -88,7 +107,7 @@ public:
         return lights_.probability(receiver, hit.source, hit.part()) * sampling_pdf(receiver, hit, time);
     }
 
-    /// The same, once the light is chosen.
+    /// Gives that density once the light is chosen.
     float sampling_pdf(const Anchor& receiver, const EmitterHit& hit, float time) const {
         if (hit.surface == nullptr) return hit.environment_pdf;
         const Motion* motion = lights_.motion(hit.source);

@@ -144,7 +144,9 @@ private:
 
         Accelerator::Item item{&shape, shape.visibility(), material.detail(),
                                settings.has_priority || has(material.typical().lobes(), Lobe::pass_through)};
+        if (has(material.typical().lobes(), Lobe::transmission)) item.precedence = Accelerator::Precedence::transmits;
         if (emission != nullptr && shape.part_count() > 0) {
+            item.precedence = Accelerator::Precedence::glows;
             item.detail = item.detail | emission->detail();
             item.visibility =
                 item.visibility.keeping(RayKind::camera, !options_.hide_emitters || settings.emitter.empty());

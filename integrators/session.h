@@ -51,7 +51,7 @@ public:
     /// No tile goes past this count until all have reached it.
     virtual uint32_t end_of_round(uint32_t /*sample*/) const { return ~0u; }
 
-    /// Called before each pass, so also in the middle of a round, and in the middle of one that was resumed.
+    /// Called before each round, and in the middle of one that is resumed or taken further.
     virtual void prepare(RoundStart& /*start*/) {}
 
     /// Null where each sample is one path.

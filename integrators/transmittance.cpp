@@ -12,19 +12,14 @@ Spectrum ShadowTracer::transmittance(Ray ray, const LightSample& light, Interior
     Spectrum share = 1;
     while (!share.is_black()) {
         ++rays;
-        const Hit hit = scene_.geometry().intersect(ray);
-        share *= interior.transmittance(hit.distance);
-        if (!hit.found()) break;
         Surface surface;
-        scene_.geometry().describe(ray, hit, surface);
+        const Hit hit = scene_.trace(ray, interior, share, surface);
+        if (!hit.found()) break;
         if (!may_cross(surface)) return 0;
-        const Material& material = scene_.material(surface);
-        const Bsdf& bsdf = material.at(surface, arena);
-        if (auto context = scene_.nesting().meet(interior, surface, ray.direction, bsdf)) {
-            if (!transparent_) return 0;
-            context->rng = &rng;
-            share *= Scattering(bsdf, material.frame(surface), -ray.direction, *context).transparency();
-        }
+        const auto [bsdf, frame, context, is_false_hit] =
+            scene_.interact(surface, ray.direction, interior, arena, &rng);
+        if (!generic::is_crossing(true, transparent_, is_false_hit)) return 0;
+        if (!is_false_hit) share *= Scattering(*bsdf, frame, -ray.direction, context).transparency();
         interior = scene_.nesting().beyond(interior, surface, ray.direction, ray.direction);
 
         // A surface within rounding of the ray's end could otherwise turn the next ray round.

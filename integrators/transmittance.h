@@ -3,6 +3,16 @@
 #include "integrators/scene.h"
 
 namespace nacre {
+namespace generic {
+
+/// A path that goes straight on where shadow rays can follow has crossed the surface, which is then no vertex of it: it
+/// costs no depth, and the last real vertex still competes for the lights.
+template <class Condition>
+Condition is_crossing(Condition passes_through, bool transparent_shadows, Condition is_false_hit) {
+    return passes_through && (transparent_shadows || is_false_hit);
+}
+
+}  // namespace generic
 
 /// Follows shadow rays through whatever they may cross: false hits, media and, if asked, see-through surfaces.
 class ShadowTracer {

@@ -24,6 +24,8 @@ public:
     explicit Whitted(const Settings& whitted)
         : RayIntegrator(whitted), ambient_(whitted.ambient), roulette_(Roulette::adaptive(whitted.roulette_below)) {}
 
+    Facts facts() const override { return {.biased_by = "leaving out diffuse and glossy bounces"}; }
+
     Spectrum radiance(const Ray& ray, RayContext& context) const override {
         // The tree of rays is walked with a stack of its own, since mirrors can make it thousands deep.
         thread_local std::vector<Branch> pending;
@@ -45,6 +47,7 @@ private:
         /// The index of refraction here, relative to that at the camera.
         float eta = 1;
         uint32_t segments = 1;
+        uint32_t lossless_bounces = 0;
     };
 
     /// The light that the branch's own hit sends back. Its reflections and refractions are added to `pending`.
@@ -63,12 +66,15 @@ private:
             const bool passes = lobe.lobe == Lobe::pass_through;
             const Spectrum weight = branch.weight * hit.transmittance * lobe.weight;
             const float eta = branch.eta * lobe.eta;
-            const float chance = roulette_.survival_chance(weight * sqr(eta), branch.segments);
+            const float chance =
+                roulette_.survival_chance<float>(weight * sqr(eta), branch.segments, branch.lossless_bounces);
             if (context.rng().uniform() >= chance) return;
             context.log(lobe);
-            pending.push_back({hit.surface.ray_towards(lobe.wi, ray.time, passes ? ray.kind : RayKind::bounce),
-                               context.interior_towards(hit, lobe.wi), weight / chance, eta,
-                               branch.segments + (passes && settings().transparent_shadows ? 0 : 1)});
+            pending.push_back(
+                {hit.surface.ray_towards(lobe.wi, ray.time, passes ? ray.kind : RayKind::bounce),
+                 context.interior_towards(hit, lobe.wi), weight / chance, eta,
+                 branch.segments + (generic::is_crossing(passes, settings().transparent_shadows, false) ? 0 : 1),
+                 Roulette::count_lossless(branch.lossless_bounces, lobe.weight, lobe.eta)});
         };
         // Between lossless surfaces a tree would grow faster than roulette thins it, so a deep branch no longer splits.
         constexpr uint32_t deepest_split = 64;

@@ -1,9 +1,7 @@
-#include <array>
-
 #include "core/geometry/motion.h"
 #include "core/scene/registration.h"
 #include "lights/distant_light.h"
-#include "lights/sky_map.h"
+#include "lights/sky_map_formulas.h"
 
 namespace nacre {
 namespace {
@@ -47,10 +45,11 @@ public:
             2 * sqr(pi) / (static_cast<float>(map_.picture.width) * static_cast<float>(map_.rows_of_cells));
         const auto tabulate = [&](float subtracted) {
             map_.cells = GridDistribution(map_.picture.width, map_.rows_of_cells, [&](int column, int row) {
-                const Vec2 centre{static_cast<float>(column) + 0.5f, static_cast<float>(row) + 0.5f};
-                const float radiance = radiance_at(centre).mean();
+                const Point centre =
+                    Point::at(map_, {static_cast<float>(column) + 0.5f, static_cast<float>(row) + 0.5f});
+                const float radiance = centre.radiance(map_).mean();
                 // Karlík et al. 2019. A share stays, for the integrators that have only light samples.
-                return std::max(radiance - subtracted, radiance / 8) * polar_angle(centre).sin;
+                return std::max(radiance - subtracted, radiance / 8) * centre.sin_theta;
             });
         };
         tabulate(0);
@@ -59,56 +58,26 @@ public:
     }
 
     Arrival look(const Vec3& direction) const override {
-        const auto [point, sin_theta] = point_of(direction);
-        const auto [column, row] = cell_of(point);
-        return {radiance_at(point),
-                sin_theta > 0 ? map_.cells.probability(column, row) / (map_.cell_extent * sin_theta) : 0};
+        const Point point = Point::towards(map_, direction);
+        const float probability =
+            map_.cells.probability(static_cast<int>(point.column(map_)), static_cast<int>(point.row(map_)));
+        return {point.radiance(map_), point.pdf(map_, probability)};
     }
 
     std::optional<LightSample> sample(const Vec3& /*from*/, Vec2 u) const override {
-        const auto [point, probability] = map_.cells.sample(u);
-        const SinCos theta = polar_angle(point);
-        const SinCos phi = sin_cos_turns((point.x + 0.5f) / static_cast<float>(map_.picture.width));
-        if (!(theta.sin > 0)) return std::nullopt;
-        return std::optional<LightSample>(std::in_place,
-                                          map_.frame.to_world({theta.sin * phi.sin, theta.cos, -theta.sin * phi.cos}),
-                                          probability / (map_.cell_extent * theta.sin), radiance_at(point));
+        const auto [position, probability] = map_.cells.sample(u);
+        const Point point = Point::at(map_, position);
+        if (!(point.sin_theta > 0)) return std::nullopt;
+        return std::optional<LightSample>(std::in_place, point.direction, point.pdf(map_, probability),
+                                          point.radiance(map_));
     }
 
     float power(const Bounds& world) const override { return cross_section(world) * integral_; }
 
 private:
-    // Points are counted in cells, from the first texel.
+    using Point = generic::SkyPoint<float>;
 
-    /// With the sine of its polar angle.
-    std::pair<Vec2, float> point_of(const Vec3& direction) const {
-        const auto [x, y, z] = map_.frame.to_local(direction);
-        const float sin_theta = std::sqrt(x * x + z * z);
-        const auto width = static_cast<float>(map_.picture.width);
-        const float across = turns_of(x, -z) * width - 0.5f;
-        return {{across < 0 ? across + width : across,
-                 angle_of(sin_theta, y) * inv_pi * static_cast<float>(map_.rows_of_cells)},
-                sin_theta};
-    }
-
-    SinCos polar_angle(Vec2 point) const { return sin_cos_turns(point.y / static_cast<float>(2 * map_.rows_of_cells)); }
-
-    std::pair<int, int> cell_of(Vec2 point) const {
-        return {std::min(static_cast<int>(point.x), map_.picture.width - 1),
-                std::min(static_cast<int>(point.y), map_.rows_of_cells - 1)};
-    }
-
-    Spectrum radiance_at(Vec2 point) const {
-        const auto [column, row] = cell_of(point);
-        const int right = column + 1 < map_.picture.width ? column + 1 : 0;
-        const auto along = [&, left = column](int y) {
-            return mix(map_.picture.at(left, y), map_.picture.at(right, y), point.x - static_cast<float>(left));
-        };
-        return max(
-            mix(along(row), along(std::min(row + 1, map_.picture.height - 1)), point.y - static_cast<float>(row)), 0);
-    }
-
-    /// Of the radiance over the sphere.
+    /// This is the radiance integrated over the sphere.
     float integral_;
 };
 

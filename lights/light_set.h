@@ -47,7 +47,7 @@ public:
     bool is_sampled(size_t source) const { return sources_[source].by_power.total() > 0; }
     const Motion* motion(size_t source) const { return sources_[source].motion; }
 
-    /// Of all the lights, to light `receiver`. The set must not be dark.
+    /// Chooses among all the lights for `receiver`. The set must not be dark.
     Choice choose(const Anchor& receiver, float group_sample, float part_sample) const {
         if (only_group_) return choose_in(*only_group_, receiver, part_sample);
         const auto group = choose_group(receiver, group_sample);
@@ -56,10 +56,10 @@ public:
         return choice;
     }
 
-    /// With which `choose` gives this one.
+    /// The chance that `choose` gives this one.
     float probability(const Anchor& receiver, uint32_t source, uint32_t part) const;
 
-    /// Of all the lights, to start a path.
+    /// Chooses the light that starts a path.
     Choice choose_by_power(float source_sample, float part_sample) const {
         const auto source = by_source_.sample(source_sample);
         Choice choice = choose_part(source.index, part_sample);
@@ -71,7 +71,7 @@ public:
         return by_source_.probability(source) * sources_[source].by_power.probability(part);
     }
 
-    /// Of one source's parts.
+    /// Chooses among one source's parts.
     Choice choose_part(size_t source, float u) const {
         const WeightedSource& from = sources_[source];
         const auto part = from.parts.size() == 1 ? Distribution::Pick{0, 1, u} : from.by_power.sample(u);
@@ -98,17 +98,19 @@ public:
         return {items_[item].light, 1, nullptr, items_[item].source, items_[item].part};
     }
 
-    /// With which `choose_in` gives this one from its group.
+    /// The chance that `choose_in` gives this one from its group.
     float probability_in_group(const Anchor& receiver, uint32_t source, uint32_t part) const;
 
 private:
+    friend class PackedLights;
+
     static constexpr uint32_t nowhere = ~0u;
 
     struct WeightedSource : Source {
         Distribution by_power;
-        /// Of each part in the tree; empty for a loose source.
+        /// The place of each part in the tree; empty for a loose source.
         std::vector<uint32_t> items;
-        /// Among the loose sources.
+        /// Its place among the loose sources.
         uint32_t position = nowhere;
     };
 

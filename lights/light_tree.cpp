@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-#include "core/sampling/rng.h"
+#include "lights/branch_importance.h"
 
 namespace nacre {
 namespace {
@@ -125,72 +125,34 @@ uint32_t LightTree::build(std::span<const Item> items, std::span<uint32_t> membe
 }
 
 SmallDistribution<lane_count> LightTree::weigh(const Node& node, const Anchor& receiver) {
-    const Vec3 from = receiver.position;
-    const Vec3 normal = receiver.normal;
-    // A branch's lights are mostly well inside its sphere. Weights that allow for a quarter of its radius, not all of
-    // it, halve the variance in a hall of lamps.
-    constexpr float spread = 0.25f;
     const Lanes weights = for_lanes([&](uint32_t i) {
-        const Vec3 span = from - Vec3{node.centre[0][i], node.centre[1][i], node.centre[2][i]};
-        const float squared = std::clamp(length_squared(span), 1e-20f, 1e20f);
-        const float per_distance = 1 / std::sqrt(squared);
-        const float per_squared = 1 / std::max(squared, sqr(spread * node.radius[i]));
-        const float sin_sphere = node.radius[i] * per_distance;
-
-        // A cosine changes by no more than the chord of an angle, which gives a bound with no further root.
-        const float cos_axis = dot(span, Vec3{node.axis[0][i], node.axis[1][i], node.axis[2][i]}) * per_distance;
-        const float bound = cos_axis + node.cone_chord[i] + sin_sphere;
-        const float emitting = std::min(std::max(bound - (1 - spread) * sin_sphere, bound / 8), 1.f);
-        // Either side may receive, and a shading normal may lean towards the light.
-        const float receiving = std::min(std::abs(dot(span, normal)) * per_distance + spread * sin_sphere + 0.05f, 1.f);
-        return node.power[i] * std::max(emitting, 1e-3f) * receiving * per_squared;
+        return generic::LightBranch<float>{{node.centre[0][i], node.centre[1][i], node.centre[2][i]},
+                                           {node.axis[0][i], node.axis[1][i], node.axis[2][i]},
+                                           node.radius[i],
+                                           node.cone_chord[i],
+                                           node.power[i]}
+            .importance(receiver.position, receiver.normal);
     });
-    // However faint a branch looks, a 24-bit number can still pick it.
-    const float least = 1e-5f * sum_of(weights);
-    return SmallDistribution(for_lanes([&](uint32_t i) { return node.power[i] > 0 ? weights[i] + least : 0; }));
-}
-
-inline void LightTree::descend(Descent& descent) const {
-    auto& [receiver, u, pick, resolution] = descent;
-    if (resolution <= 0x1p-9f) {
-        // Few bits of the number are left, so new ones are hashed from it and from the place.
-        const Vec3& at = receiver.position;
-        u = bits_to_unit(combine_keys(combine_keys(std::bit_cast<uint32_t>(u), pick.item),
-                                      std::bit_cast<uint32_t>(at.x + 1.3f * at.y + 1.7f * at.z)));
-        resolution = 1;
-    }
-    const Node& node = nodes_[pick.item];
-    const auto [lane, chance, remainder] = weigh(node, receiver).sample(u);
-    pick = {node.children[lane], pick.probability * chance};
-    u = remainder;
-    resolution *= chance;
+    const float total = sum_of(weights);
+    return SmallDistribution(
+        for_lanes([&](uint32_t i) { return generic::branch_weight(weights[i], node.power[i], total); }));
 }
 
 LightTree::Pick LightTree::choose(uint32_t branch, const Anchor& receiver, float u) const {
-    if (const auto item = only_item(branch)) return {*item, 1};
-    Descent descent{receiver, u, {nodes_[0].children[branch], 1}};
-    while ((descent.pick.item & leaf) == 0) descend(descent);
-    return {descent.pick.item & ~leaf, descent.pick.probability};
+    Pick pick{nodes_[0].children[branch], 1};
+    for (float resolution = 1; (pick.item & leaf) == 0;) {
+        generic::refresh_number(u, resolution, pick.item, receiver.position);
+        const Node& node = nodes_[pick.item];
+        const auto [lane, chance, remainder] = weigh(node, receiver).sample(u);
+        pick = {node.children[lane], pick.probability * chance};
+        u = remainder;
+        resolution *= chance;
+    }
+    return {pick.item & ~leaf, pick.probability};
 }
 
 void LightTree::choose(std::span<Descent> descents) const {
-    std::array<Descent*, most_descents + 1> going{};
-    size_t count = 0;
-    const auto keep_if_inside = [&](Descent* descent) {
-        going[count] = descent;
-        count += (descent->pick.item & leaf) == 0 ? 1 : 0;
-    };
-    for (Descent& descent : descents) {
-        descent.pick = {nodes_[0].children[descent.pick.item], 1};
-        keep_if_inside(&descent);
-    }
-    while (count > 0) {
-        for (Descent* descent : std::span(going).first(std::exchange(count, 0))) {
-            descend(*descent);
-            keep_if_inside(descent);
-        }
-    }
-    for (Descent& descent : descents) descent.pick.item &= ~leaf;
+    for (Descent& descent : descents) descent.pick = choose(descent.pick.item, descent.receiver, descent.u);
 }
 
 std::optional<uint32_t> LightTree::only_item(uint32_t branch) const {

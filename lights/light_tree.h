@@ -45,7 +45,6 @@ public:
         float resolution = 1;
     };
 
-    /// Many at once, since each is a chain of roots and divisions that wait for each other. At most `most_descents`.
     void choose(std::span<Descent> descents) const;
     static constexpr size_t most_descents = 64;
 
@@ -54,6 +53,8 @@ public:
     std::optional<uint32_t> only_item(uint32_t branch) const;
 
 private:
+    friend class PackedLightTree;
+
     /// Marks a child that is an item.
     static constexpr uint32_t leaf = 1u << 31;
 
@@ -77,7 +78,6 @@ private:
     };
 
     static SmallDistribution<lane_count> weigh(const Node& node, const Anchor& receiver);
-    void descend(Descent& descent) const;
     uint32_t build(std::span<const Item> items, std::span<uint32_t> members, Place place, double total_power);
 
     std::vector<Node> nodes_;

@@ -16,7 +16,7 @@ struct SkyMap {
     GridDistribution cells;
 };
 
-/// Beside an Environment that is such a map and no more.
+/// An Environment also derives from this if it is such a map and no more.
 class HasSkyMap {
 public:
     const SkyMap& sky_map() const { return map_; }
@@ -25,7 +25,7 @@ protected:
     SkyMap map_;
 };
 
-/// Beside an Environment that is alike in all directions, and samples them evenly.
+/// An Environment also derives from this if it is alike in all directions, and samples them evenly.
 class EvenSky {};
 
 }  // namespace nacre

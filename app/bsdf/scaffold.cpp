@@ -73,6 +73,12 @@ nacre bsdf report {0} --plugin build/lib{0}.so -o report
 nacre render scene.xml --plugin build/lib{0}.so -o {0}.png
 )";
 
+/// A portable build's library may have come from lib/glibc-hwcaps/LEVEL.
+std::filesystem::path install_prefix() {
+    const std::filesystem::path above = library_path().parent_path().parent_path();
+    return above.filename() == "glibc-hwcaps" ? above.parent_path().parent_path() : above;
+}
+
 }  // namespace
 
 std::string material_ball_scene(const std::string& type) {
@@ -100,7 +106,7 @@ std::string write_new_plugin(std::filesystem::path folder) {
     make_folder(folder);
     write_file(folder / (name + ".cpp"), fmt::format(source, name));
     write_file(folder / "CMakeLists.txt",
-               fmt::format(project, name, compiler_path(), library_path().parent_path().parent_path().string()));
+               fmt::format(project, name, compiler_path(), install_prefix().string()));
     write_file(folder / "scene.xml", material_ball_scene(name));
     const std::string steps = fmt::format(commands, name);
     write_file(

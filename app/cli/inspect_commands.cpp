@@ -56,10 +56,15 @@ void add_probe(CLI::App& app) {
         Console console;
 
         const SceneOptions& scene = arguments->scene;
-        const auto loaded = names_checkpoint(scene)
-                                ? load_scene_of(require_checkpoint(scene.file, console.warnings()).header, scene.file,
-                                                arguments->moved_scene, console)
-                                : std::make_unique<LoadedScene>(scene, console.diagnostics());
+        std::unique_ptr<LoadedScene> loaded;
+        if (names_checkpoint(scene)) {
+            Checkpoint stored = require_checkpoint(scene.file, console.warnings());
+            loaded = load_scene_of(stored.header, scene.file, arguments->moved_scene, console);
+            arguments->request.shards = restore_job(stored.header.job, scene.file).shard.count;
+            arguments->request.learned = std::move(stored.film.learned);
+        } else {
+            loaded = std::make_unique<LoadedScene>(scene, console.diagnostics());
+        }
         fmt::print("{}", (arguments->as_json ? probe_json : probe_text)(*loaded, arguments->request));
     });
 }

@@ -23,6 +23,8 @@ void add_run_options(CLI::App& command, RenderArguments& arguments) {
         ->default_str("0")
         ->check(CLI::Range(0, 65535))
         ->type_name("[PORT]");
+    command.add_flag("--accept-changed-plugins", job.accepts_changed_plugins,
+                     "resumes although a plugin has been built again; it must give the same light");
     command.add_flag("-q,--quiet", arguments.quiet, "shows only warnings and errors");
 }
 

@@ -17,6 +17,8 @@ void add_merge(CLI::App& app) {
     add_moved_scene_option(command, job->scene);
     add_plugin_option(command);
     command.add_flag("--strict", job->strict, "makes a missing or unfinished shard an error");
+    command.add_flag("--accept-changed-plugins", job->accepts_changed_plugins,
+                     "merges shards of different builds of a plugin; they must give the same light");
     const CLI::Option* quiet = command.add_flag("-q,--quiet")->description("shows only warnings and errors");
     command.callback([job, quiet] {
         Console console(quiet->count() > 0);

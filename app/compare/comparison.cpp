@@ -5,6 +5,7 @@
 
 #include "app/compare/race.h"
 #include "app/job/command_line.h"
+#include "app/job/declared_bias.h"
 #include "app/job/outputs.h"
 #include "app/job/running_render.h"
 #include "app/report/markup.h"
@@ -146,9 +147,9 @@ private:
             *budget.samples = static_cast<uint32_t>(std::clamp(*budget.samples * job_.reference_factor, 1.0, 4e9));
 
         make_folder(job_.cache);
-        if (const std::string& name = reference_entry_->fingerprint.at("integrator");
-            name == "whitted" || name == "sppm")
-            console_.warn(name + " is biased, so the errors and verdicts tell only how the others differ from it");
+        if (!reference_entry_->integrator.facts().biased_by.empty())
+            console_.warn(reference_entry_->fingerprint.at("integrator") +
+                          " is biased, so the errors and verdicts tell only how the others differ from it");
         reference_key_ = key_of(reference_entry_->fingerprint, "");
         const fs::path stem = job_.cache / reference_key_;
         require_writable(stem);
@@ -167,8 +168,10 @@ private:
     void write(const Results& results, std::span<Contestant* const> field) const {
         const std::vector<std::string> names = results.image_names();
         for (size_t i = 0; i < field.size(); ++i) {
-            const Metadata metadata = describe_render({.scene = job_.variants[i].scene}, entries_[i].fingerprint,
-                                                      field[i]->first_film(), field[i]->seconds());
+            const Metadata metadata =
+                describe_render({.scene = job_.variants[i].scene,
+                                 .biased_by = declared_bias(entries_[i].integrator, entries_[i].scene)},
+                                entries_[i].fingerprint, field[i]->first_film(), field[i]->seconds());
             write_image(job_.folder / names[i], results.standings[i].picture, metadata);
         }
         if (reference_entry_)

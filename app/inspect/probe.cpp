@@ -4,8 +4,7 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
-#include "core/schedule/flush_denormals.h"
-#include "integrators/camera_samples.h"
+#include "integrators/replay.h"
 
 namespace nacre {
 namespace {
@@ -63,32 +62,21 @@ json probe(const LoadedScene& loaded, const ProbeRequest& request) {
         throw InputError(fmt::format("pixel {} {} is outside the picture of {}x{}", request.x, request.y, layout.width,
                                      layout.height));
     }
-    CameraSamples samples;
-    std::vector<Spectrum> values(request.samples);
-    std::vector<Splat> splats;
-    PathLog log;
-    {
-        [[maybe_unused]] const FlushDenormals flush;
-        const uint32_t key = scene.camera().sampler().key_of_pixel(request.x, request.y);
-        samples.generate(scene,
-                         std::array{PixelSamples{request.x, request.y, key, {request.first_sample, request.samples}}});
-        CameraBatch batch{scene.camera().sampler(), samples.ids, samples.rays, values, splats, 0, &log};
-        loaded.integrator().make_worker(scene)->trace(batch);
-    }
-
     json paths = json::array();
-    for (uint32_t slot = 0; slot < request.samples; ++slot) {
-        paths.push_back({{"sample", samples.ids[slot].index},
-                         {"value", triple(values[slot] * samples.weights[slot])},
-                         {"focus_distance", nullptr},
-                         {"vertices", json::array()}});
-    }
-    for (const LoggedVertex& vertex : log) {
-        json& path = paths[vertex.slot];
-        const bool is_first = path["vertices"].empty();
-        if (is_first && vertex.shape != Hit::none)
-            path["focus_distance"] = number(scene.camera().depth_of(vertex.ray.at(vertex.distance)));
-        path["vertices"].push_back(describe(scene, vertex, is_first));
+    for (const ReplayedPath& replayed :
+         replay(scene, loaded.integrator(), request.x, request.y, {request.first_sample, request.samples},
+                request.shards, request.learned)) {
+        json path{{"sample", replayed.sample},
+                  {"value", triple(replayed.value)},
+                  {"focus_distance", nullptr},
+                  {"vertices", json::array()}};
+        for (const LoggedVertex& vertex : replayed.vertices) {
+            const bool is_first = path["vertices"].empty();
+            if (is_first && vertex.shape != Hit::none)
+                path["focus_distance"] = number(scene.camera().depth_of(vertex.ray.at(vertex.distance)));
+            path["vertices"].push_back(describe(scene, vertex, is_first));
+        }
+        paths.push_back(std::move(path));
     }
     return {{"x", request.x}, {"y", request.y}, {"paths", paths}};
 }

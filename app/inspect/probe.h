@@ -15,6 +15,10 @@ struct ProbeRequest {
     int y = 0;
     uint32_t first_sample = 0;
     uint32_t samples = 4;
+    /// An integrator that learns takes other samples when a render is shared out.
+    uint32_t shards = 1;
+    /// What it has learned already, as FilmState has it. It learns the rest again.
+    std::string learned;
 };
 
 /// Traces the very samples that a render takes, and describes them in JSON. Any thread may call it, during a render

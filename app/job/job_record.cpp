@@ -78,6 +78,7 @@ void for_each_field(auto& job, auto& visit) {
     visit("time", job.budget.seconds);
     visit("noise", job.budget.noise);
     visit("earlier_noise", job.earlier_noise);
+    visit("biased_by", job.biased_by);
     visit("shard", job.shard.index);
     visit("shards", job.shard.count);
     visit("aovs", job.output.aovs);

@@ -25,12 +25,8 @@ bool report_invalid_samples(const RenderJob& job, const RunningRender& render, C
         job.keeps_checkpoint ? scene_arguments({job.checkpoint}) : scene_arguments(job.scene);
     if (!job.keeps_checkpoint && job.scene.strata > 0) source.push_back(fmt::format("--spp={}", job.scene.strata));
     const auto& [x, y, index] = *samples.begin();
-    const std::string integrator = render.header().fingerprint.at("integrator");
-    const bool can_be_probed = integrator != "sppm" && integrator != "guided";
-    console.warn(fmt::format("NaN or infinite: {}{}", fmt::join(examples, ", "),
-                             can_be_probed ? fmt::format(". To replay the first: nacre probe {} {} {} --sample {}",
-                                                         shell_words(source), x, y, index)
-                                           : ""));
+    console.warn(fmt::format("NaN or infinite: {}. To replay the first: nacre probe {} {} {} --sample {}",
+                             fmt::join(examples, ", "), shell_words(source), x, y, index));
     for (const std::filesystem::path& plugin : job.scene.plugins)
         console.warn(
             fmt::format("the scene uses the plugin {}; nacre bsdf check finds where a BSDF is NaN", plugin.string()));

@@ -1,8 +1,10 @@
 #include "app/job/loaded_scene.h"
 
+#include "app/job/plugin_parts.h"
 #include "app/plugins.h"
 #include "core/scene/coercion.h"
 #include "io/scene_file.h"
+#include "core/scene/registry.h"
 
 namespace nacre {
 namespace {
@@ -37,6 +39,13 @@ LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& optio
       builder_(assets_, diagnostics),
       integrator_(builder_.build<Integrator>(integrator_node())),
       scene_(description_, builder_, {bvh_of(options), integrator_.settings().hide_emitters}) {
+    for (const NodePtr& node : descendants(*description_.root)) {
+        if (const Plugin& plugin = find_plugin(node->kind, node->type); plugin.shadows_built_in) {
+            diagnostics.warn({plugin.library},
+                             "its " + node->label() + " is used in place of the one that Nacre now has");
+            break;
+        }
+    }
     integrator_.require_support(scene_);
     if (const std::string warning = integrator_.warning(scene_); !warning.empty()) diagnostics.warn({}, warning);
     // The square of a triangle's area must fit in a float.
@@ -56,7 +65,7 @@ Fingerprint LoadedScene::fingerprint_with(const NodePtr& integrator) const {
     }
     Fingerprint parts = fingerprint_of(changed);
     parts.merge(assets_.fingerprint());
-    for (const auto& [label, plugin] : plugins_used_by(changed)) parts["the plugin for " + label] = plugin.hash;
+    add_plugin_parts(changed, parts);
     // Another tree may break a tie between coincident triangles the other way.
     parts["--bvh"] = bvh_names[static_cast<size_t>(scene_.geometry().kind())];
     for (const NodePtr& node : descendants(*description_.root)) {

@@ -5,6 +5,7 @@
 
 #include "app/job/job_record.h"
 #include "app/job/outputs.h"
+#include "app/job/plugin_parts.h"
 #include "app/job/resume.h"
 #include "io/checkpoint/checkpoint_store.h"
 
@@ -31,7 +32,7 @@ std::string list_of(const std::vector<uint32_t>& numbers) {
     return fmt::format("{}", fmt::join(runs, ", "));
 }
 
-void require_sibling(const Part& part, const Part& first) {
+void require_sibling(const Part& part, const Part& first, bool accepts_changed_plugins, Diagnostics& diagnostics) {
     const auto refuse = [&](const std::string& reason) {
         throw InputError({part.file.string()},
                          fmt::format("it is not of the same render as {}: {}", first.file.string(), reason));
@@ -40,16 +41,18 @@ void require_sibling(const Part& part, const Part& first) {
         refuse(fmt::format("it is one of {} shards, not of {}", part.job.shard.count, first.job.shard.count));
     Fingerprint own = part.header.fingerprint;
     own[shard_part] = first.header.fingerprint.at(shard_part);
+    for (const std::string& warning : accept_rebuilt_plugins(own, first.header.fingerprint, accepts_changed_plugins))
+        diagnostics.warn({part.file.string()}, warning);
     if (const auto change = describe_change(first.header.fingerprint, own)) refuse(*change);
 }
 
-std::map<uint32_t, Part> read_parts(std::span<const fs::path> files, Diagnostics& diagnostics) {
+std::map<uint32_t, Part> read_parts(const MergeJob& job, Diagnostics& diagnostics) {
     std::map<uint32_t, Part> parts;
-    for (const fs::path& file : files) {
+    for (const fs::path& file : job.checkpoints) {
         const CheckpointHeader header =
             require_checkpoint(file, [&](const std::string& text) { diagnostics.warn({}, text); }).header;
         const Part part{file, header, restore_job(header.job, file)};
-        if (!parts.empty()) require_sibling(part, parts.begin()->second);
+        if (!parts.empty()) require_sibling(part, parts.begin()->second, job.accepts_changed_plugins, diagnostics);
         const auto [known, is_new] = parts.emplace(part.job.shard.index, part);
         if (is_new) continue;
         throw InputError({file.string()}, fmt::format("it is shard {}, and so is {}: its samples would count twice",
@@ -85,7 +88,7 @@ std::string report_gaps(const std::map<uint32_t, Part>& parts, Diagnostics& diag
 void merge_shards(const MergeJob& job, Console& console) {
     Outputs outputs(job.output);
     Diagnostics diagnostics(console.warnings(), job.strict);
-    const std::map<uint32_t, Part> parts = read_parts(job.checkpoints, diagnostics);
+    const std::map<uint32_t, Part> parts = read_parts(job, diagnostics);
     const std::string missing = report_gaps(parts, diagnostics);
     const Part& first = parts.begin()->second;
 

@@ -16,6 +16,8 @@ struct MergeJob {
     std::filesystem::path scene;
     /// Makes a missing or unfinished shard an error.
     bool strict = false;
+    /// Merges shards even if they were rendered with different builds of a plugin.
+    bool accepts_changed_plugins = false;
 };
 
 /// Sums the shards of one render, in an order of their own, and writes the images. A shard given twice, or one of

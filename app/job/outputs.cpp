@@ -2,10 +2,10 @@
 
 #include <fmt/ranges.h>
 
+#include "app/job/declared_bias.h"
 #include "app/job/denoiser.h"
 #include "app/version.h"
 #include "core/scene/coercion.h"
-#include "core/text/words.h"
 #include "integrators/renderer.h"
 #include "io/checkpoint/checkpoint.h"
 
@@ -137,12 +137,9 @@ Metadata describe_render(const RenderJob& job, const Fingerprint& fingerprint, c
     const auto [fewest, most] = std::ranges::minmax(film.tiles, {}, &FilmState::Tile::samples);
     if (const auto noise = job.budget.noise || fewest.samples == most.samples ? job.budget.noise : job.earlier_noise)
         add_bias(metadata, fmt::format("stopping at a noise of {}", *noise));
-    if (metadata["nacre:integrator"].starts_with("sppm")) add_bias(metadata, "photon mapping");
+    for (const std::string& cause : job.biased_by ? *job.biased_by : declared_bias(fingerprint))
+        add_bias(metadata, cause);
     if (fingerprint.contains(repaired_normals_part)) add_bias(metadata, "repaired normals");
-    if (lower_case(metadata["nacre:sampler"]).find("jitter=false") != std::string::npos)
-        add_bias(metadata, "samples without jitter");
-    if (metadata["nacre:rfilter"].find("centre_first=true") != std::string::npos)
-        add_bias(metadata, "a first sample at each pixel's centre");
     return metadata;
 }
 

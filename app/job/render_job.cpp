@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "app/job/declared_bias.h"
 #include "app/job/job_record.h"
 #include "app/job/job_report.h"
 #include "app/job/named_images.h"
 #include "app/job/outputs.h"
+#include "app/job/plugin_parts.h"
 #include "app/job/resume.h"
 #include "app/job/running_render.h"
 #include "app/job/saver.h"
@@ -64,6 +66,7 @@ public:
             with_threads(job_.threads, [&] { loaded = std::make_unique<LoadedScene>(job_.scene, diagnostics_); });
         const double load_seconds = loading.seconds();
         job_.output.tone_map = outputs_.suggest_tone_map(loaded->tone_map());
+        job_.biased_by = declared_bias(loaded->integrator(), loaded->scene());
         job_.scene.plugins.clear();
         for (const auto& [label, plugin] : plugins_used_by(loaded->description()))
             job_.scene.plugins.push_back(plugin.file);
@@ -139,7 +142,9 @@ private:
         const FilmLayout& layout = loaded.scene().camera().film().layout();
         if (!earlier) return {header, FilmState(layout)};
 
-        const CheckpointHeader& before = earlier->header;
+        CheckpointHeader& before = earlier->header;
+        const std::vector<std::string> rebuilt =
+            accept_rebuilt_plugins(before.fingerprint, header.fingerprint, job_.accepts_changed_plugins);
         blame({job_.checkpoint.string()}, "it cannot be resumed", [&] {
             require_same_scene(before, loaded);
             if (before.fingerprint.at(shard_part) != job_.shard.text())
@@ -147,6 +152,7 @@ private:
         });
         if (earlier->film.layout != layout)
             throw InputError({job_.checkpoint.string()}, "its picture has another size");
+        for (const std::string& warning : rebuilt) console_.warn(warning);
         const std::string consequence = ", so the last bits of the result may differ from an unbroken render's";
         if (before.build != header.build)
             console_.warn("the checkpoint is from another build (" + before.build + ")" + consequence);

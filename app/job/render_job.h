@@ -46,6 +46,12 @@ struct RenderJob {
     /// 0 is any free port.
     std::optional<int> watch_port;
     std::filesystem::path stats;
+    /// Resumes a checkpoint even if a plugin's file has changed.
+    bool accepts_changed_plugins = false;
+
+    /// The causes of bias that the integrator, the sampler and the filter have declared. The run fills them in, and a
+    /// checkpoint stores them.
+    std::optional<std::vector<std::string>> biased_by;
 };
 
 /// Seconds between saves, where the last one took `cost`.

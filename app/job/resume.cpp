@@ -2,6 +2,7 @@
 
 #include "app/job/command_line.h"
 #include "app/job/job_record.h"
+#include "app/job/plugin_parts.h"
 #include "core/text/words.h"
 #include "io/checkpoint/checkpoint_store.h"
 
@@ -51,8 +52,14 @@ RenderJob resumed_job(const RenderJob& changes) {
 void require_same_scene(const CheckpointHeader& header, const LoadedScene& loaded) {
     Fingerprint before = header.fingerprint;
     before.erase(shard_part);
-    if (const auto change = describe_change(before, loaded.fingerprint(), places_of(loaded.description())))
-        throw InputError(*change);
+    const Fingerprint now = loaded.fingerprint();
+    accept_rebuilt_plugins(before, now, false);
+    const auto change = describe_change(before, now, places_of(loaded.description()));
+    if (!change) return;
+    accept_rebuilt_plugins(before, now, true);
+    throw InputError(*change + (before == now
+                                    ? ". If it gives the same light as before, resume with --accept-changed-plugins"
+                                    : ""));
 }
 
 std::unique_ptr<LoadedScene> load_scene_of(const CheckpointHeader& header, const std::filesystem::path& path,

@@ -4,6 +4,7 @@
 
 #include "core/scene/registry.h"
 #include "core/text/words.h"
+#include "io/mitsuba/conventions.h"
 
 namespace nacre {
 namespace {
@@ -117,11 +118,7 @@ NodePtr parse_plugin_spec(const std::string& kind, const std::string& spec, cons
     const std::vector<std::string_view> parts = split(spec, ":");
     const std::string type(parts.empty() ? "" : trim(parts[0]));
     NodePtr node = make_node(kind, is_registered(kind, type) ? type : lower_case(type), option);
-    if (kind == "integrator" && node->type == "path") node->type = "mis";
-    if (kind == "integrator" && node->type == "ptracer") {
-        node->type = "bdpt";
-        node->set("strategies", std::string("light"), option);
-    }
+    if (kind == "integrator" && !is_registered(kind, node->type)) mitsuba::resolve_integrator_alias(*node);
     for (size_t i = 1; i < parts.size(); ++i) {
         auto [key, value] = split_assignment(parts[i], option);
         node->set(std::move(key), Untyped{std::move(value)}, option);

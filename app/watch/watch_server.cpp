@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "app/inspect/probe.h"
+#include "app/job/resume.h"
 #include "core/film/noise.h"
 #include "core/text/durations.h"
 #include "core/text/words.h"
@@ -136,8 +137,11 @@ private:
             return picture_bytes(render_.film().snapshot().picture(), shrink_factor(render_.film().layout().crop));
         });
         route("/probe", "application/json", [this](const httplib::Request& request) {
-            return probe_json(loaded_, {whole_number(request, "x"), whole_number(request, "y"),
-                                        static_cast<uint32_t>(whole_number(request, "sample"))});
+            return probe_json(loaded_, {.x = whole_number(request, "x"),
+                                        .y = whole_number(request, "y"),
+                                        .first_sample = static_cast<uint32_t>(whole_number(request, "sample")),
+                                        .shards = Shard::parse(render_.header().fingerprint.at(shard_part)).count,
+                                        .learned = render_.film().learned()});
         });
     }
 

@@ -30,8 +30,7 @@ public:
     }
 
 protected:
-    /// The margin keeps products of cosines, which models divide by, far from underflow.
-    static bool is_above(const Vec3& w) { return w.z > 1e-7f; }
+    static bool is_above(const Vec3& w) { return generic::is_above(w); }
 };
 
 }  // namespace nacre

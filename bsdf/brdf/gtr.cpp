@@ -1,5 +1,6 @@
 #include "bsdf/brdf/gtr.h"
 
+#include "bsdf/brdf/multiple_scattering.h"
 #include "bsdf/microfacet/smith_facets.h"
 #include "bsdf/registration.h"
 
@@ -72,22 +73,15 @@ const BsdfRegistration<GtrSettings> registration("gtr",
 }  // namespace
 
 Spectrum Gtr::multiple_scattering(const BsdfContext& context) const {
-    // The cosine-weighted mean, by Gauss-Legendre's four points.
-    Spectrum fresnel;
-    for (const auto& [cosine, weight] :
-         {std::pair{0.069432f, 0.173927f}, {0.330009f, 0.326073f}, {0.669991f, 0.326073f}, {0.930568f, 0.173927f}}) {
-        fresnel += min(reflectance(cosine, context), 1) * (2 * cosine * weight);
-    }
-    const float lost = loss_->mean();
-    return fresnel * fresnel * (1 - lost) / ((1 - fresnel * lost) * (pi * lost));
+    return generic::multiple_scattering(loss_->mean(), [&](float cosine) { return reflectance(cosine, context); });
 }
 
 BsdfValue Gtr::evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const {
     const BsdfValue single = MicrofacetBrdf::evaluate(wo, wi, context);
     if (loss_ == nullptr || !is_above(wo) || !is_above(wi)) return single;
-    const float lost = (*loss_)(wo);
     const Spectrum multiple = context.coating == nullptr ? multiple_ : multiple_scattering(context);
-    return {single.f + multiple * (lost * (*loss_)(wi)), mix(single.pdf, cosine_hemisphere_pdf(wi), lost)};
+    return generic::to_scalar(
+        generic::add_multiple_scattering(generic::from_scalar(single), multiple, (*loss_)(wo), (*loss_)(wi), wi));
 }
 
 Vec3 Gtr::sample_direction(const Vec3& wo, BsdfRandom u) const {

@@ -4,6 +4,17 @@
 #include "bsdf/microfacet/facets.h"
 
 namespace nacre {
+namespace generic {
+
+/// Gives D G / (4 cos_o cos_i), and the density of wi. `h` is the half vector.
+template <class Distribution, class Real>
+Value<Real> torrance_sparrow(const Distribution& facets, const Vector3<Real>& wo, const Vector3<Real>& wi,
+                             const Vector3<Real>& h) {
+    const auto [visible_density, normal_pdf] = facets.terms(wo, wi, h);
+    return {visible_density / (4 * wo.z * wi.z), reflected_pdf(normal_pdf, wo, h)};
+}
+
+}  // namespace generic
 
 /// Torrance and Sparrow's form, F D G / (4 cos_o cos_i), for any facets.
 class MicrofacetBrdf : public SpecularBrdf {
@@ -18,8 +29,7 @@ public:
 
 protected:
     BsdfValue shape(const Vec3& wo, const Vec3& wi, const Vec3& h) const override {
-        const auto [visible_density, normal_pdf] = facets_->terms(wo, wi, h);
-        return {visible_density / (4 * wo.z * wi.z), reflected_pdf(normal_pdf, wo, h)};
+        return generic::to_scalar(generic::torrance_sparrow(*facets_, wo, wi, h));
     }
 
 private:

@@ -4,6 +4,19 @@
 #include "bsdf/fresnel.h"
 
 namespace nacre {
+namespace generic {
+
+template <class Real>
+Real reflected_pdf(Real half_vector_pdf, const Vector3<Real>& wo, const Vector3<Real>& h) {
+    return half_vector_pdf / (4 * max(dot(wo, h), least_cosine));
+}
+
+template <class Real>
+Real specular_albedo_estimate(const Color<Real>& tint, const Color<Real>& fresnel, const Vector3<Real>& wo) {
+    return select(wo.z > 0, (tint * max(fresnel, 0.02f)).mean(), 0);
+}
+
+}  // namespace generic
 
 /// A highlight: a tint, times a Fresnel term at the half vector, times a shape that the model gives.
 class SpecularBrdf : public Brdf {
@@ -22,7 +35,7 @@ public:
     Spectrum eval(const Vec3& wo, const Vec3& wi) const final { return evaluate(wo, wi, {}).f; }
     float pdf(const Vec3& wo, const Vec3& wi) const final { return evaluate(wo, wi, {}).pdf; }
     float albedo_estimate(const Vec3& wo) const override {
-        return wo.z > 0 ? (tint_ * max(fresnel_(wo.z), 0.02f)).mean() : 0;
+        return generic::specular_albedo_estimate(tint_, fresnel_(wo.z), wo);
     }
 
     std::optional<Substrate> substrate() const override { return fresnel_.substrate(); }
@@ -39,7 +52,7 @@ protected:
 
     /// The density of wi when wo is reflected about a half vector that was drawn with `half_vector_pdf`.
     static float reflected_pdf(float half_vector_pdf, const Vec3& wo, const Vec3& h) {
-        return half_vector_pdf / (4 * std::max(dot(wo, h), 1e-7f));
+        return generic::reflected_pdf(half_vector_pdf, wo, h);
     }
 
 private:

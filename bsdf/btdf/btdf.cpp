@@ -1,9 +1,11 @@
 #include "bsdf/btdf/btdf.h"
 
+#include "bsdf/btdf/dielectric_formulas.h"
+
 namespace nacre {
 namespace {
 
-bool is_grazing(const Vec3& w) { return std::abs(w.z) <= 1e-7f; }
+using generic::is_grazing;
 
 /// Between equal indices only a coating, as on a soap bubble, reflects anything.
 Boundary::Split split_straight(const Vec3& wo, const Boundary& boundary, const BsdfContext& context) {
@@ -36,7 +38,8 @@ std::optional<Substrate> Btdf::substrate() const {
 
 Spectrum Btdf::scale(bool transmitted, const Boundary& boundary, const BsdfContext& context) const {
     if (!transmitted) return tints_.reflected;
-    return context.transport == Transport::radiance ? tints_.transmitted / sqr(boundary.eta()) : tints_.transmitted;
+    return context.transport == Transport::radiance ? generic::transmitted_radiance(tints_.transmitted, boundary.eta())
+                                                    : tints_.transmitted;
 }
 
 BsdfSample Btdf::finish(BsdfSample sample, const Boundary& boundary, const BsdfContext& context) const {

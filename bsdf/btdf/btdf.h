@@ -4,6 +4,15 @@
 #include "bsdf/fresnel.h"
 
 namespace nacre {
+namespace generic {
+
+/// Between indices this close, even a rough boundary bends light by less than floats can follow.
+template <class Real>
+Bool<Real> is_matched(Real eta) {
+    return abs(eta - 1) < 1e-4f;
+}
+
+}  // namespace generic
 
 /// The boundary between two media, as seen from the side of wo.
 class Boundary {
@@ -51,8 +60,9 @@ public:
     };
 
     Btdf(Lobe lobes, Indices indices, Tints tints)
-        : Bsdf(indices.inner > 0 && is_matched(indices.inner / indices.outer) ? lobes | Lobe::delta_transmission
-                                                                              : lobes),
+        : Bsdf(indices.inner > 0 && generic::is_matched(indices.inner / indices.outer)
+                   ? lobes | Lobe::delta_transmission
+                   : lobes),
           indices_(indices),
           tints_(tints) {}
 
@@ -74,11 +84,10 @@ protected:
     std::optional<BsdfSample> weigh_flux(const Vec3& wo, const Vec3& wi, Lobe lobe, const Boundary& boundary) const;
 
 private:
-    /// Between indices this close, even a rough boundary bends light by less than floats can follow.
-    static bool is_matched(float eta) { return std::abs(eta - 1) < 1e-4f; }
-
     Boundary boundary_from(const Vec3& wo, const BsdfContext& context) const;
-    bool is_straight(const Boundary& boundary) const { return indices_.inner > 0 && is_matched(boundary.eta()); }
+    bool is_straight(const Boundary& boundary) const {
+        return indices_.inner > 0 && generic::is_matched(boundary.eta());
+    }
     Spectrum scale(bool transmitted, const Boundary& boundary, const BsdfContext& context) const;
     BsdfSample finish(BsdfSample sample, const Boundary& boundary, const BsdfContext& context) const;
 

@@ -1,13 +1,17 @@
+#include "bsdf/btdf/dielectric_pack.h"
 #include "bsdf/btdf/dielectric_settings.h"
 #include "bsdf/btdf/smooth_btdf.h"
-#include "bsdf/registration.h"
 
 namespace nacre {
 namespace {
 
 class IdealDielectric final : public SmoothBtdf {
 public:
-    using Settings = DielectricSettings;
+    struct Settings : DielectricSettings {
+        const BsdfPack& pack(const PackInputs& at) const {
+            return at.make<SmoothDielectricPack>(GlassPack::of(*this, at));
+        }
+    };
 
     explicit IdealDielectric(const Settings& settings)
         : SmoothBtdf(Lobe::delta_transmission, settings.indices, settings.tints) {}
@@ -16,7 +20,7 @@ private:
     Boundary::Split split(float cosine, const Boundary& boundary) const override { return boundary.split(cosine); }
 };
 
-const BsdfRegistration<IdealDielectric> registration("dielectric", "smooth glass", {.delta = true});
+const PackedBsdfRegistration<IdealDielectric> registration("dielectric", "smooth glass", {.delta = true});
 
 }  // namespace
 }  // namespace nacre

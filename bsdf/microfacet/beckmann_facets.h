@@ -13,9 +13,6 @@ public:
     Vec3 sample_normal(const Vec3& wo, Vec2 u) const override;
 
 private:
-    /// cot(theta) / alpha: the slope of a direction, in units of the facets' slopes.
-    float steepness(const Vec3& w) const;
-
     Roughness alpha_;
 };
 

@@ -5,30 +5,50 @@
 
 namespace nacre {
 
+namespace generic {
+
+template <class Real>
+struct Ggx {
+    using Vec = Vector3<Real>;
+
+    Alpha<Real> alpha;
+
+    Real density(const Vec& h) const { return 1 / (pi * alpha.u * alpha.v * sqr(alpha.ellipse(h) + sqr(h.z))); }
+    Real masking_per_cosine(const Vec& w) const { return 2 / (abs(w.z) + length(alpha.stretch(w))); }
+
+    FacetTerms<Real> terms(const Vec& wo, const Vec& wi, const Vec& h) const {
+        const Real seen = density(h) * masking_per_cosine(wo);
+        return FacetTerms<Real>{seen * wo.z * masking_per_cosine(wi) * abs(wi.z), seen * dot(wo, h)}.where(
+            generic::sees_facet(wo, h) && generic::sees_facet(wi, h));
+    }
+
+    /// Draws a visible normal, by Dupuy and Benyoub's spherical caps (2023).
+    Vec sample_normal(const Vec& wo, const Pair<Real>& u) const {
+        const Vec view = normalize(alpha.stretch(wo));
+        return normalize_or(alpha.stretch(generic::sample_cap(u, 1 + view.z) + view), {0, 0, 1});
+    }
+};
+
+}  // namespace generic
+
 /// Trowbridge and Reitz's distribution, with separable Smith masking (Walter et al. 2007).
 class GgxFacets final : public Facets {
 public:
-    explicit GgxFacets(Roughness alpha) : alpha_(alpha) {}
+    explicit GgxFacets(Roughness alpha) : ggx_{alpha.widths()} {}
 
-    float density(const Vec3& h) const { return 1 / (pi * alpha_.u * alpha_.v * sqr(alpha_.ellipse(h) + sqr(h.z))); }
-
+    float density(const Vec3& h) const { return ggx_.density(h); }
     /// G1 / |cos|, which stays finite at grazing angles.
-    float masking_per_cosine(const Vec3& w) const { return 2 / (std::abs(w.z) + length(alpha_.stretch(w))); }
+    float masking_per_cosine(const Vec3& w) const { return ggx_.masking_per_cosine(w); }
 
     Terms terms(const Vec3& wo, const Vec3& wi, const Vec3& h) const override {
-        if (!sees_facet(wo, h) || !sees_facet(wi, h)) return {};
-        const float seen = density(h) * masking_per_cosine(wo);
-        return {seen * wo.z * masking_per_cosine(wi) * std::abs(wi.z), seen * dot(wo, h)};
+        const auto [visible_density, normal_pdf] = ggx_.terms(wo, wi, h);
+        return {visible_density, normal_pdf};
     }
 
-    /// Visible normals, by Dupuy and Benyoub's spherical caps (2023).
-    Vec3 sample_normal(const Vec3& wo, Vec2 u) const override {
-        const Vec3 view = normalize(alpha_.stretch(wo));
-        return normalize_or(alpha_.stretch(sample_cap(u, 1 + view.z) + view), {0, 0, 1});
-    }
+    Vec3 sample_normal(const Vec3& wo, Vec2 u) const override { return ggx_.sample_normal(wo, u); }
 
 private:
-    Roughness alpha_;
+    generic::Ggx<float> ggx_;
 };
 
 }  // namespace nacre

@@ -5,6 +5,17 @@
 #include "bsdf/microfacet/facets.h"
 
 namespace nacre {
+namespace generic {
+
+/// Interpolates a table whose nodes are even in the cosine, from 0 to 1. `node_at` reads one by its index.
+template <size_t nodes, class Real, class NodeAt>
+Real interpolate_by_cosine(Real cosine, NodeAt node_at) {
+    const Real position = cosine * (nodes - 1.f);
+    const Index<Real> below = to_index(clamp(position, 0, nodes - 2.f));
+    return mix(node_at(below), node_at(below + 1), position - to_real(below));
+}
+
+}  // namespace generic
 
 /// How much flux a rough boundary lets through, tabulated as Mitsuba does for its `roughplastic`.
 struct CoatTransmittance {
@@ -20,9 +31,7 @@ struct CoatTransmittance {
     CoatTransmittance(const Facets& facets, float eta, int resolution);
 
     float operator()(float cosine) const {
-        const float position = cosine * (nodes - 1);
-        const size_t below = std::min(static_cast<size_t>(position), nodes - 2);
-        return mix(by_cosine[below], by_cosine[below + 1], position - static_cast<float>(below));
+        return generic::interpolate_by_cosine<nodes>(cosine, [&](uint32_t node) { return by_cosine[node]; });
     }
 };
 

@@ -1,9 +1,9 @@
 #include "bsdf/brdf/ideal_mirror.h"
 #include "bsdf/brdf/microfacet_brdf.h"
+#include "bsdf/brdf/specular_pack.h"
 #include "bsdf/btdf/dielectric_settings.h"
 #include "bsdf/mitsuba/facet_settings.h"
 #include "bsdf/mitsuba/named_metals.h"
-#include "bsdf/registration.h"
 
 namespace nacre {
 namespace {
@@ -35,12 +35,13 @@ struct Conductor {
     Fresnel fresnel() const { return Fresnel::conductor(eta / ext_eta, k / ext_eta); }
     const Bsdf& build(Arena& arena) const { return arena.make<IdealMirror>(specular_reflectance, fresnel()); }
 
-    std::optional<StandardForm> standard_form(const Preparation& preparation) const {
-        return preparation.with_matte({.highlight = StandardForm::Highlight::mirror,
-                                       .tint = specular_reflectance,
-                                       .eta = eta / ext_eta,
-                                       .k = k / ext_eta},
-                                      nullptr);
+    ConductorFresnelPack fresnel(const PackInputs& at) const {
+        const Floats outer = at(ext_eta);
+        return {at(eta) / outer, at(k) / outer};
+    }
+
+    const BsdfPack& pack(const PackInputs& at) const {
+        return at.make<MirrorPack<ConductorFresnelPack>>(at(specular_reflectance), fresnel(at));
     }
 };
 
@@ -59,14 +60,14 @@ struct RoughConductor {
         return arena.make<MicrofacetBrdf>(&facets.build(arena), metal.specular_reflectance, metal.fresnel());
     }
 
-    std::optional<StandardForm> standard_form(const Preparation& preparation) const {
-        return facets.alpha_u == facets.alpha_v ? facets.roughen(metal.standard_form(preparation), facets.alpha_u)
-                                                : std::nullopt;
+    const BsdfPack& pack(const PackInputs& at) const {
+        return at.make<MicrofacetPack<ConductorFresnelPack>>(at(metal.specular_reflectance), metal.fresnel(at),
+                                                             FacetsPack::of(facets, at));
     }
 };
 
-const BsdfRegistration<Conductor> conductor("conductor", "polished metal", {.delta = true});
-const BsdfRegistration<RoughConductor> rough_conductor("roughconductor", "rough metal", {.isotropic = false});
+const PackedBsdfRegistration<Conductor> conductor("conductor", "polished metal", {.delta = true});
+const PackedBsdfRegistration<RoughConductor> rough_conductor("roughconductor", "rough metal", {.isotropic = false});
 
 }  // namespace
 }  // namespace nacre

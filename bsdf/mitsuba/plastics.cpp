@@ -1,65 +1,45 @@
-#include "bsdf/brdf/ideal_mirror.h"
-#include "bsdf/brdf/microfacet_brdf.h"
+#include "bsdf/brdf/specular_pack.h"
 #include "bsdf/btdf/dielectric_settings.h"
-#include "bsdf/mitsuba/coat_transmittance.h"
-#include "bsdf/mitsuba/facet_settings.h"
-#include "bsdf/registration.h"
+#include "bsdf/mitsuba/coat_quadrature.h"
+#include "bsdf/mitsuba/coated_diffuse.h"
 
 namespace nacre {
 namespace {
 
-/// A clear coat over a matte base, with the light that bounces between them summed in closed form.
-template <class Coat, class Transmittance>
-class CoatedDiffuse final : public Bsdf {
-public:
-    /// `base` is the matte part's albedo, before the two crossings of the coat.
-    template <class... CoatArguments>
-    CoatedDiffuse(Spectrum base, Transmittance transmittance, float coat_tint, const CoatArguments&... arguments)
-        : Bsdf(Lobe::diffuse_reflection | (is_smooth ? Lobe::delta_reflection : Lobe::glossy_reflection)),
-          coat_(arguments...),
-          base_(base),
-          transmittance_(transmittance),
-          coat_tint_(coat_tint) {}
+/// Gives the mean Fresnel reflectance from inside, by the two fits that Mitsuba uses: Egan and Hilgeman's (1973) for a
+/// denser coat, and d'Eon and Irving's (2011) otherwise.
+template <class Real>
+Real smooth_internal_reflectance(Real eta) {
+    using namespace generic;
+    const Real denser = 0.0636f * eta + polynomial(1 / eta, 0.6681f, 0.7099f, -1.4399f);
+    const Real thinner = polynomial(eta, 0.919317f, -3.4793f, 6.75335f, -7.80989f, 4.98554f, -1.36881f);
+    return clamp(select(eta > 1, denser, thinner), 0, 0.999f);
+}
 
-    BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override {
-        if (wo.z <= 0 || wi.z <= 0) return {};
-        const float entering = transmittance_(wo.z);
-        const auto [f, pdf] = coat_.evaluate(wo, wi, context);
-        const float chance = coat_chance(entering);
-        return {f + base_ * (entering * transmittance_(wi.z) * inv_pi),
-                (1 - chance) * cosine_hemisphere_pdf(wi) + chance * pdf};
+template <class Real>
+struct SmoothTransmittance {
+    Real eta;
+
+    Real operator()(Real cosine) const { return 1 - generic::fresnel_dielectric(cosine, eta); }
+};
+
+/// Each lane has a table of its own, where the coat is textured.
+struct CoatTransmittancePack {
+    std::array<Floats, CoatTransmittance::nodes> by_cosine;
+    Floats internal_reflectance = 0;
+};
+
+/// Reads a table that the lanes share, or else one of those.
+struct RoughTransmittancePack {
+    const CoatTransmittance* shared;
+    const CoatTransmittancePack* own;
+
+    Floats operator()(Floats cosine) const {
+        return generic::interpolate_by_cosine<CoatTransmittance::nodes>(cosine, [&](Uints node) {
+            if (shared != nullptr) return look_up(node, [&](uint32_t index) { return shared->by_cosine[index]; });
+            return Floats::generate([&](uint32_t lane) { return own->by_cosine[node[lane]][lane]; });
+        });
     }
-
-    std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override {
-        if (wo.z <= 0) return std::nullopt;
-        const float chance = coat_chance(transmittance_(wo.z));
-        if (u.lobe >= chance)
-            return weigh(wo, sample_cosine_hemisphere(u.direction), Lobe::diffuse_reflection, context);
-        if (!is_smooth) return weigh(wo, coat_.sample_direction(wo, u), Lobe::glossy_reflection, context);
-        const auto mirrored = coat_.sample(wo, u, context);
-        if (!mirrored) return std::nullopt;
-        return BsdfSample{mirrored->wi, chance, mirrored->weight / chance, mirrored->lobe};
-    }
-
-    void for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const override {
-        coat_.for_each_delta(wo, context, visit);
-    }
-
-    float albedo_estimate(const Vec3& wo) const override { return base_.mean() + coat_.albedo_estimate(wo); }
-
-private:
-    static constexpr bool is_smooth = std::is_same_v<Coat, IdealMirror>;
-
-    float coat_chance(float entering) const {
-        // A highlight carries little of the flux but shows bright lights, so it is sampled beyond its share.
-        const float coat = 2 * std::max(1 - entering, 0.01f) * coat_tint_;
-        return coat > 0 ? coat / (coat + entering * base_.mean()) : 0;
-    }
-
-    Coat coat_;
-    Spectrum base_;
-    Transmittance transmittance_;
-    float coat_tint_;
 };
 
 struct Plastic {
@@ -77,39 +57,34 @@ struct Plastic {
 
     float eta() const { return indices.inner / indices.outer; }
 
-    Spectrum base(float internal_reflectance) const {
-        const Spectrum returned = (nonlinear ? min(diffuse_reflectance, 1) : 1) * internal_reflectance;
-        return diffuse_reflectance / (sqr(eta()) * (1 - returned));
-    }
+    Floats eta(const PackInputs& at) const { return at(indices.inner) / at(indices.outer); }
 
-    /// The mean Fresnel reflectance from inside: the two fits that Mitsuba uses, by Egan and Hilgeman (1973) for a
-    /// denser coat, and by d'Eon and Irving (2011) otherwise.
-    float smooth_internal_reflectance() const {
-        const float n = eta();
-        const float fit =
-            n > 1 ? 0.6681f + 0.0636f * n + 0.7099f / n - 1.4399f / sqr(n)
-                  : 0.919317f + n * (-3.4793f + n * (6.75335f + n * (-7.80989f + n * (4.98554f - 1.36881f * n))));
-        return std::clamp(fit, 0.f, 0.999f);
+    template <class Real>
+    generic::Color<Real> base(const generic::Color<Real>& colour, Real index, Real internal_reflectance) const {
+        if (!nonlinear) return colour / (sqr(index) * (1 - internal_reflectance));
+        return colour / (sqr(index) * (1 - min(colour, 1) * internal_reflectance));
     }
 
     const Bsdf& build(Arena& arena) const {
-        const auto transmittance = [eta = eta()](float cosine) { return 1 - fresnel_dielectric(cosine, eta); };
-        return arena.make<CoatedDiffuse<IdealMirror, decltype(transmittance)>>(
-            base(smooth_internal_reflectance()), transmittance, specular_reflectance.mean(), specular_reflectance,
-            Fresnel::dielectric(eta()));
+        return arena.make<CoatedDiffuse<IdealMirror, SmoothTransmittance<float>>>(
+            base(diffuse_reflectance, eta(), smooth_internal_reflectance(eta())), SmoothTransmittance<float>{eta()},
+            specular_reflectance.mean(), specular_reflectance, Fresnel::dielectric(eta()));
     }
 
-    std::optional<StandardForm> standard_form(const Preparation& preparation) const {
-        return preparation.with_matte({.highlight = StandardForm::Highlight::mirror,
-                                       .tint = specular_reflectance,
-                                       .coat_eta = eta(),
-                                       .internal_reflectance = smooth_internal_reflectance(),
-                                       .deepens = nonlinear},
-                                      &diffuse_reflectance);
+    const BsdfPack& pack(const PackInputs& at) const {
+        const Floats index = eta(at);
+        const SpectrumPack tint = at(specular_reflectance);
+        return at.make<CoatedDiffusePack<SmoothTransmittance<Floats>>>(
+            base(at(diffuse_reflectance), index, smooth_internal_reflectance(index)),
+            SmoothTransmittance<Floats>{index}, tint.mean(),
+            at.make<MirrorPack<DielectricFresnelPack>>(tint, DielectricFresnelPack{index}));
     }
 };
 
 struct RoughPlastic {
+    /// A textured coat is tabulated at each hit, on a grid this coarse.
+    static constexpr int resolution_at_hit = 6;
+
     Plastic plastic;
     FacetSettings facets;
     const CoatTransmittance* table = nullptr;
@@ -128,26 +103,33 @@ struct RoughPlastic {
     const Bsdf& build(Arena& arena) const {
         const Facets& coat = facets.build_isotropic(arena);
         const CoatTransmittance& here =
-            table != nullptr ? *table : arena.make<CoatTransmittance>(coat, plastic.eta(), 6);
+            table != nullptr ? *table : arena.make<CoatTransmittance>(coat, plastic.eta(), resolution_at_hit);
         return arena.make<CoatedDiffuse<MicrofacetBrdf, const CoatTransmittance&>>(
-            plastic.base(here.internal_reflectance), here, plastic.specular_reflectance.mean(), &coat,
-            plastic.specular_reflectance, Fresnel::dielectric(plastic.eta()));
+            plastic.base(plastic.diffuse_reflectance, plastic.eta(), here.internal_reflectance), here,
+            plastic.specular_reflectance.mean(), &coat, plastic.specular_reflectance,
+            Fresnel::dielectric(plastic.eta()));
     }
 
-    std::optional<StandardForm> standard_form(const Preparation& preparation) const {
-        auto form = facets.roughen(plastic.standard_form(preparation), facets.alpha);
-        if (!form) return form;
-        form->internal_reflectance = table->internal_reflectance;
-        form->transmittance = table;
-        return form;
+    const BsdfPack& pack(const PackInputs& at) const {
+        const Floats eta = plastic.eta(at);
+        const Floats alpha = at(facets.alpha);
+        const FacetsPack coat{facets.distribution, {alpha, alpha}};
+        CoatTransmittancePack* own = table != nullptr ? nullptr : &at.points.make<CoatTransmittancePack>();
+        if (own != nullptr) generic::tabulate_coat(coat, eta, resolution_at_hit, *own);
+        const Floats internal_reflectance = own != nullptr ? own->internal_reflectance : table->internal_reflectance;
+        const SpectrumPack tint = at(plastic.specular_reflectance);
+        return at.make<CoatedDiffusePack<RoughTransmittancePack>>(
+            plastic.base(at(plastic.diffuse_reflectance), eta, internal_reflectance),
+            RoughTransmittancePack{table, own}, tint.mean(),
+            at.make<MicrofacetPack<DielectricFresnelPack>>(tint, DielectricFresnelPack{eta}, coat));
     }
 };
 
 // Mitsuba's fits and sums for the internal reflectance make a white base gain or lose a percent or so.
-const BsdfRegistration<Plastic> plastic("plastic", "a smooth clear coat on a matte base",
-                                        {.conserving = false, .delta = true});
-const BsdfRegistration<RoughPlastic> rough_plastic("roughplastic", "a rough clear coat on a matte base",
-                                                   {.conserving = false});
+const PackedBsdfRegistration<Plastic> plastic("plastic", "a smooth clear coat on a matte base",
+                                              {.conserving = false, .delta = true});
+const PackedBsdfRegistration<RoughPlastic> rough_plastic("roughplastic", "a rough clear coat on a matte base",
+                                                         {.conserving = false});
 
 }  // namespace
 }  // namespace nacre

@@ -1,45 +1,132 @@
+#include "bsdf/btdf/dielectric_pack.h"
 #include "bsdf/btdf/rough_dielectric.h"
 #include "bsdf/mitsuba/principled_lobes.h"
-#include "bsdf/registration.h"
 #include "bsdf/wrappers/composite_bsdf.h"
+#include "bsdf/wrappers/composite_pack.h"
 #include "bsdf/wrappers/without_front_reflection.h"
 
 namespace nacre::principled {
 namespace {
 
 /// GTR with gamma = 1 under GGX's masking. As in Mitsuba, it is not divided by the cosines.
-class Clearcoat final : public Brdf {
+template <class Real>
+class ClearcoatLobe {
 public:
-    Clearcoat(float gloss, float eta)
-        : alpha_squared_(sqr(mix(0.1f, 0.001f, gloss))), log_(std::log(alpha_squared_)), eta_(eta) {}
+    using Vec = Vector3<Real>;
 
-    Spectrum eval(const Vec3& wo, const Vec3& wi) const override {
-        const Vec3 h = normalize(wo + wi);
-        const GgxFacets masking({0.25f, 0.25f});
-        return schlick(0.04f, dot(wo, h), eta_) *
-               (density(h) * masking.masking_per_cosine(wo) * wo.z * masking.masking_per_cosine(wi) * wi.z / 4);
+    ClearcoatLobe(Real gloss, Real eta) : alpha_squared_(sqr(mix(Real(0.1f), Real(0.001f), gloss))), eta_(eta) {
+        using std::log;
+        log_ = log(alpha_squared_);
     }
 
-    Vec3 sample_direction(const Vec3& wo, BsdfRandom u) const override {
-        const float sin_squared = alpha_squared_ * std::expm1(-log_ * u.direction.x) / (1 - alpha_squared_);
-        return reflect(wo, spherical_direction(safe_sqrt(sin_squared), safe_sqrt(1 - sin_squared), u.direction.y));
+    generic::Value<Real> evaluate(const Vec& wo, const Vec& wi) const {
+        const Vec h = normalize(wo + wi);
+        const Real density = (alpha_squared_ - 1) / (pi * log_ * (sqr(h.x) + sqr(h.y) + alpha_squared_ * sqr(h.z)));
+        const generic::Ggx<Real> masking{{0.25f, 0.25f}};
+        return {generic::schlick(0.04f, dot(wo, h), eta_) *
+                    (density * masking.masking_per_cosine(wo) * wo.z * masking.masking_per_cosine(wi) * wi.z / 4),
+                density * h.z / (2 * length(wo + wi))};
     }
 
-    float pdf(const Vec3& wo, const Vec3& wi) const override {
-        const Vec3 h = normalize(wo + wi);
-        return density(h) * h.z / (2 * length(wo + wi));
+    Vec sample_direction(const Vec& wo, const generic::Pair<Real>& u) const {
+        using std::expm1;
+        const Real sin_squared = alpha_squared_ * expm1(-log_ * u.x) / (1 - alpha_squared_);
+        return reflect(wo, generic::spherical_direction(safe_sqrt(sin_squared), safe_sqrt(1 - sin_squared), u.y));
     }
 
-    float albedo_estimate(const Vec3& wo) const override { return wo.z > 0 ? 0.1f : 0; }
+    Real albedo_estimate(const Vec& wo) const {
+        using generic::select;
+        return select(wo.z > 0, Real(0.1f), 0);
+    }
 
 private:
-    float density(const Vec3& h) const {
-        return (alpha_squared_ - 1) / (pi * log_ * (sqr(h.x) + sqr(h.y) + alpha_squared_ * sqr(h.z)));
+    Real alpha_squared_;
+    Real log_;
+    Real eta_;
+};
+
+class Clearcoat final : public Brdf {
+public:
+    explicit Clearcoat(const ClearcoatLobe<float>& model) : model_(model) {}
+
+    Spectrum eval(const Vec3& wo, const Vec3& wi) const override { return model_.evaluate(wo, wi).f; }
+    float pdf(const Vec3& wo, const Vec3& wi) const override { return model_.evaluate(wo, wi).pdf; }
+    Vec3 sample_direction(const Vec3& wo, BsdfRandom u) const override {
+        return model_.sample_direction(wo, u.direction);
+    }
+    float albedo_estimate(const Vec3& wo) const override { return model_.albedo_estimate(wo); }
+
+private:
+    ClearcoatLobe<float> model_;
+};
+
+/// Makes a BsdfPack of one of the reflecting lobes.
+template <class Model, Lobe lobe>
+class LobePack final : public BsdfPack {
+public:
+    template <class... Arguments>
+    explicit LobePack(const Vec3Pack& to_viewer, const Arguments&... arguments)
+        : BsdfPack(to_viewer), model_(arguments...) {}
+
+    BsdfValuePack evaluate(const Vec3Pack& wi) const override {
+        return model_.evaluate(wo, wi).where(is_reflection(wi));
+    }
+    DirectionPack sample(const Vec2Pack& u, Floats /*lobe*/) const override {
+        return DirectionPack::reflected(model_.sample_direction(wo, u), lobe).where(generic::is_above(wo));
+    }
+    Floats albedo_estimate() const override { return model_.albedo_estimate(wo); }
+
+private:
+    Model model_;
+};
+
+struct CosineSampledBase : generic::PrincipledBase<Floats> {
+    using PrincipledBase::PrincipledBase;
+
+    BsdfValuePack evaluate(const Vec3Pack& wo, const Vec3Pack& wi) const {
+        return {eval(wo, wi), generic::cosine_hemisphere_pdf(wi)};
+    }
+    static Vec3Pack sample_direction(const Vec3Pack& /*wo*/, const Vec2Pack& u) {
+        return generic::sample_cosine_hemisphere<Floats>(u);
+    }
+};
+
+/// Does for packs what WithoutFrontReflection does.
+class InnerGlassPack final : public BsdfPack {
+public:
+    InnerGlassPack(const Vec3Pack& to_viewer, const GlassPack& glass, const FacetsPack& facets)
+        : BsdfPack(to_viewer), glass_(wo, glass, facets) {}
+
+    BsdfValuePack evaluate(const Vec3Pack& wi) const override {
+        return any(is_kept(wi)) ? glass_.evaluate(wi).where(is_kept(wi)) : BsdfValuePack{};
+    }
+    DirectionPack sample(const Vec2Pack& u, Floats lobe) const override {
+        const DirectionPack sample = glass_.sample(u, lobe);
+        return sample.where(is_kept(sample.wi));
     }
 
-    float alpha_squared_;
-    float log_;
-    float eta_;
+private:
+    Mask is_kept(const Vec3Pack& wi) const { return wo.z < 0 || wi.z < 0; }
+
+    RoughDielectricPack glass_;
+};
+
+/// How much of each lobe there is.
+template <class Real>
+struct Shares {
+    Real base;
+    Real diffuse;
+    Real sheen;
+    Real highlight;
+    Real glass;
+
+    // As in Mitsuba, whole glass has no sheen, and an index of 1 takes even a metal's highlight away.
+    Shares(Real metallic, Real spec_trans, Real eta)
+        : base(1 - metallic), diffuse(1 - spec_trans), glass(base * spec_trans) {
+        using generic::select;
+        sheen = select(spec_trans < 1, Real(1), 0);
+        highlight = select(eta == 1, 0, Real(1));
+    }
 };
 
 struct Principled : CommonSettings {
@@ -69,32 +156,61 @@ struct Principled : CommonSettings {
         transmits = spec_trans > 0;
     }
 
-    float index() const {
+    /// `given` is the value of `eta` or of `specular`, whichever counts.
+    template <class Real>
+    Real index(Real given) const {
+        using generic::select, std::sqrt;
         // Mitsuba keeps glass away from an index of 1.
-        if (has_eta) return transmits && eta == 1 ? 1.001f : eta;
-        return 2 / (1 - std::sqrt(0.08f * (transmits && specular == 0 ? 0.001f : specular))) - 1;
+        if (has_eta) return select(transmits && given == 1, 1.001f, given);
+        return 2 / (1 - sqrt(0.08f * select(transmits && given == 0, 0.001f, given))) - 1;
     }
 
     const Bsdf& build(Arena& arena) const {
-        const float n = index();
-        const float glass_share = (1 - metallic) * spec_trans;
+        const float n = index(has_eta ? eta : specular);
+        const Shares shares(metallic, spec_trans, n);
         const Bsdf* glass = nullptr;
-        if (glass_share > 0) {
+        if (shares.glass > 0) {
             glass = &arena.make<WithoutFrontReflection>(arena.make<RoughDielectric>(
                 &arena.make<GgxFacets>(alpha()), Btdf::Indices{n, 1}, Btdf::Tints{1, sqrt(base_color)}));
         }
-        // As in Mitsuba, whole glass has no sheen, and an index of 1 takes even a metal's highlight away.
-        return CompositeBsdf::sum({{&arena.make<Base>(*this, 1 - spec_trans, spec_trans < 1 ? 1.f : 0.f), 1 - metallic},
-                                   {&arena.make<Highlight>(*this, metallic, n), n == 1 ? 0.f : 1.f},
-                                   {clearcoat > 0 ? &arena.make<Clearcoat>(clearcoat_gloss, n) : nullptr, clearcoat},
-                                   {glass, glass_share}},
+        const Bsdf* coat = clearcoat > 0 ? &arena.make<Clearcoat>(ClearcoatLobe(clearcoat_gloss, n)) : nullptr;
+        return CompositeBsdf::sum({{&arena.make<Base>(*this, shares.diffuse, shares.sheen), shares.base},
+                                   {&arena.make<Highlight>(*this, metallic, n), shares.highlight},
+                                   {coat, clearcoat},
+                                   {glass, shares.glass}},
                                   arena);
+    }
+
+    const BsdfPack& pack(const PackInputs& at) const {
+        const struct {
+            SpectrumPack base_color;
+            Floats roughness, anisotropic, spec_tint, sheen, sheen_tint, flatness;
+        } here{at(base_color), at(roughness), at(anisotropic), at(spec_tint), at(sheen), at(sheen_tint), at(flatness)};
+        const Floats n = index(at(has_eta ? eta : specular));
+        const Floats metal = at(metallic);
+        const Shares shares(metal, at(spec_trans), n);
+        auto& sum = at.points.make<CompositePack>(at);
+        sum.add(shares.base, [&]() -> auto& {
+            return at.make<LobePack<CosineSampledBase, Lobe::diffuse_reflection>>(here, shares.diffuse, shares.sheen);
+        });
+        sum.add(shares.highlight, [&]() -> auto& {
+            return at.make<LobePack<generic::PrincipledHighlight<Floats>, Lobe::glossy_reflection>>(here, metal, n);
+        });
+        sum.add(at(clearcoat), [&]() -> auto& {
+            return at.make<LobePack<ClearcoatLobe<Floats>, Lobe::glossy_reflection>>(at(clearcoat_gloss), n);
+        });
+        sum.add(shares.glass, [&]() -> auto& {
+            return at.make<InnerGlassPack>(
+                GlassPack{n, 1, 1, sqrt(here.base_color)},
+                FacetsPack{FacetSettings::Family::ggx, generic::principled_alpha(here.roughness, here.anisotropic)});
+        });
+        return sum;
     }
 };
 
-const BsdfRegistration<Principled> registration("principled",
-                                                "Disney's model as Mitsuba has it, which Blender's exporter writes",
-                                                {.conserving = false, .isotropic = false});
+const PackedBsdfRegistration<Principled> registration(
+    "principled", "Disney's model as Mitsuba has it, which Blender's exporter writes",
+    {.conserving = false, .isotropic = false});
 
 }  // namespace
 }  // namespace nacre::principled

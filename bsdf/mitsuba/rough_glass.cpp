@@ -1,7 +1,7 @@
+#include "bsdf/btdf/dielectric_pack.h"
 #include "bsdf/btdf/dielectric_settings.h"
 #include "bsdf/btdf/rough_dielectric.h"
 #include "bsdf/mitsuba/facet_settings.h"
-#include "bsdf/registration.h"
 
 namespace nacre {
 namespace {
@@ -18,9 +18,13 @@ struct RoughGlass {
     const Bsdf& build(Arena& arena) const {
         return arena.make<RoughDielectric>(&facets.build(arena), glass.indices, glass.tints);
     }
+
+    const BsdfPack& pack(const PackInputs& at) const {
+        return at.make<RoughDielectricPack>(GlassPack::of(glass, at), FacetsPack::of(facets, at));
+    }
 };
 
-const BsdfRegistration<RoughGlass> registration("roughdielectric", "frosted glass", {.isotropic = false});
+const PackedBsdfRegistration<RoughGlass> registration("roughdielectric", "frosted glass", {.isotropic = false});
 
 }  // namespace
 }  // namespace nacre

@@ -1,14 +1,35 @@
 // Weighted sums of BSDFs, and the hole that one of them blends with.
 #include "bsdf/btdf/null_btdf.h"
-#include "bsdf/registration.h"
 #include "bsdf/wrappers/composite_bsdf.h"
+#include "bsdf/wrappers/composite_pack.h"
 
 namespace nacre {
 namespace {
 
+class NullPack final : public BsdfPack {
+public:
+    using BsdfPack::BsdfPack;
+
+    BsdfValuePack evaluate(const Vec3Pack& /*wi*/) const override { return {}; }
+    DirectionPack sample(const Vec2Pack& /*u*/, Floats /*lobe*/) const override {
+        return DirectionPack{-wo, lobe_pack(Lobe::pass_through), 1, {1, 1}}.where(!generic::is_grazing(wo));
+    }
+};
+
+/// Takes `share` of the last nested BSDF, and the rest from what `make_first` gives.
+template <class MakeFirst>
+const BsdfPack& blend_pack(const PackInputs& at, Floats share, MakeFirst make_first) {
+    share = clamp(share, 0, 1);
+    auto& sum = at.points.make<CompositePack>(at);
+    sum.add(1 - share, make_first);
+    sum.add(share, [&]() -> auto& { return at.nested_at(at.nested.size() - 1); });
+    return sum;
+}
+
 struct Null {
     void declare(Parameters&) {}
     static const Bsdf& build(Arena& arena) { return arena.make<NullBtdf>(); }
+    static const BsdfPack& pack(const PackInputs& at) { return at.make<NullPack>(); }
 };
 
 struct Blend {
@@ -21,9 +42,12 @@ struct Blend {
     }
 
     const Bsdf& build(Arena& arena) const { return CompositeBsdf::blend(nested[0], nested[1], weight, arena); }
+    const BsdfPack& pack(const PackInputs& at) const {
+        return blend_pack(at, at(weight), [&]() -> auto& { return at.nested_at(0); });
+    }
 };
 
-struct Mask {
+struct OpacityMask {
     float opacity = 0.5f;
     NestedBsdfs nested;
 
@@ -34,6 +58,9 @@ struct Mask {
 
     const Bsdf& build(Arena& arena) const {
         return CompositeBsdf::blend(Null::build(arena), nested[0], opacity, arena);
+    }
+    const BsdfPack& pack(const PackInputs& at) const {
+        return blend_pack(at, at(opacity), [&]() -> auto& { return Null::pack(at); });
     }
 };
 
@@ -52,18 +79,25 @@ struct Composite {
                          std::to_string(nested.size()) + " BSDFs");
     }
 
+    float weight(size_t part) const { return weights.empty() ? 1 / static_cast<float>(nested.size()) : weights[part]; }
+
     const Bsdf& build(Arena& arena) const {
         const auto parts = arena.make_array<CompositeBsdf::Part>(nested.size());
-        for (size_t i = 0; i < parts.size(); ++i)
-            parts[i] = {&nested[i], weights.empty() ? 1 / static_cast<float>(parts.size()) : weights[i]};
+        for (size_t i = 0; i < parts.size(); ++i) parts[i] = {&nested[i], weight(i)};
         return arena.make<CompositeBsdf>(parts);
+    }
+
+    const BsdfPack& pack(const PackInputs& at) const {
+        auto& sum = at.points.make<CompositePack>(at);
+        for (size_t i = 0; i < nested.size(); ++i) sum.add(weight(i), [&]() -> auto& { return at.nested_at(i); });
+        return sum;
     }
 };
 
-const BsdfRegistration<Composite> composite("composite", "a weighted sum of BSDFs");
-const BsdfRegistration<Null> null("null", "lets all light straight through", {.delta = true});
-const BsdfRegistration<Blend> blend("blendbsdf", "a mix of two BSDFs");
-const BsdfRegistration<Mask> mask("mask", "a BSDF with holes in it", {.delta = true});
+const PackedBsdfRegistration<Composite> composite("composite", "a weighted sum of BSDFs");
+const PackedBsdfRegistration<Null> null("null", "lets all light straight through", {.delta = true});
+const PackedBsdfRegistration<Blend> blend("blendbsdf", "a mix of two BSDFs");
+const PackedBsdfRegistration<OpacityMask> mask("mask", "a BSDF with holes in it", {.delta = true});
 
 }  // namespace
 }  // namespace nacre

@@ -1,11 +1,59 @@
 // Mitsuba's two ways to perturb the normal.
+#include "bsdf/packed_material.h"
 #include "bsdf/wrappers/tilted_material.h"
-#include "core/texture/texture.h"
 
 namespace nacre {
 namespace {
 
-class NormalMap final : public TiltedMaterial {
+class TiltedPack final : public BsdfPack {
+public:
+    TiltedPack(const Vec3Pack& to_viewer, const generic::Tilt<Floats>& tilt, const FramePack& frame,
+               const BsdfPack& inner)
+        : BsdfPack(to_viewer), tilt_(tilt), frame_(frame), inner_(inner) {}
+
+    BsdfValuePack evaluate(const Vec3Pack& wi) const override {
+        const Vec3Pack tilted = frame_.to_local(wi);
+        const auto [f, pdf] = inner_.evaluate(tilted);
+        return BsdfValuePack{f * tilt_.scale(wi, tilted), pdf}.where(generic::same_side(wi, tilted));
+    }
+
+    DirectionPack sample(const Vec2Pack& u, Floats lobe) const override {
+        DirectionPack sample = inner_.sample(u, lobe);
+        const Vec3Pack tilted = std::exchange(sample.wi, frame_.to_world(sample.wi));
+        const Mask passes = has(sample.lobe, Lobe::pass_through);
+        sample.delta.f = sample.delta.f * select(passes, 1, tilt_.shadowing(sample.wi));
+        return sample.where(passes || generic::same_side(sample.wi, tilted));
+    }
+
+    Floats albedo_estimate() const override { return inner_.albedo_estimate(); }
+
+private:
+    generic::Tilt<Floats> tilt_;
+    FramePack frame_;
+    const BsdfPack& inner_;
+};
+
+class PackedTiltedMaterial : public TiltedMaterial, public PackedMaterial {
+public:
+    PackedTiltedMaterial(const Settings& settings, Builder& builder)
+        : TiltedMaterial(settings, builder), packed_inner_(PackedMaterial::of(inner())) {
+        is_whole_ = packed_inner_ != nullptr;
+    }
+
+    const BsdfPack& pack_at(const MaterialPoints& points, Mask wanted, const Vec3Pack& wo) const final {
+        const generic::Tilt<Floats> tilt{normalize_or(normals(points, wanted), {0, 0, 1}),
+                                         options().flip_invalid_normals, options().use_shadowing_function};
+        const FramePack tilted = tilt.frame_of(tilt.flips_for(wo));
+        return points.make<TiltedPack>(wo, tilt, tilted, packed_inner_->pack_at(points, wanted, tilted.to_local(wo)));
+    }
+
+private:
+    virtual Vec3Pack normals(const MaterialPoints& points, Mask wanted) const = 0;
+
+    const PackedMaterial* packed_inner_;
+};
+
+class NormalMap final : public PackedTiltedMaterial {
 public:
     struct Settings : TiltedMaterial::Settings {
         const Texture* normalmap = nullptr;
@@ -17,18 +65,26 @@ public:
     };
 
     NormalMap(const Settings& settings, Builder& builder)
-        : TiltedMaterial(settings, builder), map_(*settings.normalmap) {}
+        : PackedTiltedMaterial(settings, builder), map_(*settings.normalmap) {}
 
 private:
+    static auto decode(const auto& colour) { return 2 * colour - 1; }
+
     Vec3 normal(const Surface& surface) const override {
-        const Spectrum encoded = 2 * map_.colour(surface) - 1;
-        return {encoded[0], encoded[1], encoded[2]};
+        const Spectrum normal = decode(map_.colour(surface));
+        return {normal[0], normal[1], normal[2]};
+    }
+
+    Vec3Pack normals(const MaterialPoints& points, Mask wanted) const override {
+        const SpectrumPack normal = decode(reader_.colours(points.textures, wanted));
+        return {normal.red, normal.green, normal.blue};
     }
 
     const Texture& map_;
+    TextureReader reader_{map_};
 };
 
-class BumpMap final : public TiltedMaterial {
+class BumpMap final : public PackedTiltedMaterial {
 public:
     struct Settings : TiltedMaterial::Settings {
         Nodes height;
@@ -42,20 +98,29 @@ public:
     };
 
     BumpMap(const Settings& settings, Builder& builder)
-        : TiltedMaterial(settings, builder),
+        : PackedTiltedMaterial(settings, builder),
           height_(builder.build<Texture>(*settings.height[0])),
           scale_(settings.scale) {}
 
 private:
-    Vec3 normal(const Surface& surface) const override {
-        const Frame local = frame(surface);
-        const Vec2 rise = height_.gradient(surface) * scale_;
-        const Vec3 along_u{dot(surface.dp_du, local.s), dot(surface.dp_du, local.t), rise.x};
-        const Vec3 along_v{dot(surface.dp_dv, local.s), dot(surface.dp_dv, local.t), rise.y};
+    template <class Real>
+    Vector3<Real> bumped(const generic::Basis<Real>& local, const auto& tangents,
+                         const generic::Pair<Real>& gradient) const {
+        const Vector3<Real> along_u{dot(tangents.dp_du, local.s), dot(tangents.dp_du, local.t), gradient.x * scale_};
+        const Vector3<Real> along_v{dot(tangents.dp_dv, local.s), dot(tangents.dp_dv, local.t), gradient.y * scale_};
         return facing(cross(along_u, along_v), {0, 0, 1});
     }
 
+    Vec3 normal(const Surface& surface) const override {
+        return bumped<float>(frame(surface), surface, height_.gradient(surface));
+    }
+
+    Vec3Pack normals(const MaterialPoints& points, Mask wanted) const override {
+        return bumped<Floats>(points.frame, points.tangents, reader_.gradients(points.textures, wanted));
+    }
+
     const Texture& height_;
+    TextureReader reader_{height_};
     float scale_;
 };
 

@@ -3,61 +3,51 @@
 #include "core/sampling/warp.h"
 
 namespace nacre {
-namespace {
-
-float tan_squared(const Vec3& w) { return (sqr(w.x) + sqr(w.y)) / std::max(sqr(w.z), 1e-20f); }
-
-}  // namespace
 
 float TiltedBsdf::chance_of(bool flipped) const {
-    const float chance = options_.flip_invalid_normals ? std::min(safe_sqrt(1 - sqr(normal_.z)) / 2 + 1e-3f, 0.5f) : 0;
+    const float chance =
+        tilt_.flips_invalid_normals ? std::min(safe_sqrt(1 - sqr(tilt_.normal.z)) / 2 + 1e-3f, 0.5f) : 0;
     return flipped ? chance : 1 - chance;
-}
-
-float TiltedBsdf::shadowing(const Vec3& wi) const {
-    if (!options_.use_shadowing_function) return 1;
-    return 2 / (1 + std::sqrt(1 + std::min(1.f, tan_squared(normal_) / 8) * tan_squared(wi)));
 }
 
 BsdfValue TiltedBsdf::evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const {
     const bool from_viewer = context.transport == Transport::radiance;
-    const bool flipped = flips_for(from_viewer ? wo : wi);
-    const Frame frame = frame_of(flipped);
+    const bool flipped = tilt_.flips_for(from_viewer ? wo : wi);
+    const Frame frame = tilt_.frame_of(flipped);
     const Vec3& light = from_viewer ? wi : wo;
     const Vec3 tilted = frame.to_local(light);
     if (!same_side(light, tilted)) return {};
     const auto [f, pdf] = inner_.evaluate(frame.to_local(wo), frame.to_local(wi), context);
-    // The caller multiplies by the untilted cosine, where the tilted one belongs.
-    return {f * (shadowing(light) * tilted.z / light.z), from_viewer ? pdf : pdf * chance_of(flipped)};
+    return {f * tilt_.scale(light, tilted), from_viewer ? pdf : pdf * chance_of(flipped)};
 }
 
 std::optional<BsdfSample> TiltedBsdf::untilt(BsdfSample sample, const Vec3& wo, bool flipped,
                                              Transport transport) const {
-    const Frame frame = frame_of(flipped);
+    const Frame frame = tilt_.frame_of(flipped);
     const Vec3 tilted = sample.wi;
     sample.wi = frame.to_world(tilted);
-    if (transport == Transport::importance && flips_for(sample.wi) != flipped) return std::nullopt;
+    if (transport == Transport::importance && tilt_.flips_for(sample.wi) != flipped) return std::nullopt;
     if (sample.lobe == Lobe::pass_through) return sample;
     if (transport == Transport::radiance) {
         if (!same_side(sample.wi, tilted)) return std::nullopt;
-        sample.weight *= shadowing(sample.wi);
+        sample.weight *= tilt_.shadowing(sample.wi);
         return sample;
     }
     const Vec3 light = frame.to_local(wo);
     if (!same_side(wo, light) || tilted.z == 0) return std::nullopt;
-    sample.weight *= shadowing(wo) * light.z / wo.z * std::abs(sample.wi.z / tilted.z);
+    sample.weight *= tilt_.shadowing(wo) * light.z / wo.z * std::abs(sample.wi.z / tilted.z);
     return sample;
 }
 
 std::optional<BsdfSample> TiltedBsdf::sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const {
-    bool flipped = flips_for(wo);
+    bool flipped = tilt_.flips_for(wo);
     float chance = 1;
     if (context.transport == Transport::importance) {
         flipped = u.lobe < chance_of(true);
         chance = chance_of(flipped);
         u.lobe = reuse_sample(u.lobe, flipped ? 0 : chance_of(true), chance);
     }
-    auto sample = inner_.sample(frame_of(flipped).to_local(wo), u, context);
+    auto sample = inner_.sample(tilt_.frame_of(flipped).to_local(wo), u, context);
     if (!sample) return sample;
     sample->pdf *= chance;
     sample->weight /= chance;
@@ -66,8 +56,8 @@ std::optional<BsdfSample> TiltedBsdf::sample(const Vec3& wo, BsdfRandom u, const
 
 void TiltedBsdf::for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const {
     for (const bool flipped : {false, true}) {
-        if (context.transport == Transport::radiance && flipped != flips_for(wo)) continue;
-        inner_.for_each_delta(frame_of(flipped).to_local(wo), context, [&](const BsdfSample& tilted) {
+        if (context.transport == Transport::radiance && flipped != tilt_.flips_for(wo)) continue;
+        inner_.for_each_delta(tilt_.frame_of(flipped).to_local(wo), context, [&](const BsdfSample& tilted) {
             if (const auto lobe = untilt(tilted, wo, flipped, context.transport)) visit(*lobe);
         });
     }

@@ -4,6 +4,37 @@
 #include "core/math/frame.h"
 
 namespace nacre {
+namespace generic {
+
+/// A perturbed normal, which is a unit vector in the untilted frame.
+template <class Real>
+struct Tilt {
+    using Vec = Vector3<Real>;
+
+    Vec normal;
+    bool flips_invalid_normals;
+    bool uses_shadowing_function;
+
+    /// Whether a viewer in this direction sees the normal mirrored.
+    Bool<Real> flips_for(const Vec& viewer) const {
+        return flips_invalid_normals && viewer.z * dot(viewer, normal) <= 0;
+    }
+
+    Basis<Real> frame_of(Bool<Real> flipped) const {
+        return frame_along(select(flipped, generic::mirror_direction(normal), normal), {1, 0, 0});
+    }
+
+    Real shadowing(const Vec& light) const {
+        if (!uses_shadowing_function) return 1;
+        const auto tan_squared = [](const Vec& w) { return (sqr(w.x) + sqr(w.y)) / max(sqr(w.z), 1e-20f); };
+        return 2 / (1 + sqrt(1 + min(tan_squared(normal) / 8, 1) * tan_squared(light)));
+    }
+
+    /// Multiplies the inner BSDF's value. The caller multiplies by the untilted cosine, where the tilted one belongs.
+    Real scale(const Vec& light, const Vec& tilted_light) const { return shadowing(light) * tilted_light.z / light.z; }
+};
+
+}  // namespace generic
 
 /// Another BSDF under a perturbed normal, by Mitsuba's rules.
 class TiltedBsdf final : public Bsdf {
@@ -17,7 +48,9 @@ public:
 
     /// `normal` is a unit vector in the untilted frame.
     TiltedBsdf(const Bsdf& inner, const Vec3& normal, Options options)
-        : Bsdf(inner.lobes()), inner_(inner), normal_(normal), options_(options) {}
+        : Bsdf(inner.lobes()),
+          inner_(inner),
+          tilt_{normal, options.flip_invalid_normals, options.use_shadowing_function} {}
 
     BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override;
     std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override;
@@ -37,15 +70,7 @@ public:
     }
 
 private:
-    Frame frame_for(const Vec3& viewer) const { return frame_of(flips_for(viewer)); }
-    float shadowing(const Vec3& wi) const;
-    /// Whether a viewer in this direction sees the normal mirrored.
-    bool flips_for(const Vec3& viewer) const {
-        return options_.flip_invalid_normals && viewer.z * dot(viewer, normal_) <= 0;
-    }
-    Frame frame_of(bool flipped) const {
-        return Frame::along(flipped ? mirror_direction(normal_) : normal_, {1, 0, 0});
-    }
+    Frame frame_for(const Vec3& viewer) const { return tilt_.frame_of(tilt_.flips_for(viewer)); }
     /// A path from a light does not know the viewer's direction yet, so it guesses the frame with this chance.
     float chance_of(bool flipped) const;
 
@@ -53,8 +78,7 @@ private:
     std::optional<BsdfSample> untilt(BsdfSample sample, const Vec3& wo, bool flipped, Transport transport) const;
 
     const Bsdf& inner_;
-    Vec3 normal_;
-    Options options_;
+    generic::Tilt<float> tilt_;
 };
 
 }  // namespace nacre

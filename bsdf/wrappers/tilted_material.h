@@ -31,6 +31,10 @@ public:
         detail_ = {.uv = true, .tangents = true};
     }
 
+protected:
+    const Material& inner() const { return inner_; }
+    TiltedBsdf::Options options() const { return options_; }
+
 private:
     /// In the surface's local frame, with any length.
     virtual Vec3 normal(const Surface& surface) const = 0;

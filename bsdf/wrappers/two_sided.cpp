@@ -1,7 +1,43 @@
-#include "bsdf/registration.h"
+#include "bsdf/packed_material.h"
 
 namespace nacre {
 namespace {
+
+/// Mirrors a direction if the viewer is behind the surface.
+template <class Real>
+Vector3<Real> seen_from(const Vector3<Real>& wo, const Vector3<Real>& w) {
+    using std::copysign;
+    return {w.x, w.y, w.z * copysign(Real(1), wo.z)};
+}
+
+class TwoSidedPack final : public BsdfPack {
+public:
+    TwoSidedPack(const Vec3Pack& to_viewer, const BsdfPack& front, const BsdfPack& back)
+        : BsdfPack(to_viewer), front_(front), back_(back) {}
+
+    BsdfValuePack evaluate(const Vec3Pack& wi) const override {
+        return of_each_side([&](const BsdfPack& side) { return side.evaluate(seen_from(wo, wi)); });
+    }
+
+    DirectionPack sample(const Vec2Pack& u, Floats lobe) const override {
+        DirectionPack sample = of_each_side([&](const BsdfPack& side) { return side.sample(u, lobe); });
+        sample.wi = seen_from(wo, sample.wi);
+        return sample;
+    }
+
+    Floats albedo_estimate() const override {
+        return of_each_side([](const BsdfPack& side) { return side.albedo_estimate(); });
+    }
+
+private:
+    template <class Ask>
+    std::invoke_result_t<Ask, const BsdfPack&> of_each_side(Ask ask) const {
+        return &front_ == &back_ ? ask(front_) : select(wo.z < 0, ask(back_), ask(front_));
+    }
+
+    const BsdfPack& front_;
+    const BsdfPack& back_;
+};
 
 class TwoSided final : public Bsdf {
 public:
@@ -12,12 +48,11 @@ public:
             nested.declare(parameters, "the front, and the back if it differs", {1, 2});
         }
 
-        std::optional<StandardForm> standard_form(const Preparation& preparation) const {
-            const StandardForm* front = HasStandardForm::of(preparation.builder().build<Material>(nested.node(0)));
-            if (front == nullptr || nested.size() > 1) return std::nullopt;
-            StandardForm both = *front;
-            both.is_two_sided = true;
-            return both;
+        static const BsdfPack& pack(const PackInputs& at) {
+            const Vec3Pack wo = seen_from(at.wo, at.wo);
+            const BsdfPack& front = at.nested[0]->pack_at(at.points, at.wanted, wo);
+            return at.make<TwoSidedPack>(
+                front, at.nested.size() == 1 ? front : at.nested[1]->pack_at(at.points, at.wanted, wo));
         }
 
         void prepare(const Preparation&) const {
@@ -69,13 +104,12 @@ private:
     TwoSided(const Bsdf& front, const Bsdf& back) : Bsdf(front.lobes() | back.lobes()), front_(front), back_(back) {}
 
     const Bsdf& side(const Vec3& wo) const { return wo.z < 0 ? back_ : front_; }
-    static Vec3 seen_from(const Vec3& wo, const Vec3& w) { return {w.x, w.y, w.z * std::copysign(1.f, wo.z)}; }
 
     const Bsdf& front_;
     const Bsdf& back_;
 };
 
-const BsdfRegistration<TwoSided> registration("twosided", "puts a reflecting BSDF on both sides");
+const PackedBsdfRegistration<TwoSided> registration("twosided", "puts a reflecting BSDF on both sides");
 
 }  // namespace
 }  // namespace nacre

@@ -6,6 +6,12 @@
 
 namespace nacre {
 
+Film::Film(FilmState state)
+    : state_(std::move(state)),
+      tile_locks_(state_.tiles.size()),
+      splat_locks_(state_.tiles.size()),
+      row_locks_(layout().crop.height) {}
+
 FilmState::Tile Film::tile(size_t index) const {
     const std::scoped_lock lock(tile_locks_[index]);
     return state_.tiles[index];
@@ -25,32 +31,38 @@ double Film::mean_samples() const {
 }
 
 void Film::keep_learned(std::string learned) {
-    const std::scoped_lock lock(splat_lock_);
+    const std::scoped_lock lock(learned_lock_);
     state_.learned = std::move(learned);
 }
 
+std::string Film::learned() const {
+    const std::scoped_lock lock(learned_lock_);
+    return state_.learned;
+}
+
 void Film::expect_splats() {
-    const std::scoped_lock lock(splat_lock_);
+    const std::scoped_lock lock(splat_locks_[0]);
     state_.splats.resize(state_.pixels.size());
     pools_noise_ = true;
+    tile_samples_ = 0;
+    for (const FilmState::Tile& tile : state_.tiles) tile_samples_ += tile.samples;
 }
 
 void Film::add(size_t tile, uint32_t count, std::span<const Spectrum> values, std::span<Splat> splats) {
     if (splats.empty() && !pools_noise_) return add_samples(tile, count, values);
     std::ranges::sort(splats, {}, &Splat::y);
-    std::unique_lock turn(turnstile_);
-    if (pools_noise_ && !std::has_single_bit(state_.tiles[tile].samples + count)) {
-        const std::shared_lock lock(splat_lock_);
-        turn.unlock();
-        add_splats(splats);
-        return add_samples(tile, count, values);
-    }
-    const std::scoped_lock lock(splat_lock_);
-    state_.splats.resize(state_.pixels.size());
+    const std::scoped_lock lock(splat_locks_[tile]);
+    std::call_once(splats_allocated_, [&] { state_.splats.resize(state_.pixels.size()); });
     add_splats(splats);
     add_samples(tile, count, values);
-    const auto is_level = [&](const FilmState::Tile& other) { return other.samples == state_.tiles[tile].samples; };
-    if (!pools_noise_ || !std::all_of(state_.tiles.rbegin(), state_.tiles.rend(), is_level)) return;
+    const uint32_t samples = state_.tiles[tile].samples;
+    if (pools_noise_ && (tile_samples_ += count) == uint64_t{samples} * state_.tiles.size() &&
+        std::has_single_bit(samples))
+        pool_noise(samples);
+}
+
+void Film::pool_noise(uint32_t samples) {
+    if (!std::ranges::all_of(tiles(), [&](const FilmState::Tile& tile) { return tile.samples == samples; })) return;
     const double scale = state_.splat_scale();
     double sum = 0;
     for (size_t index = 0; index < tile_locks_.size(); ++index) {
@@ -88,7 +100,7 @@ void Film::add_splats(std::span<Splat> splats) {
     std::unique_lock<std::mutex> row;
     for (const auto& [x, y, value] : splats) {
         if (!layout().crop.contains(x, y) || !value.is_finite()) continue;
-        if (std::mutex& wanted = row_locks_[y % row_locks_.size()]; row.mutex() != &wanted) {
+        if (std::mutex& wanted = row_locks_[y - layout().crop.y]; row.mutex() != &wanted) {
             row = {};
             row = std::unique_lock(wanted);
         }
@@ -102,8 +114,9 @@ void Film::add_splats(std::span<Splat> splats) {
 
 FilmState Film::snapshot() const {
     FilmState copy(layout());
-    const std::scoped_lock turn(turnstile_);
-    const std::scoped_lock splat_lock(splat_lock_);
+    const std::vector<std::unique_lock<std::mutex>> no_splats(splat_locks_.begin(), splat_locks_.end());
+    // What is learned must not change meanwhile, or the copy could hold samples of a round that it knows nothing of.
+    const std::scoped_lock learned_lock(learned_lock_);
     copy.splats = state_.splats;
     copy.learned = state_.learned;
     for (size_t tile = 0; tile < tile_locks_.size(); ++tile) {

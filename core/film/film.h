@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <shared_mutex>
 #include <span>
@@ -19,7 +20,7 @@ struct Splat {
 /// A FilmState that workers add to while other threads take snapshots. Only one worker has a tile at a time.
 class Film {
 public:
-    explicit Film(FilmState state) : state_(std::move(state)), tile_locks_(state_.tiles.size()) {}
+    explicit Film(FilmState state);
 
     const FilmLayout& layout() const { return state_.layout; }
     FilmState::Tile tile(size_t index) const;
@@ -37,6 +38,7 @@ public:
 
     /// Call it while no worker runs.
     void keep_learned(std::string learned);
+    std::string learned() const;
 
     /// Each tile as it was between two calls of `add`.
     FilmState snapshot() const;
@@ -46,14 +48,18 @@ public:
 private:
     void add_splats(std::span<Splat> splats);
     void add_samples(size_t tile, uint32_t count, std::span<const Spectrum> values);
+    void pool_noise(uint32_t samples);
 
     FilmState state_;
     mutable std::vector<std::mutex> tile_locks_;
-    /// Workers that bring splats share this, and a snapshot has it alone. It is taken before any other.
-    mutable std::shared_mutex splat_lock_;
-    /// Keeps newcomers out while someone waits to have `splat_lock_` alone.
-    mutable std::mutex turnstile_;
-    std::array<std::mutex, 64> row_locks_;
+    /// A worker that brings splats holds its own tile's from before the first until its samples are in, and a snapshot
+    /// holds them all. They are taken before any other lock.
+    mutable std::vector<std::mutex> splat_locks_;
+    std::vector<std::mutex> row_locks_;
+    mutable std::mutex learned_lock_;
+    std::once_flag splats_allocated_;
+    /// The sum of the tiles' sample counts, where noise is pooled.
+    std::atomic<uint64_t> tile_samples_ = 0;
     bool pools_noise_ = false;
 };
 

@@ -1,10 +1,12 @@
 #include "core/geometry/accelerator.h"
 
-#include <array>
+#include <tbb/parallel_for.h>
+
 #include <stdexcept>
 
-#include "core/geometry/embree_geometry.h"
+#include "core/geometry/coincident_shapes.h"
 #include "core/geometry/embree_packets.h"
+#include "core/geometry/few_quadrics.h"
 
 namespace nacre {
 namespace {
@@ -12,12 +14,17 @@ namespace {
 using embree::Owned;
 using embree::throw_on_error;
 
-/// The best tree takes several times as long to build, and a compact one traces more slowly in half the memory.
+/// A compact tree traces more slowly in half the memory. The other two are alike, but checkpoints record the name.
 BvhKind kind_for(const Accelerator::Contents& contents) {
     size_t parts = contents.placements.size();
     for (const Accelerator::Item& item : contents.items) parts += item.shape->part_count();
     return parts < 2'000'000 ? BvhKind::quality : parts < 10'000'000 ? BvhKind::fast : BvhKind::compact;
 }
+
+struct Tree {
+    Owned<RTCScene, rtcReleaseScene> scene;
+    std::optional<embree::CoincidentShapes> coincident;
+};
 
 RTCRay single_ray(const Ray& ray) {
     const auto& [origin, direction, reach, time, kind] = ray;
@@ -41,23 +48,44 @@ struct Accelerator::Embree {
     // By default Embree keeps to 4-wide trees on some Intel processors, where they are slower.
     Owned<RTCDevice, rtcReleaseDevice> device{rtcNewDevice("frequency_level=simd256")};
     std::vector<embree::ShapeData> shapes;
-    std::vector<Owned<RTCScene, rtcReleaseScene>> scenes;
+    std::optional<embree::FewQuadrics> quadrics;
+    /// There is one for each group, and then the world's.
+    std::vector<Tree> trees;
     RTCScene world = nullptr;
     bool has_wide_packets = false;
 
     template <class Work>
     void with_packets(Work work) const {
-        has_wide_packets ? work(embree::Packets<16>{world}) : work(embree::Packets<8>{world});
+        if constexpr (pack_size <= 8) {
+            if (!has_wide_packets) return work(embree::Packets<8>{world});
+        }
+        work(embree::Packets<16>{world});
     }
 
-    RTCScene make_scene(Group group, BvhKind bvh) {
-        RTCScene scene = scenes.emplace_back(rtcNewScene(device.get())).get();
+    /// `placements` refer to trees that are built already.
+    void build(Tree& tree, const Contents& contents, Group group, BvhKind bvh, std::span<const uint32_t> left_out = {},
+               std::span<const Placement> placements = {}) {
+        tree.scene.reset(rtcNewScene(device.get()));
+        RTCScene scene = tree.scene.get();
         rtcSetSceneFlags(
             scene, bvh == BvhKind::compact ? RTC_SCENE_FLAG_ROBUST | RTC_SCENE_FLAG_COMPACT : RTC_SCENE_FLAG_ROBUST);
-        rtcSetSceneBuildQuality(scene, bvh == BvhKind::quality ? RTC_BUILD_QUALITY_HIGH : RTC_BUILD_QUALITY_MEDIUM);
-        for (uint32_t id = 0; id < group.count; ++id)
-            embree::attach_shape(device.get(), scene, shapes[group.first + id], id);
-        return scene;
+        const std::span<embree::ShapeData> own = std::span(shapes).subspan(group.first, group.count);
+        for (uint32_t id = 0; id < own.size(); ++id) {
+            if (!std::ranges::binary_search(left_out, id)) embree::attach_shape(device.get(), scene, own[id], id);
+        }
+        uint32_t next_id = group.count;
+        for (const Placement& placement : placements)
+            embree::attach_instance(device.get(), scene, trees[placement.group()].scene.get(), placement, next_id++);
+        rtcCommitScene(scene);
+        // Embree keeps an error for each thread.
+        throw_on_error(device.get());
+
+        tree.coincident.emplace(scene, std::span(contents.items).subspan(group.first, group.count), own, left_out);
+        for (uint32_t id = 0; id < own.size(); ++id) {
+            if (own[id].coincident != nullptr) embree::update_filters(scene, own[id], id);
+        }
+        rtcCommitScene(scene);
+        throw_on_error(device.get());
     }
 };
 
@@ -70,19 +98,23 @@ Accelerator::Accelerator(Contents contents, BvhKind bvh)
     embree_->has_wide_packets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;
     for (const Item& item : contents_.items)
         embree_->shapes.push_back({item.shape, item.visibility, item.is_crossable});
+    embree_->quadrics.emplace(std::span(embree_->shapes).first(contents_.world_items));
 
-    for (const Group& group : contents_.groups) rtcCommitScene(embree_->make_scene(group, kind_));
-    embree_->world = embree_->make_scene({0, contents_.world_items}, kind_);
-    uint32_t id = contents_.world_items;
-    for (const Placement& placement : contents_.placements) {
-        embree::attach_instance(device, embree_->world, embree_->scenes[placement.group()].get(), placement, id++);
-    }
-    rtcCommitScene(embree_->world);
-    throw_on_error(device);
+    std::vector<Tree>& trees = embree_->trees;
+    trees.resize(contents_.groups.size() + 1);
+    tbb::parallel_for(size_t{0}, contents_.groups.size(),
+                      [&](size_t group) { embree_->build(trees[group], contents_, contents_.groups[group], kind_); });
+    embree_->build(trees.back(), contents_, {0, contents_.world_items}, kind_, embree_->quadrics->ids(),
+                   contents_.placements);
+    embree_->world = trees.back().scene.get();
 
     RTCBounds box{};
     rtcGetSceneBounds(embree_->world, &box);
     bounds_ = {{box.lower_x, box.lower_y, box.lower_z}, {box.upper_x, box.upper_y, box.upper_z}};
+    for (const uint32_t id : embree_->quadrics->ids()) {
+        const auto [lower, upper] = contents_.items[id].shape->bounds(0);
+        bounds_ = {min(bounds_.lower, lower), max(bounds_.upper, upper)};
+    }
 }
 
 Accelerator::~Accelerator() = default;
@@ -113,34 +145,46 @@ Hit Accelerator::intersect(const Ray& ray) const {
     query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
     query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
     embree::intersect(rtcIntersect1, embree_->world, &query, false);
-    return {query.ray.tfar, {query.hit.u, query.hit.v}, query.hit.primID, query.hit.geomID, query.hit.instID[0]};
+    Hit hit{query.ray.tfar, {query.hit.u, query.hit.v}, query.hit.primID, query.hit.geomID, query.hit.instID[0]};
+    embree_->quadrics->intersect(ray, hit);
+    return hit;
 }
 
 bool Accelerator::occluded(const Ray& ray) const {
     RTCRay query = single_ray(ray);
     embree::Context context;
     embree::occluded(rtcOccluded1, embree_->world, context, &query, false);
-    return query.tfar < 0;
+    Obstacle obstacle = query.tfar < 0 ? Obstacle::opaque : Obstacle::none;
+    embree_->quadrics->obstruct(ray, obstacle);
+    return obstacle != Obstacle::none;
 }
 
-void Accelerator::intersect(std::span<const Ray> rays, std::span<Hit> hits, bool coherent) const {
-    embree_->with_packets([&](auto packets) { packets.intersect(rays, rays.size(), hits, coherent); });
+void Accelerator::intersect(std::span<const Ray> rays, std::span<Hit> hits, bool /*coherent*/) const {
+    embree_->with_packets([&](auto packets) { packets.intersect(rays, rays.size(), hits, false); });
+    for (size_t i = 0; i < rays.size(); ++i) embree_->quadrics->intersect(rays[i], hits[i]);
 }
 
 void Accelerator::intersect(std::span<const RayPack> rays, size_t count, std::span<HitPack> hits, bool coherent) const {
-    embree_->with_packets([&](auto packets) { packets.intersect(rays, count, hits, coherent); });
+    static const bool experiment = getenv("COH") != nullptr;
+    embree_->with_packets([&](auto packets) { packets.intersect(rays, count, hits, coherent && experiment); });
+    for (size_t i = 0; i * pack_size < count; ++i) embree_->quadrics->intersect(rays[i], hits[i]);
 }
 
-void Accelerator::occluded(std::span<const Ray> rays, std::span<uint8_t> blocked, bool coherent) const {
-    embree_->with_packets([&](auto packets) { packets.occlude(rays, blocked.first(rays.size()), coherent); });
+void Accelerator::occluded(std::span<const Ray> rays, std::span<uint8_t> blocked, bool /*coherent*/) const {
+    std::vector<Obstacle> obstacles(rays.size());
+    find_obstacles(rays, obstacles);
+    std::ranges::transform(obstacles, blocked.begin(), [](Obstacle obstacle) { return obstacle != Obstacle::none; });
 }
 
 void Accelerator::find_obstacles(std::span<const Ray> rays, std::span<Obstacle> obstacles) const {
     embree_->with_packets([&](auto packets) { packets.occlude(rays, obstacles.first(rays.size()), false); });
+    for (size_t i = 0; i < rays.size(); ++i) embree_->quadrics->obstruct(rays[i], obstacles[i]);
 }
 
 void Accelerator::find_obstacles(std::span<const RayPack> rays, std::span<Obstacle> obstacles) const {
     embree_->with_packets([&](auto packets) { packets.occlude(rays, obstacles, false); });
+    for (size_t i = 0; i * pack_size < obstacles.size(); ++i)
+        embree_->quadrics->obstruct(rays[i], obstacles.subspan(i * pack_size));
 }
 
 }  // namespace nacre

@@ -8,6 +8,7 @@
 
 namespace nacre {
 
+/// `fast` and `quality` are the same tree, since Embree has no better one that is watertight.
 enum class BvhKind : uint8_t { fast, quality, compact, by_size };
 
 struct RayPack;
@@ -16,9 +17,13 @@ struct HitPack;
 /// What stands in a shadow ray's way.
 enum class Obstacle : uint8_t { none, opaque, maybe_crossable };
 
-/// Finds what rays hit, through Embree. Traversal is watertight.
+/// Finds what rays hit, through Embree. Traversal is watertight, and a ray's answer does not depend on the rays that
+/// are traced with it. Where two shapes coincide, one of them hides the other from every kind of ray.
 class Accelerator {
 public:
+    /// Where shapes coincide, the one that comes last here is seen, and among equals the smallest.
+    enum class Precedence : uint8_t { transmits, opaque, glows };
+
     struct Item {
         const Shape* shape;
         Visibility visibility;
@@ -26,6 +31,7 @@ public:
         Detail detail;
         /// Whether light may get through it, so that a shadow ray must look closer.
         bool is_crossable = false;
+        Precedence precedence = Precedence::opaque;
     };
 
     /// A run of items.
@@ -50,13 +56,14 @@ public:
     Hit intersect(const Ray& ray) const;
     bool occluded(const Ray& ray) const;
 
-    // The same in packets. `coherent` is for rays that start together and run almost in parallel: it slows others.
+    // These trace many rays in packets. `coherent` has no effect: in Embree's coherent mode, which of two surfaces
+    // at one distance a ray finds depends on the other rays.
     void intersect(std::span<const Ray> rays, std::span<Hit> hits, bool coherent) const;
     void occluded(std::span<const Ray> rays, std::span<uint8_t> blocked, bool coherent) const;
     /// A ray that meets both kinds has an opaque obstacle.
     void find_obstacles(std::span<const Ray> rays, std::span<Obstacle> obstacles) const;
 
-    // The same for packs, of whose rays the first `count` are traced, or one for each obstacle.
+    // These trace the first `count` rays of some packs, or one for each obstacle.
     void intersect(std::span<const RayPack> rays, size_t count, std::span<HitPack> hits, bool coherent) const;
     void find_obstacles(std::span<const RayPack> rays, std::span<Obstacle> obstacles) const;
 
@@ -79,6 +86,7 @@ public:
     /// Never `by_size`.
     BvhKind kind() const { return kind_; }
     std::span<const Item> items() const { return contents_.items; }
+    const Contents& contents() const { return contents_; }
     Visibility visibility(uint32_t shape) const { return contents_.items[shape].visibility; }
 
     const Bounds& bounds() const { return bounds_; }

@@ -1,19 +1,32 @@
 #include "core/geometry/embree_geometry.h"
 
+#include "core/geometry/coincident_shapes.h"
 #include "core/geometry/quadric.h"
 #include "core/geometry/triangle_mesh.h"
 
 namespace nacre::embree {
 namespace {
 
-bool sees(const ShapeData& data, RTCRayN* rays, unsigned width, unsigned lane) {
-    return data.visibility.includes(static_cast<RayKind>(RTCRayN_id(rays, width, lane) % (1u << lane_shift)));
+Ray ray_of(RTCRayN* rays, unsigned width, unsigned lane) {
+    return {{RTCRayN_org_x(rays, width, lane), RTCRayN_org_y(rays, width, lane), RTCRayN_org_z(rays, width, lane)},
+            {RTCRayN_dir_x(rays, width, lane), RTCRayN_dir_y(rays, width, lane), RTCRayN_dir_z(rays, width, lane)},
+            RTCRayN_tfar(rays, width, lane),
+            0,
+            static_cast<RayKind>(RTCRayN_id(rays, width, lane) % (1u << lane_shift))};
 }
 
-void filter_by_visibility(const RTCFilterFunctionNArguments* call) {
+/// Drops the hits that their rays do not see.
+void filter_hits(const RTCFilterFunctionNArguments* call) {
     const auto& data = *static_cast<const ShapeData*>(call->geometryUserPtr);
-    for (unsigned lane = 0; lane < call->N; ++lane) {
-        if (call->valid[lane] != 0 && !sees(data, call->ray, call->N, lane)) call->valid[lane] = 0;
+    const unsigned width = call->N;
+    for (unsigned lane = 0; lane < width; ++lane) {
+        if (call->valid[lane] == 0) continue;
+        // Embree has put the hit's distance in the ray's reach.
+        const Ray ray = ray_of(call->ray, width, lane);
+        const Hit hit{ray.reach,
+                      {RTCHitN_u(call->hit, width, lane), RTCHitN_v(call->hit, width, lane)},
+                      RTCHitN_primID(call->hit, width, lane)};
+        if (!is_seen(data, ray, hit)) call->valid[lane] = 0;
     }
 }
 
@@ -28,7 +41,7 @@ bool stops(const Call* call, unsigned lane) {
 }
 
 void filter_shadows(const RTCFilterFunctionNArguments* call) {
-    filter_by_visibility(call);
+    filter_hits(call);
     for (unsigned lane = 0; lane < call->N; ++lane) {
         if (call->valid[lane] != 0 && !stops(call, lane)) call->valid[lane] = 0;
     }
@@ -44,13 +57,10 @@ void for_each_hit(const Call* call, RTCRayN* rays, OnHit on_hit) {
     const auto& data = *static_cast<const ShapeData*>(call->geometryUserPtr);
     const unsigned width = call->N;
     for (unsigned lane = 0; lane < width; ++lane) {
-        if (call->valid[lane] == 0 || !sees(data, rays, width, lane)) continue;
-        const Vec3 origin{RTCRayN_org_x(rays, width, lane), RTCRayN_org_y(rays, width, lane),
-                          RTCRayN_org_z(rays, width, lane)};
-        const Vec3 direction{RTCRayN_dir_x(rays, width, lane), RTCRayN_dir_y(rays, width, lane),
-                             RTCRayN_dir_z(rays, width, lane)};
-        const float distance = quadric_of(data).intersect(origin, direction, RTCRayN_tfar(rays, width, lane));
-        if (distance < infinity) on_hit(lane, distance);
+        if (call->valid[lane] == 0) continue;
+        const Ray ray = ray_of(rays, width, lane);
+        const float distance = quadric_of(data).intersect(ray.origin, ray.direction, ray.reach);
+        if (distance < infinity && is_seen(data, ray, {distance})) on_hit(lane, distance);
     }
 }
 
@@ -78,15 +88,19 @@ void bound_quadric(const RTCBoundsFunctionArguments* call) {
     *call->bounds_o = {lower.x, lower.y, lower.z, 0, upper.x, upper.y, upper.z, 0};
 }
 
+void set_filters(RTCGeometry triangles, const ShapeData& data) {
+    const bool may_be_unseen = !data.visibility.is_complete() || data.coincident != nullptr;
+    if (may_be_unseen) rtcSetGeometryIntersectFilterFunction(triangles, filter_hits);
+    if (may_be_unseen || data.is_crossable) rtcSetGeometryOccludedFilterFunction(triangles, filter_shadows);
+}
+
 RTCGeometry make_triangles(RTCDevice device, const MeshData& mesh, const ShapeData& data) {
     RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh.positions.data(), 0,
                                sizeof(Vec3), mesh.positions.size() - 1);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh.triangles.data(), 0,
                                sizeof(Triangle), mesh.triangles.size());
-    if (!data.visibility.is_complete()) rtcSetGeometryIntersectFilterFunction(geometry, filter_by_visibility);
-    if (!data.visibility.is_complete() || data.is_crossable)
-        rtcSetGeometryOccludedFilterFunction(geometry, filter_shadows);
+    set_filters(geometry, data);
     return geometry;
 }
 
@@ -112,6 +126,13 @@ void attach_shape(RTCDevice device, RTCScene scene, ShapeData& data, uint32_t id
     RTCGeometry geometry = mesh != nullptr ? make_triangles(device, mesh->data(), data) : make_quadric(device);
     rtcSetGeometryUserData(geometry, &data);
     attach(scene, geometry, id);
+}
+
+void update_filters(RTCScene scene, const ShapeData& data, uint32_t id) {
+    if (dynamic_cast<const TriangleMesh*>(data.shape) == nullptr) return;
+    RTCGeometry geometry = rtcGetGeometry(scene, id);
+    set_filters(geometry, data);
+    rtcCommitGeometry(geometry);
 }
 
 void attach_instance(RTCDevice device, RTCScene scene, RTCScene group, const Placement& placement, uint32_t id) {

@@ -1,14 +1,14 @@
 #pragma once
 
+#include <array>
 #include <cstring>
 
 #include "core/geometry/accelerator.h"
 #include "core/geometry/embree.h"
-#include "core/simd/ray_pack.h"
 
 namespace nacre::embree {
 
-/// Traces single rays, or packs of them, in Embree's packets of a given width.
+/// Traces single rays, or packs of them, in Embree's packets of a given width. A pack must be no wider than a packet.
 template <int Width>
 class Packets {
 public:
@@ -66,9 +66,11 @@ private:
     }
 
     /// Spare packs repeat the last one.
-    void fill(std::span<const RayPack> packs, size_t first, size_t used, RayPacket& packet) {
-        for (uint32_t lane = 0; lane < Width; lane += pack_size) {
-            const RayPack& rays = packs[(first + std::min<size_t>(lane, used - 1)) / pack_size];
+    template <class Pack>
+    void fill(std::span<const Pack> packs, size_t first, size_t used, RayPacket& packet) {
+        constexpr size_t lanes = sizeof packs[0].reach / sizeof(float);
+        for (size_t lane = 0; lane < Width; lane += lanes) {
+            const Pack& rays = packs[(first + std::min(lane, used - 1)) / lanes];
             const auto put = [&](auto* field, auto pack) { std::memcpy(field + lane, &pack.raw, sizeof pack); };
             put(packet.org_x, rays.origin.x);
             put(packet.org_y, rays.origin.y);
@@ -78,16 +80,14 @@ private:
             put(packet.dir_z, rays.direction.z);
             put(packet.tfar, rays.reach);
             put(packet.time, rays.time);
-            put(packet.id, rays.kind | ((lane_numbers() + lane) << lane_shift));
+            put(packet.id,
+                rays.kind | decltype(rays.kind)::generate([&](uint32_t own) { return (lane + own) << lane_shift; }));
         }
         open(used, packet);
     }
 
     void open(size_t used, RayPacket& packet) {
-        for (uint32_t lane = 0; lane < Width; lane += pack_size) {
-            const Mask is_used = lane_numbers() + lane < static_cast<uint32_t>(used);
-            std::memcpy(&valid_[lane], &is_used.raw, sizeof is_used);
-        }
+        for (int lane = 0; lane < Width; ++lane) valid_[lane] = lane < static_cast<int>(used) ? -1 : 0;
         std::ranges::fill(packet.mask, ~0u);
     }
 
@@ -102,9 +102,11 @@ private:
         }
     }
 
-    static void read(const HitPacket& packet, size_t first, size_t used, std::span<HitPack> packs) {
-        for (size_t lane = 0; lane < used; lane += pack_size) {
-            HitPack& hits = packs[(first + lane) / pack_size];
+    template <class Pack>
+    static void read(const HitPacket& packet, size_t first, size_t used, std::span<Pack> packs) {
+        constexpr size_t lanes = sizeof packs[0].distance / sizeof(float);
+        for (size_t lane = 0; lane < used; lane += lanes) {
+            Pack& hits = packs[(first + lane) / lanes];
             const auto take = [&](const auto* field, auto& pack) { std::memcpy(&pack.raw, field + lane, sizeof pack); };
             take(packet.ray.tfar, hits.distance);
             take(packet.hit.u, hits.barycentric.x);

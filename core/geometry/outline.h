@@ -7,18 +7,18 @@ namespace nacre {
 /// The form of one part of a shape. From beyond twice its radius, the shape samples a flat part by area, and a sphere
 /// by the cone that it fills.
 struct Outline {
-    enum class Kind : uint8_t { triangle, rectangle, sphere };
+    enum class Kind : uint8_t { triangle, rectangle, sphere, disk };
 
     Kind kind;
-    /// A corner, or a sphere's centre.
+    /// A corner, or the centre of a sphere or a disk.
     Vec3 origin;
     Vec3 first_edge;
     Vec3 second_edge;
-    /// From the centre.
+    /// This is measured from the centre. A part that is sampled by area from everywhere has 0.
     float radius_squared;
 };
 
-/// Beside a Shape whose parts can be sampled from their outlines alone.
+/// A Shape also derives from this if its parts can be sampled from their outlines alone.
 class Outlined {
 public:
     virtual ~Outlined() = default;

@@ -17,6 +17,11 @@ public:
         return motion_ ? std::span(motion_->steps()) : std::span(&to_world_, 1);
     }
 
+    bool moves() const { return motion_.has_value(); }
+    /// This and its inverse hold for a placement at rest.
+    const Affine<float>& to_world() const { return to_world_; }
+    const Affine<float>& to_local() const { return to_local_; }
+
     /// Fills in a hit on one of the group's shapes, for a ray in world space.
     void describe(const Shape& shape, const Ray& ray, const Hit& hit, Detail detail, Surface& surface) const;
 

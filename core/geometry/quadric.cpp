@@ -1,5 +1,6 @@
 #include "core/geometry/quadric.h"
 
+#include "core/geometry/packed_quadric.h"
 #include "core/scene/input_error.h"
 
 namespace nacre {
@@ -13,15 +14,8 @@ Quadric::Quadric(const Settings& settings, const Transform& placement, UnitShape
 }
 
 Quadric::Roots Quadric::cross_unit_radius(const Vec3d& origin, const Vec3d& direction) {
-    const double squared = length_squared(direction);
-    if (squared == 0) return {};
-    // Measured from the closest approach, which avoids the cancellation in the school formula (Haines et al. 2019).
-    const double per_squared = 1 / squared;
-    const double closest = -dot(origin, direction) * per_squared;
-    const double inside = 1 - length_squared(origin + direction * closest);
-    if (inside < 0) return {};
-    const double half_chord = std::sqrt(inside * per_squared);
-    return {closest - half_chord, closest + half_chord};
+    const auto [near, far] = generic::cross_unit_radius(origin, direction);
+    return near <= far ? Roots{near, far} : Roots{};
 }
 
 double Quadric::stretch(const Vec3d& normal) const {
@@ -44,12 +38,8 @@ void Quadric::measure_area() {
 
 void Quadric::locate(const Vec3d& local, Detail detail, Surface& surface) const {
     const LocalPoint point = project(local);
-    place(to_world_.point(point.position), Vec3(normalize(to_local_.transposed(point.normal))), surface);
-    if (!detail.uv && !detail.tangents) return;
-    const Chart coordinates = chart(point.position);
-    surface.uv = coordinates.uv;
-    surface.dp_du = Vec3(to_world_.vector(coordinates.dp_du));
-    surface.dp_dv = Vec3(to_world_.vector(coordinates.dp_dv));
+    place(to_world_.point(point.position), generic::quadric_normal(to_local_, point.normal), surface);
+    if (detail.uv || detail.tangents) generic::set_chart(to_world_, chart(point.position), surface, surface);
 }
 
 void Quadric::describe(const Ray& ray, const Hit& hit, Detail detail, Surface& surface) const {

@@ -3,6 +3,18 @@
 #include "core/geometry/shape.h"
 
 namespace nacre {
+namespace generic {
+
+/// Gives a surface the fields that every one has, from a point of a quadric and its normal in world space.
+template <class Point, class Wide>
+void place_on_quadric(const Vector3<Wide>& position, const Vector3<Single<Wide>>& normal, float least_clearance,
+                      Point& surface) {
+    surface.position = Vector3<Single<Wide>>(position);
+    surface.normal = surface.shading_normal = normal;
+    surface.clearance = 3 * unit_roundoff * dot(abs(normal), abs(surface.position)) + least_clearance;
+}
+
+}  // namespace generic
 
 /// An exact unit shape under any invertible transform. Rays meet it in double precision, so that a sphere as large as
 /// a landscape still has a clean surface.
@@ -57,14 +69,13 @@ protected:
     void locate(const Vec3d& local, Detail detail, Surface& surface) const;
     /// The fields that every surface has, from a point and its outward normal in world space.
     void place(const Vec3d& position, const Vec3& normal, Surface& surface) const {
-        surface.position = Vec3(position);
-        surface.normal = settings().flip_normals ? -normal : normal;
-        surface.shading_normal = surface.normal;
-        surface.clearance = 3 * unit_roundoff * dot(abs(normal), abs(surface.position)) + least_clearance_;
+        generic::place_on_quadric(position, settings().flip_normals ? -normal : normal, least_clearance_, surface);
         surface.shape = this;
     }
 
     const Transform& to_world() const { return to_world_; }
+    const Transform& to_local() const { return to_local_; }
+    float least_clearance() const { return least_clearance_; }
 
     struct Roots {
         double near = no_hit;

@@ -9,6 +9,17 @@
 #include "core/scene/scene_object.h"
 
 namespace nacre {
+namespace generic {
+
+/// Turns a density per unit area into one per unit solid angle, as seen from `span` away.
+template <class Real>
+Real per_solid_angle(Real per_area, const Vector3<Real>& span, const Vector3<Real>& normal) {
+    const Real squared = length_squared(span);
+    const Real projected = abs(dot(span, normal));
+    return select(projected > 0, per_area * squared * (sqrt(squared) / projected), 0);
+}
+
+}  // namespace generic
 
 /// A surface in space: a TriangleMesh or a Quadric. As a light it is sampled in parts, such as a mesh's triangles.
 class Shape : public SceneObject {
@@ -68,10 +79,7 @@ public:
 
 protected:
     static float per_solid_angle(float per_area, const Vec3& from, const Surface& surface) {
-        const Vec3 span = surface.position - from;
-        const float squared = length_squared(span);
-        const float projected = std::abs(dot(span, surface.normal));
-        return projected > 0 ? per_area * squared * (std::sqrt(squared) / projected) : 0;
+        return generic::per_solid_angle(per_area, surface.position - from, surface.normal);
     }
 
     /// Whether a flat part is so distant that sampling its area is as good as sampling its solid angle, which costs

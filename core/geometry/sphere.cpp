@@ -1,13 +1,42 @@
 #include "core/geometry/outline.h"
-#include "core/geometry/quadric.h"
-#include "core/math/frame.h"
-#include "core/sampling/warp.h"
+#include "core/geometry/packed_quadric.h"
+#include "core/geometry/sphere_cone.h"
 #include "core/scene/registration.h"
 
 namespace nacre {
 namespace {
 
-class Sphere final : public Quadric, public Outlined {
+struct UnitSphere {
+    template <class Wide>
+    static Wide nearest(const Vector3<Wide>& origin, const Vector3<Wide>& direction, Wide reach) {
+        using namespace generic;
+        // Every shadow ray towards a glowing sphere ends outside it, and on its way in.
+        const Vector3<Wide> end = scaled_add(direction, reach, origin);
+        const Bool<Wide> may_reach = !(reach < no_hit && length_squared(end) > 1 && dot(end, direction) < 0);
+        if (!any(may_reach)) return no_hit;
+        const auto [near, far] = cross_unit_radius(origin, direction);
+        const Wide distance = select(near > 0, near, far);
+        return select(may_reach && distance > 0 && distance <= reach, distance, no_hit);
+    }
+
+    template <class Wide>
+    static generic::QuadricPoint<Wide> project(const Vector3<Wide>& point) {
+        const Vector3<Wide> unit = normalize_or(point, {0, 0, 1});
+        return {unit, unit};
+    }
+
+    template <class Wide>
+    static generic::QuadricChart<Wide> chart(const Vector3<Wide>& point) {
+        using namespace generic;
+        const Wide ring = max(sqrt(sqr(point.x) + sqr(point.y)), 1e-20);
+        const auto [x, y, z] = Vector3<Single<Wide>>(point);
+        return {{generic::turns_of(y, x), generic::angle_of(static_cast<Single<Wide>>(ring), z) * inv_pi},
+                Vector3<Wide>{-point.y, point.x, 0} * (2 * std::numbers::pi),
+                Vector3<Wide>{point.z * point.x / ring, point.z * point.y / ring, -ring} * std::numbers::pi};
+    }
+};
+
+class Sphere final : public QuadricOf<UnitSphere>, public Outlined {
 public:
     struct Settings : Shape::Settings {
         Vec3d center;
@@ -21,10 +50,9 @@ public:
     };
 
     explicit Sphere(const Settings& sphere)
-        : Quadric(sphere.flipped_if_mirrored(), translation(sphere.center) * scaling(Vec3d{1, 1, 1} * sphere.radius),
-                  {4 * std::numbers::pi, -1, 1}),
+        : QuadricOf(sphere.flipped_if_mirrored(), translation(sphere.center) * scaling(Vec3d{1, 1, 1} * sphere.radius),
+                    {4 * std::numbers::pi, -1, 1}),
           radius_(length(to_world().x)),
-          per_radius_(static_cast<float>(1 / radius_)),
           is_round_(is_similarity(to_world(), 1e-12)),
           lights_a_cone_(is_similarity(to_world(), 1e-4) && !settings().flip_normals) {
         measure_area();
@@ -34,16 +62,7 @@ public:
         const auto view = view_from(from);
         if (!view) return Shape::sample_from(part, from, u, detail, surface);
 
-        // A direction at an angle theta from the centre meets the sphere at alpha from the nearest point. The law of
-        // sines gives alpha with no ray to intersect, so even the rim cannot be missed.
-        const float drop = u.x * view->height;
-        const float sin_incidence_squared = std::min(u.x * (2 - drop) * view->height_per_sin_squared, 1.f);
-        const float sin_incidence = std::sqrt(sin_incidence_squared);
-        const float cos_incidence = std::sqrt(1 - sin_incidence_squared);
-        const float sin_theta = sin_incidence * view->sin;
-        const float sin_alpha = sin_incidence * (1 - drop) - cos_incidence * sin_theta;
-        const float cos_alpha = cos_incidence * (1 - drop) + sin_incidence * sin_theta;
-        const Vec3 normal = Frame::around(view->from_centre).to_world(spherical_direction(sin_alpha, cos_alpha, u.y));
+        const Vec3 normal = view->sample_normal(u);
         if (is_round_ && !detail.uv && !detail.tangents) {
             // A Newton step brings the normal's length to 1 in double precision.
             const Vec3d exact(normal);
@@ -51,12 +70,12 @@ public:
         } else {
             locate(to_world().transposed(Vec3d(normal)), detail, surface);
         }
-        return 1 / (2 * pi * view->height);
+        return view->pdf();
     }
 
     float pdf_from(const Vec3& from, const Surface& surface) const override {
         const auto view = view_from(from);
-        return view ? 1 / (2 * pi * view->height) : Shape::pdf_from(from, surface);
+        return view ? view->pdf() : Shape::pdf_from(from, surface);
     }
 
     std::optional<Outline> outline(uint32_t /*part*/) const override {
@@ -65,51 +84,15 @@ public:
     }
 
 private:
-    /// The cone that the sphere fills.
-    struct View {
-        Vec3 from_centre;
-        float sin;
-        /// 1 - cos.
-        float height;
-        float height_per_sin_squared;
-    };
-
-    /// Empty where the area is sampled instead.
-    std::optional<View> view_from(const Vec3& from) const {
-        const Vec3 offset(Vec3d(from) - to_world().origin);
-        const float sin_squared = sqr(static_cast<float>(radius_)) / length_squared(offset);
-        if (!lights_a_cone_ || !(sin_squared < 1 - 1e-6f)) return std::nullopt;
-        const float sin = std::sqrt(sin_squared);
-        const float ratio = 1 / (1 + std::sqrt(1 - sin_squared));
-        return View{offset * (sin * per_radius_), sin, sin_squared * ratio, ratio};
-    }
-
-    double nearest(const Vec3d& origin, const Vec3d& direction, double reach) const override {
-        // Every shadow ray towards a glowing sphere ends outside it, and on its way in.
-        const Vec3d end = origin + direction * reach;
-        if (reach < no_hit && length_squared(end) > 1 && dot(end, direction) < 0) return no_hit;
-        const auto [near, far] = cross_unit_radius(origin, direction);
-        const double distance = near > 0 ? near : far;
-        return distance > 0 && distance <= reach ? distance : no_hit;
-    }
-
-    LocalPoint project(const Vec3d& point) const override {
-        const Vec3d unit = normalize_or(point, {0, 0, 1});
-        return {unit, unit};
-    }
-
-    Chart chart(const Vec3d& point) const override {
-        const double ring = std::max(std::sqrt(sqr(point.x) + sqr(point.y)), 1e-20);
-        const auto [x, y, z] = Vec3(point);
-        return {{turns_of(y, x), angle_of(static_cast<float>(ring), z) * inv_pi},
-                Vec3d{-point.y, point.x, 0} * (2 * std::numbers::pi),
-                Vec3d{point.z * point.x / ring, point.z * point.y / ring, -ring} * std::numbers::pi};
+    /// It is empty where the area is sampled instead.
+    std::optional<generic::SphereCone<float>> view_from(const Vec3& from) const {
+        const generic::SphereCone cone(Vec3(Vec3d(from) - to_world().origin), static_cast<float>(sqr(radius_)));
+        return lights_a_cone_ && cone.can_be_sampled() ? std::optional(cone) : std::nullopt;
     }
 
     Vec3d sample_point(Vec2 u) const override { return Vec3d(sample_sphere(u)); }
 
     double radius_;
-    float per_radius_;
     bool is_round_;
     bool lights_a_cone_;
 };

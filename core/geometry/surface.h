@@ -25,6 +25,28 @@ struct Anchor {
     float clearance = 0;
 };
 
+namespace generic {
+
+template <class Point, class Real>
+Vector3<Real> offset_ray_origin(const Point& from, const Vector3<Real>& direction) {
+    return scaled_add(from.normal, copysign(from.clearance, dot(from.normal, direction)), from.position);
+}
+
+/// Turns a ray from its origin towards the target, and ends it just short of the target's surface.
+template <class Segment, class Point, class Real>
+void aim_short_of(Segment& ray, const Point& target, const Vector3<Real>& fallback_direction) {
+    const Vector3<Real> span = target.position - ray.origin;
+    // The rounding of the direction, and of the test at the far end, grows with the distance.
+    const Vector3<Real> size = abs(span);
+    const Real margin = target.clearance + 8 * unit_roundoff * (size.x + size.y + size.z);
+    const Vector3<Real> shortened = scaled_add(target.normal, -copysign(margin, dot(target.normal, span)), span);
+    const Real distance = length(shortened);
+    ray.direction = select(distance > 0, shortened / distance, fallback_direction);
+    ray.reach = distance * (1 - 8 * unit_roundoff);
+}
+
+}  // namespace generic
+
 /// A point of a shape, in world space.
 struct Surface : Anchor {
     /// Decides which side is the front.
@@ -38,7 +60,7 @@ struct Surface : Anchor {
     uint32_t shape_index = 0;
     uint32_t primitive = 0;
     Vec2 barycentric;
-    /// Of a hit: where it is before an instance or a motion has moved it, and the length of the ray that found it.
+    /// A hit also says where it lies before an instance or a motion has moved it, and how long its ray was.
     Vec3 local_position;
     float distance = 0;
 
@@ -50,7 +72,7 @@ struct Surface : Anchor {
         if (is_lifted && dot(direction, shading_normal) * dot(lift, shading_normal) > 0) {
             return position + lift + facing(normal, lift) * clearance;
         }
-        return position + facing(normal, direction) * clearance;
+        return generic::offset_ray_origin(*this, direction);
     }
 
     Ray ray_towards(const Vec3& direction, float time, RayKind kind = RayKind::bounce) const {
@@ -59,14 +81,9 @@ struct Surface : Anchor {
 
     /// A shadow ray that stops just short of the target's surface.
     Ray ray_to(const Anchor& target, float time) const {
-        const Vec3 origin = origin_towards(target.position - position);
-        const Vec3 span = target.position - origin;
-        // The rounding of the direction, and of the test at the far end, grows with the distance.
-        const Vec3 size = abs(span);
-        const float margin = target.clearance + 8 * unit_roundoff * (size.x + size.y + size.z);
-        const Vec3 shortened = span - facing(target.normal, span) * margin;
-        const float reach = length(shortened);
-        return {origin, reach > 0 ? shortened / reach : normal, reach * (1 - 8 * unit_roundoff), time, RayKind::shadow};
+        Ray ray = ray_towards(target.position - position, time, RayKind::shadow);
+        generic::aim_short_of(ray, target, normal);
+        return ray;
     }
 };
 

@@ -2,7 +2,7 @@
 
 #include "core/geometry/normal_repair.h"
 #include "core/geometry/spherical_triangle.h"
-#include "core/math/frame.h"
+#include "core/geometry/triangle.h"
 #include "core/math/wide_vector.h"
 #include "core/sampling/warp.h"
 #include "core/scene/input_error.h"
@@ -10,36 +10,7 @@
 namespace nacre {
 namespace {
 
-template <class T, class Stored>
-T interpolate(const std::vector<Stored>& values, const Triangle& triangle, Vec2 weights) {
-    const T first = values[triangle[0]];
-    return first + ((T(values[triangle[1]]) - first) * weights.x + (T(values[triangle[2]]) - first) * weights.y);
-}
-
 std::array<WideVec3, 3> wide(const std::array<Vec3, 3>& corners) { return {corners[0], corners[1], corners[2]}; }
-
-/// Moves barycentric weights inwards, until the point is further from each edge than its own rounding error. A point
-/// on the very edge of a floor could otherwise round to the far side of the wall that stands there.
-[[gnu::noinline]] Vec2 away_from_edges(Vec2 weights, const Vec3& edge1, const Vec3& edge2, float error_per_twice_area) {
-    const auto at_least_margin = [&](float weight, const Vec3& opposite_edge) {
-        return std::max(weight, std::min(error_per_twice_area * length(opposite_edge), 1.f / 3));
-    };
-    const float first = at_least_margin(1 - weights.x - weights.y, edge2 - edge1);
-    const Vec2 others{at_least_margin(weights.x, edge2), at_least_margin(weights.y, edge1)};
-    return others * (1 / (first + others.x + others.y));
-}
-
-void set_tangents(const Vec3& edge1, const Vec3& edge2, Vec2 uv1, Vec2 uv2, Surface& surface) {
-    const float determinant = uv1.x * uv2.y - uv1.y * uv2.x;
-    if (std::abs(determinant) > 1e-6f * std::abs(uv1.x * uv2.y) + 1e-20f) {
-        surface.dp_du = (edge1 * uv2.y - edge2 * uv1.y) / determinant;
-        surface.dp_dv = (edge2 * uv1.x - edge1 * uv2.x) / determinant;
-    } else {
-        const Frame frame = Frame::around(surface.normal);
-        surface.dp_du = frame.s;
-        surface.dp_dv = frame.t;
-    }
-}
 
 }  // namespace
 
@@ -75,49 +46,24 @@ TriangleMesh::TriangleMesh(const Settings& settings, MeshData data, Shading shad
 }
 
 void TriangleMesh::locate(uint32_t primitive, Vec2 barycentric, Detail detail, Surface& surface) const {
-    const Triangle& triangle = data_.triangles[primitive];
-    const WideVec3 corner = data_.positions[triangle[0]];
-    const WideVec3 edge1 = WideVec3(data_.positions[triangle[1]]) - corner;
-    const WideVec3 edge2 = WideVec3(data_.positions[triangle[2]]) - corner;
-    const WideVec3 perpendicular = cross(edge1, edge2);
-    const float twice_area = std::sqrt(dot(perpendicular, perpendicular));
-    const WideVec3 normal = twice_area > 0 ? perpendicular * (side_ / twice_area) : Vec3{0, 0, 1};
-
-    // The position and the next ray's origin are each rounded once at the corner's magnitude. All other errors, here
-    // and in Embree's test, arise in differences and so scale with the triangle's extent.
-    const WideVec3 extent = abs(edge1) + abs(edge2);
-    const WideVec3 error = abs(corner) * (3 * unit_roundoff) + extent * (16 * unit_roundoff);
-    const float size = max_component(extent);
-    surface.clearance = dot(abs(normal), error) + unit_roundoff * size;
-
-    Vec2 inside = barycentric;
-    const float margin = max_component(error) + detail.slack;
-    const float nearest_edge = std::min({inside.x, inside.y, 1 - inside.x - inside.y});
-    if (nearest_edge * twice_area < 2 * margin * size && twice_area > 0) [[unlikely]] {
-        inside = away_from_edges(inside, edge1.narrow(), edge2.narrow(), margin / twice_area);
-    }
-    surface.position = (corner + (edge1 * inside.x + edge2 * inside.y)).narrow();
-    surface.normal = normal.narrow();
-    surface.shading_normal = normal.narrow();
-    if (!data_.normals.empty()) {
-        const WideVec3 smooth = interpolate<WideVec3>(data_.normals, triangle, barycentric);
-        const float squared = dot(smooth, smooth);
-        if (squared > std::numeric_limits<float>::min())
-            surface.shading_normal = (smooth * (side_ / std::sqrt(squared))).narrow();
+    const auto [a, b, c] = data_.triangles[primitive];
+    const Vec3& corner = data_.positions[a];
+    const generic::TriangleEdges<float> edges{corner, data_.positions[b] - corner, data_.positions[c] - corner};
+    edges.locate(barycentric, side_, detail.slack, surface);
+    surface.shading_normal = surface.normal;
+    if (const std::vector<Vec3>& normals = data_.normals; !normals.empty()) {
+        const Vec3 smooth = generic::interpolate(normals[a], normals[b], normals[c], barycentric);
+        surface.shading_normal = generic::shading_normal(smooth, side_, surface.normal);
     }
     surface.shape = this;
     surface.primitive = primitive;
     surface.barycentric = barycentric;
+    if (!detail.uv && !detail.tangents) return;
 
-    if (detail.uv) surface.uv = data_.uvs.empty() ? barycentric : interpolate<Vec2>(data_.uvs, triangle, barycentric);
-    if (!detail.tangents) return;
-    if (data_.uvs.empty()) {
-        surface.dp_du = edge1.narrow();
-        surface.dp_dv = edge2.narrow();
-    } else {
-        const Vec2 uv = data_.uvs[triangle[0]];
-        set_tangents(edge1.narrow(), edge2.narrow(), data_.uvs[triangle[1]] - uv, data_.uvs[triangle[2]] - uv, surface);
-    }
+    const auto [first, second, third] =
+        data_.uvs.empty() ? generic::default_uvs : std::array{data_.uvs[a], data_.uvs[b], data_.uvs[c]};
+    surface.uv = generic::interpolate(first, second, third, barycentric);
+    if (detail.tangents) edges.set_tangents(second - first, third - first, surface.normal, surface);
 }
 
 void TriangleMesh::describe(const Ray& ray, const Hit& hit, Detail detail, Surface& surface) const {

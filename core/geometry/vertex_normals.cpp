@@ -18,7 +18,7 @@ std::array<Vec3Pack, 3> shares_of_normal(const std::array<Vec3Pack, 3>& corners,
     const Vec3Pack perpendicular = cross(b - a, c - a);
     const Floats twice_area = sqrt(dot(perpendicular, perpendicular));
     const auto share = [&](Floats along) {
-        const Floats weight = smoothing == Smoothing::area ? 1 : angle_of(twice_area, along) / twice_area;
+        const Floats weight = smoothing == Smoothing::area ? 1 : generic::angle_of(twice_area, along) / twice_area;
         return select(twice_area > 0, perpendicular * weight, Vec3Pack{0, 0, 0});
     };
     return {share(dot(b - a, c - a)), share(dot(c - b, a - b)), share(dot(a - c, b - c))};
@@ -46,7 +46,6 @@ void smooth_range(MeshData& mesh, size_t first, size_t count, Smoothing smoothin
         }
         used = 0;
     };
-    // The faces are added from one place alone, so that the compiler cannot round them in two ways.
     for (auto next = mesh.triangles.begin(); next != mesh.triangles.end(); add_faces()) {
         for (; used < pack_size && next != mesh.triangles.end(); ++next) {
             if (std::ranges::any_of(*next, is_own)) faces[used++] = *next;

@@ -68,13 +68,19 @@ struct SmallDistribution {
     }
 };
 
-/// e^x for x up to a little above 0, to a few parts in a million, with no call or branch. It stops falling at 2^-100.
-inline float exp_of_negative(float x) {
-    const float power = std::max(x * std::numbers::log2e_v<float>, -100.f);
-    const int whole = static_cast<int>(power - 0.5f);
-    const float t = (power - static_cast<float>(whole)) * std::numbers::ln2_v<float>;
-    return (1 + t * (1 + t * (0.5f + t * (1.f / 6 + t * (1.f / 24 + t * (1.f / 120)))))) *
-           std::bit_cast<float>((whole + 127) << 23);
+namespace generic {
+
+/// e^x for x up to 80, to a few parts in a million, with no call or branch. It stops falling at 2^-100.
+template <class Real>
+Real fast_exp(Real x) {
+    const Real power = clamp(x * std::numbers::log2e_v<float>, -100, 120);
+    const Real whole = rint(power);
+    const Real t = (power - whole) * std::numbers::ln2_v<float>;
+    return polynomial(t, 1.f, 1.f, 0.5f, 1.f / 6, 1.f / 24, 1.f / 120) * from_bits((to_index(whole) + 127) << 23);
 }
+
+}  // namespace generic
+
+inline float exp_of_negative(float x) { return generic::fast_exp(x); }
 
 }  // namespace nacre

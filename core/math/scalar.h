@@ -7,6 +7,8 @@
 #include <limits>
 #include <numbers>
 
+#include "core/math/generic.h"
+
 namespace nacre {
 
 inline constexpr float pi = std::numbers::pi_v<float>;

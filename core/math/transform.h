@@ -20,7 +20,7 @@ struct Affine {
         return {To(x), To(y), To(z), To(origin)};
     }
 
-    Vec vector(const Vec& v) const { return x * v.x + y * v.y + z * v.z; }
+    Vec vector(const Vec& v) const { return generic::combine(x, y, z, v); }
     Vec point(const Vec& p) const { return vector(p) + origin; }
     /// Applies the transpose of the linear part. Called on a map's inverse, it carries normals along that map.
     Vec transposed(const Vec& v) const { return {dot(x, v), dot(y, v), dot(z, v)}; }

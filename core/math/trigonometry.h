@@ -13,41 +13,55 @@ struct SinCos {
     float cos;
 };
 
-/// Taylor series, for an angle within pi/4 of zero.
-inline SinCos sin_cos_near_zero(float x) {
-    const float s = x * x;
-    return {x + x * s * (-1.f / 6 + s * (1.f / 120 + s * (-1.f / 5040 + s * (1.f / 362880)))),
-            1 + s * (-0.5f + s * (1.f / 24 + s * (-1.f / 720 + s * (1.f / 40320))))};
+namespace generic {
+
+template <class Real>
+Angle<Real> sin_cos_near_zero(Real x) {
+    const Real s = x * x;
+    return {multiply_add(x * s, polynomial(s, -1.f / 6, 1.f / 120, -1.f / 5040, 1.f / 362880), x),
+            polynomial(s, 1.f, -0.5f, 1.f / 24, -1.f / 720, 1.f / 40320)};
 }
 
-/// Of the angle 2 pi `turns`.
-inline SinCos sin_cos_turns(float turns) {
-    const float quarters = std::rint(4 * turns);
-    const auto [sin, cos] = sin_cos_near_zero((4 * turns - quarters) * (pi / 2));
-    // Rotates by whole quarter turns with arithmetic, since a branch on a random angle cannot be predicted.
-    static constexpr std::array<float, 5> sines{0, 1, 0, -1, 0};
-    const int quadrant = static_cast<int>(quarters) & 3;
-    return {sin * sines[quadrant + 1] + cos * sines[quadrant], cos * sines[quadrant + 1] - sin * sines[quadrant]};
+template <class Real>
+Angle<Real> sin_cos_turns(Real turns) {
+    const Real reduced = 4 * (turns - rint(turns));
+    const Real quarters = rint(reduced);
+    const auto [sin, cos] = generic::sin_cos_near_zero((reduced - quarters) * (pi / 2));
+    // Arithmetic rotates it by the whole quarter turns, since a branch on a random angle cannot be predicted.
+    const Real quarters_cos = 1 - abs(quarters);
+    const Real quarters_sin = quarters * (1 + quarters_cos);
+    return {multiply_add(sin, quarters_cos, cos * quarters_sin), multiply_add(cos, quarters_cos, -sin * quarters_sin)};
 }
 
-/// atan2, by Abramowitz and Stegun's formula 4.4.49.
-inline float angle_of(float y, float x) {
-    const float larger = std::max(std::abs(x), std::abs(y));
-    const float t = larger > 0 ? std::min(std::abs(x), std::abs(y)) / larger : 0;
-    const float s = t * t;
-    const float low = 1 + s * (-0.3333314528f + s * (0.1999355085f - s * 0.1420889944f));
-    const float high =
-        0.1065626393f + s * (-0.0752896400f + s * (0.0429096138f + s * (-0.0161657367f + s * 0.0028662257f)));
-    float angle = t * (low + sqr(sqr(s)) * high);
-    angle = std::abs(y) > std::abs(x) ? pi / 2 - angle : angle;
-    angle = x < 0 ? pi - angle : angle;
-    return std::copysign(angle, y);
+template <class Real>
+Real angle_of(Real y, Real x) {
+    const Real t = min(abs(x), abs(y)) / max(max(abs(x), abs(y)), smallest<Real>);
+    const Real s = t * t;
+    const Real low = polynomial(s, 1.f, -0.3333314528f, 0.1999355085f, -0.1420889944f);
+    const Real high = polynomial(s, 0.1065626393f, -0.0752896400f, 0.0429096138f, -0.0161657367f, 0.0028662257f);
+    Real angle = t * multiply_add(sqr(sqr(s)), high, low);
+    angle = select(abs(y) > abs(x), pi / 2 - angle, angle);
+    return copysign(select(x < 0, pi - angle, angle), y);
 }
+
+template <class Real>
+Real turns_of(Real y, Real x) {
+    const Real turns = generic::angle_of(y, x) * (inv_pi / 2);
+    return select(turns < 0, turns + 1, turns);
+}
+
+}  // namespace generic
+
+/// Sums Taylor's series, so the angle must be within pi/4 of zero.
+inline SinCos sin_cos_near_zero(float x) { return generic::sin_cos_near_zero(x); }
+
+/// The angle is 2 pi `turns`.
+inline SinCos sin_cos_turns(float turns) { return generic::sin_cos_turns(turns); }
+
+/// This is atan2, by Abramowitz and Stegun's formula 4.4.49.
+inline float angle_of(float y, float x) { return generic::angle_of(y, x); }
 
 /// The azimuth of (x, y) as a share of the full circle, in [0, 1].
-inline float turns_of(float y, float x) {
-    const float turns = angle_of(y, x) * (inv_pi / 2);
-    return turns < 0 ? turns + 1 : turns;
-}
+inline float turns_of(float y, float x) { return generic::turns_of(y, x); }
 
 }  // namespace nacre

@@ -38,7 +38,10 @@ struct Vector3 {
     friend constexpr Vector3 operator/(const Vector3& a, T s) { return a * (1 / s); }
     friend bool operator==(const Vector3&, const Vector3&) = default;
 
-    friend constexpr T dot(const Vector3& a, const Vector3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+    friend constexpr T dot(const Vector3& a, const Vector3& b) {
+        using generic::multiply_add;
+        return multiply_add(a.x, b.x, multiply_add(a.y, b.y, a.z * b.z));
+    }
     friend constexpr Vector3 cross(const Vector3& a, const Vector3& b) {
         return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
     }
@@ -50,8 +53,9 @@ struct Vector3 {
     friend Vector3 normalize(const Vector3& a) { return a / length(a); }
     /// The direction of `a`, or `fallback` where it has none.
     friend Vector3 normalize_or(const Vector3& a, const Vector3& fallback) {
+        using generic::select, std::sqrt;
         const T squared = dot(a, a);
-        return squared > std::numeric_limits<T>::min() ? a / std::sqrt(squared) : fallback;
+        return select(squared > generic::smallest<T>, a / sqrt(squared), fallback);
     }
 
     friend Vector3 abs(const Vector3& a) {
@@ -83,5 +87,22 @@ struct Vector3 {
 
 using Vec3 = Vector3<float>;
 using Vec3d = Vector3<double>;
+
+namespace generic {
+
+/// a s + b.
+template <class Real>
+constexpr Vector3<Real> scaled_add(const Vector3<Real>& a, Real s, const Vector3<Real>& b) {
+    return {multiply_add(a.x, s, b.x), multiply_add(a.y, s, b.y), multiply_add(a.z, s, b.z)};
+}
+
+/// The vector that has these coordinates along three axes.
+template <class Real>
+constexpr Vector3<Real> combine(const Vector3<Real>& x, const Vector3<Real>& y, const Vector3<Real>& z,
+                                const Vector3<Real>& coordinates) {
+    return scaled_add(x, coordinates.x, scaled_add(y, coordinates.y, z * coordinates.z));
+}
+
+}  // namespace generic
 
 }  // namespace nacre

@@ -36,6 +36,7 @@ public:
     /// The least number that picks this index.
     float start(uint32_t index) const { return cumulative_[index]; }
 
+    size_t size() const { return cumulative_.empty() ? 0 : cumulative_.size() - 1; }
     double total() const { return total_; }
 
 private:

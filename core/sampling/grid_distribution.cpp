@@ -3,6 +3,8 @@
 #include <bit>
 #include <numeric>
 
+#include "core/sampling/grid_warp.h"
+
 namespace nacre {
 
 GridDistribution::GridDistribution(int width, int height, const std::function<float(int, int)>& weight)
@@ -16,10 +18,9 @@ GridDistribution::GridDistribution(int width, int height, const std::function<fl
     for (int down = 0; down * block_size_ < height; ++down) {
         for (int across = 0; across < blocks_across_; ++across) {
             table_of_.push_back(-1);
-            const Block here = block(across, down);
             cells.clear();
-            for (int row = here.top; row < here.top + here.height; ++row) {
-                for (int column = here.left; column < here.left + here.width; ++column)
+            for (int row = down * block_size_; row < std::min((down + 1) * block_size_, height); ++row) {
+                for (int column = across * block_size_; column < std::min((across + 1) * block_size_, width); ++column)
                     cells.push_back(weight(column, row));
             }
             block_weights[across] = std::accumulate(cells.begin(), cells.end(), 0.f);
@@ -32,39 +33,44 @@ GridDistribution::GridDistribution(int width, int height, const std::function<fl
     rows_ = Distribution(row_weights);
 }
 
-GridDistribution::Block GridDistribution::block(int across, int down) const {
-    const int left = across * block_size_;
-    const int top = down * block_size_;
-    const int table = table_of_[down * blocks_across_ + across];
-    return {left, top, std::min(block_size_, width_ - left), std::min(block_size_, height_ - top),
-            table < 0 ? nullptr : &uneven_[table]};
-}
+struct GridDistribution::Tables {
+    struct Choice {
+        uint32_t index;
+        float start;
+        float chance;
+
+        float probability() const { return chance; }
+        float remainder(float u) const { return reuse_sample(u, start, chance); }
+    };
+
+    struct Family {
+        const Distribution* tables;
+
+        Choice sample(uint32_t table, float u) const { return at(table, tables[table].sample(u).index); }
+        Choice at(uint32_t table, uint32_t index) const {
+            return {index, tables[table].start(index), tables[table].probability(index)};
+        }
+    };
+
+    explicit Tables(const GridDistribution& grid)
+        : rows{&grid.rows_},
+          columns{grid.columns_.data()},
+          cells{grid.uneven_.data()},
+          warp{*this, grid.width_, grid.height_, grid.block_size_, grid.blocks_across_, grid.table_of_.data()} {}
+
+    Family rows;
+    Family columns;
+    Family cells;
+    generic::GridWarp<float, Tables> warp;
+};
 
 GridDistribution::Pick GridDistribution::sample(Vec2 u) const {
-    const auto row = rows_.sample(u.y);
-    const auto column = columns_[row.index].sample(u.x);
-    const auto point = [](auto x, auto y) { return Vec2{static_cast<float>(x), static_cast<float>(y)}; };
-    const float chance = row.probability * column.probability;
-    if (block_size_ == 1) return {point(column.index, row.index) + Vec2{column.remainder, row.remainder}, chance};
-    const auto [left, top, width, height, cells] = block(static_cast<int>(column.index), static_cast<int>(row.index));
-    if (cells == nullptr) {
-        const Vec2 size = point(width, height);
-        return {point(left, top) + Vec2{column.remainder * size.x, row.remainder * size.y}, chance / (size.x * size.y)};
-    }
-    const auto cell = cells->sample(row.remainder);
-    const int index = static_cast<int>(cell.index);
-    return {point(left + index % width, top + index / width) + Vec2{column.remainder, cell.remainder},
-            chance * cell.probability};
+    const auto point = Tables(*this).warp.sample(u);
+    return {point.position, point.probability};
 }
 
 float GridDistribution::probability(int column, int row) const {
-    if (block_size_ == 1) return rows_.probability(row) * columns_[row].probability(column);
-    const int across = block_of(column);
-    const int down = block_of(row);
-    const auto [left, top, width, height, cells] = block(across, down);
-    return rows_.probability(down) * columns_[down].probability(across) *
-           (cells == nullptr ? 1 / static_cast<float>(width * height)
-                             : cells->probability((row - top) * width + column - left));
+    return Tables(*this).warp.find({static_cast<float>(column), static_cast<float>(row)}).probability;
 }
 
 }  // namespace nacre

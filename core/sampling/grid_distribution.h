@@ -30,17 +30,7 @@ public:
 private:
     friend class PackedGrid;
 
-    struct Block {
-        int left;
-        int top;
-        int width;
-        int height;
-        /// Null where the cells are equally likely.
-        const Distribution* cells;
-    };
-
-    Block block(int across, int down) const;
-    int block_of(int cell) const { return cell >> std::countr_zero(static_cast<unsigned>(block_size_)); }
+    struct Tables;
 
     int width_ = 0;
     int height_ = 0;

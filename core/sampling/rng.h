@@ -16,10 +16,24 @@ constexpr Bits mix_each(Bits x) {
 
 constexpr uint32_t mix_bits(uint32_t x) { return mix_each(x); }
 
-constexpr uint32_t combine_keys(uint32_t key, uint32_t other) { return mix_bits(key + mix_bits(other + 0x9e3779b9u)); }
+namespace generic {
+
+template <class Bits>
+constexpr Bits combine_keys(Bits key, std::type_identity_t<Bits> other) {
+    return mix_each(key + mix_each(other + 0x9e3779b9u));
+}
+
+template <class Bits>
+constexpr auto bits_to_unit(Bits bits) {
+    return to_real(bits >> 8) * 0x1p-24f;
+}
+
+}  // namespace generic
+
+constexpr uint32_t combine_keys(uint32_t key, uint32_t other) { return generic::combine_keys(key, other); }
 
 /// The leading 24 bits as a number in [0, 1).
-constexpr float bits_to_unit(uint32_t bits) { return static_cast<float>(static_cast<int32_t>(bits >> 8)) * 0x1p-24f; }
+constexpr float bits_to_unit(uint32_t bits) { return generic::bits_to_unit(bits); }
 
 /// SplitMix64 (Steele, Lea and Flood 2014), for work that takes an unbounded count of numbers.
 class Rng {

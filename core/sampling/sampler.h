@@ -45,6 +45,9 @@ public:
     /// Draws one set for a whole wave.
     virtual void draw(std::span<const SampleId> ids, uint32_t set, std::span<Sample4> samples) const = 0;
 
+    /// What biases its pictures, in a few words; empty if nothing does.
+    virtual std::string_view biased_by() const { return ""; }
+
     Sample4 draw_one(SampleId id, uint32_t set) const {
         Sample4 sample{};
         draw({&id, 1}, set, {&sample, 1});

@@ -25,8 +25,10 @@ Bits reverse_bits(Bits x) {
         return std::bit_cast<Digits>(
             __builtin_shufflevector(bytes, bytes, 3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12));
     } else if constexpr (std::is_same_v<Bits, Uints>) {
-        x = ((x >> 8) & 0x00ff00ffu) | ((x & 0x00ff00ffu) << 8);
-        return (x >> 16) | (x << 16);
+        return [&]<size_t... byte>(std::index_sequence<byte...>) {
+            const auto bytes = std::bit_cast<Register<uint8_t>::Type>(x);
+            return std::bit_cast<Uints>(__builtin_shufflevector(bytes, bytes, (byte ^ 3)...));
+        }(std::make_index_sequence<sizeof x>());
     } else {
         return __builtin_bswap32(x);
     }
@@ -98,9 +100,13 @@ public:
         }
     }
 
-    Digits operator[](uint32_t index) const {
-        const auto part = [&](uint32_t byte) { return table_[256 * byte + ((index >> (8 * byte)) & 255)].digits; };
-        return part(0) ^ part(1) ^ part(2) ^ part(3);
+    /// The index must fit in this many bytes.
+    template <uint32_t bytes = 4>
+    Digits at(uint32_t index) const {
+        Digits sum{};
+#pragma GCC unroll 4
+        for (uint32_t byte = 0; byte < bytes; ++byte) sum ^= table_[256 * byte + ((index >> (8 * byte)) & 255)].digits;
+        return sum;
     }
 
 private:
@@ -114,6 +120,28 @@ private:
 /// For each dimension's seed: the hashes of consecutive numbers are alike enough to tie one dimension to another.
 constexpr Digits spreaders{0x9e3779b1, 0x85ebca6b, 0xc2b2ae35, 0x27d4eb2f};
 
+/// Which point of which table a sample takes, and how it is scrambled. `Bits` is one number or a pack.
+template <class Bits>
+struct Lookup {
+    Bits seed;
+    Bits table;
+    Bits index;
+
+    Lookup(Bits key, Bits sample, Bits set) : seed(generic::combine_keys(key, set)), table(set), index(sample) {
+        using generic::any, generic::select;
+        const auto is_shuffled = set >= static_cast<uint32_t>(best_orders.size());
+        if (!any(is_shuffled)) return;
+        table = select(is_shuffled, 0u, set);
+        index = select(is_shuffled, reverse_bits(scramble(reverse_bits(sample), seed)), sample);
+    }
+};
+
+/// Scrambles a point's digits, and gives them as a fraction of 2^32.
+template <class Bits>
+[[gnu::always_inline]] inline Bits randomize(Bits digits, Bits spread_seed) {
+    return reverse_bits(scramble(digits, mix_each(spread_seed)));
+}
+
 class Sobol final : public Sampler, public DrawsPacks {
 public:
     explicit Sobol(const Settings& settings) : Sampler(settings) {
@@ -124,26 +152,24 @@ public:
     void draw(std::span<const SampleId> ids, uint32_t set, std::span<Sample4> samples) const override {
         using Integers = int32_t __attribute__((vector_size(16)));
         using Fractions = float __attribute__((vector_size(16)));
-        const bool is_shuffled = set >= sets_.size();
-        const Points& points = sets_[is_shuffled ? 0 : set];
         for (size_t i = 0; i < ids.size(); ++i) {
-            const uint32_t seed = combine_keys(ids[i].key, set);
-            const uint32_t index =
-                is_shuffled ? reverse_bits(scramble(reverse_bits(ids[i].index), seed)) : ids[i].index;
-            const Digits bits = reverse_bits(scramble(points[index], mix_each(spreaders * seed)));
+            const auto [seed, table, index] = Lookup(ids[i].key, ids[i].index, set);
+            const Digits bits = randomize(sets_[table].at(index), spreaders * seed);
             samples[i] = std::bit_cast<Sample4>(__builtin_convertvector(std::bit_cast<Integers>(bits >> 8), Fractions) *
                                                 unit_roundoff);
         }
     }
 
-    Sample4Pack draw_pack(const SampleIdPack& ids, uint32_t set) const override {
-        const bool is_shuffled = set >= sets_.size();
-        const Points& points = sets_[is_shuffled ? 0 : set];
-        const Uints seed = combine_keys(ids.key, set);
-        const Uints index = is_shuffled ? reverse_bits(scramble(reverse_bits(ids.index), seed)) : ids.index;
-        const Columns digits = gather_quads([&](uint32_t lane) { return std::bit_cast<Quad>(points[index[lane]]); });
+    Sample4Pack draw_pack(const SampleIdPack& ids, Uints set) const override {
+        const Lookup lookup(ids.key, ids.index, set);
+        const auto points = [&]<uint32_t bytes>() __attribute__((always_inline)) {
+            return gather_quads([&](uint32_t lane) __attribute__((always_inline)) {
+                return std::bit_cast<Quad>(sets_[lookup.table[lane]].at<bytes>(lookup.index[lane]));
+            });
+        };
+        const Columns digits = any(lookup.index > 0xffff) ? points.operator()<4>() : points.operator()<2>();
         const auto dimension = [&](int i) __attribute__((always_inline)) {
-            return bits_to_unit(reverse_bits(scramble(bits_of(digits[i]), mix_each(seed * spreaders[i]))));
+            return generic::bits_to_unit(randomize(bits_of(digits[i]), lookup.seed * spreaders[i]));
         };
         return {{dimension(0), dimension(1)}, dimension(2), dimension(3)};
     }

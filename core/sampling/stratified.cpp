@@ -61,6 +61,8 @@ public:
         }
     }
 
+    std::string_view biased_by() const override { return jitter_ ? "" : "samples without jitter"; }
+
 private:
     uint32_t rows_;
     uint32_t columns_;

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "core/scene/first_release.h"
 #include "core/scene/input_error.h"
 #include "core/scene/unsupported.h"
 #include "core/text/words.h"
@@ -59,6 +60,11 @@ void register_library(const std::string& file, const std::string& hash, const st
         const auto [known, is_new] = table().try_emplace({plugin.kind, plugin.name}, plugin);
         if (is_new) continue;
         const std::string& owner = known->second.library;
+        if (owner.empty() && !is_in_first_release(plugin.kind, plugin.name)) {
+            plugin.shadows_built_in = true;
+            known->second = plugin;
+            continue;
+        }
         throw InputError(fmt::format("the {} '{}' is already defined by {}", plugin.kind, plugin.name,
                                      owner.empty() ? "Nacre" : owner));
     }

@@ -14,7 +14,7 @@ class Builder;
 
 /// Every plugin's file holds this text, which is read before any of its code runs. The number rises with any change
 /// to the layout of a class in these headers.
-[[gnu::used]] static const std::array<char, 20> interface_marker{"NACRE_INTERFACE=2;"};
+[[gnu::used]] static const std::array<char, 20> interface_marker{"NACRE_INTERFACE=3;"};
 
 /// What a BSDF claims about itself. The tests hold it to these claims.
 struct Traits {
@@ -57,12 +57,14 @@ struct Plugin {
     /// The file of an outside plugin, and a hash of it.
     std::string library;
     std::string library_hash;
+    /// Whether this outside plugin has replaced a built-in of its name.
+    bool shadows_built_in = false;
 };
 
 void register_plugin(const Plugin& plugin);
 
 /// Runs `load`, and marks what it registers as coming from that file. Throws an InputError if that is nothing, or a
-/// name that is taken.
+/// name that is taken. A name that a built-in took after the first release is not: the outside plugin replaces it.
 void register_library(const std::string& file, const std::string& hash, const std::function<void()>& load);
 
 /// Throws an InputError that gives the nearest known name, or says that only Mitsuba has this one.

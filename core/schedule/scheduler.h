@@ -26,20 +26,20 @@ struct Budget {
 struct RunControl {
     /// Set it to end the run within one batch of paths.
     std::atomic<bool> stop = false;
-    /// How long the run will take in all, judged from its whole passes; infinite until that is known.
+    /// How long the run will take in all, judged from what each tile has cost; infinite until that is known.
     std::atomic<double> expected_seconds = unbounded;
 };
 
 /// Renders a block of one tile and adds it to the film, unless the run is stopped meanwhile.
 using TileRenderer = std::function<void(size_t tile, SampleBlock block)>;
 
-/// Called before each pass, with the fewest samples of a tile that wants more, and with a test of whether the run has
-/// ended meanwhile. Returns the count at which the pass must end at the latest.
+/// Called before each pass, while no tile is being rendered, with the fewest samples of a tile that wants more, and
+/// with a test of whether the run has ended meanwhile. Returns the count at which the pass ends.
 using PassStarter = std::function<uint32_t(uint32_t sample, const std::function<bool()>& is_stopped)>;
 
 /// Renders the film in passes over all its tiles, with the threads of the caller's TBB arena, until the budget is spent
-/// or the run is stopped. The clock decides only where the run ends, never what a sample is. Returns whether the budget
-/// is spent.
+/// or the run is stopped. Within a pass a tile waits for no other, unless it is more than a block ahead of it. The
+/// clock decides only where the run ends, never what a sample is. Returns whether the budget is spent.
 bool render_in_passes(Film& film, const Budget& budget, RunControl& control, const PassStarter& start_pass,
                       const TileRenderer& render);
 

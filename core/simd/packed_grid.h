@@ -1,42 +1,32 @@
 #pragma once
 
 #include "core/sampling/grid_distribution.h"
+#include "core/sampling/grid_warp.h"
 #include "core/simd/search.h"
 
 namespace nacre {
 
-/// A GridDistribution for packs, with the same map from numbers to points. The grid must outlive it.
+/// A GridDistribution's tables as trees that packs can search. The grid must outlive it.
 class PackedGrid {
 public:
-    struct Point {
-        /// In cells.
-        Vec2Pack position;
-        /// From which `sample` gives it.
-        Vec2Pack numbers;
-        /// Of the cell that it is in.
-        Floats probability;
-    };
-
     explicit PackedGrid(const GridDistribution& grid);
 
-    Point sample(const Vec2Pack& u) const;
-    Point find(const Vec2Pack& position) const;
+    generic::GridPoint<Floats> sample(const Vec2Pack& u) const;
+    generic::GridPoint<Floats> find(const Vec2Pack& position) const;
 
 private:
-    struct Block {
-        Vec2Pack corner;
-        Vec2Pack size;
-        Mask is_uneven;
-        /// 0 where it is even.
-        Uints table;
+    struct Tables {
+        SearchTrees rows;
+        SearchTrees columns;
+        SearchTrees cells;
     };
 
-    Block block(Uints across, Uints down) const;
+    generic::GridWarp<Floats, Tables> warp() const {
+        return {tables_, grid_.width_, grid_.height_, grid_.block_size_, grid_.blocks_across_, grid_.table_of_.data()};
+    }
 
     const GridDistribution& grid_;
-    SearchTrees rows_;
-    SearchTrees columns_;
-    SearchTrees cells_;
+    Tables tables_;
 };
 
 }  // namespace nacre

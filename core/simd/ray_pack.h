@@ -42,10 +42,9 @@ struct HitPack {
     }
 };
 
-/// Starts and ends rays as a Surface does that is not lifted.
 struct AnchorPack {
     Vec3Pack position;
-    Floats clearance;
+    Floats clearance = 0;
     Vec3Pack normal;
 
     Anchor operator[](uint32_t lane) const { return {lane_of(position, lane), lane_of(normal, lane), clearance[lane]}; }
@@ -55,21 +54,17 @@ struct AnchorPack {
         set_lane(normal, lane, anchor.normal);
         clearance.set(lane, anchor.clearance);
     }
+};
 
-    Vec3Pack origin_towards(const Vec3Pack& direction) const {
-        return position + facing(normal, direction) * clearance;
-    }
+/// The fields of a Surface that packed materials read.
+struct SurfacePack : AnchorPack {
+    Vec3Pack shading_normal;
+    Vec2Pack uv;
+};
 
-    RayPack ray_to(const AnchorPack& target, Floats time) const {
-        const Vec3Pack origin = origin_towards(target.position - position);
-        const Vec3Pack span = target.position - origin;
-        const Vec3Pack size = abs(span);
-        const Floats margin = target.clearance + 8 * unit_roundoff * (size.x + size.y + size.z);
-        const Vec3Pack shortened = span - facing(target.normal, span) * margin;
-        const Floats reach = length(shortened);
-        return {origin, reach * (1 - 8 * unit_roundoff), select(reach > 0, shortened / reach, normal), time,
-                static_cast<uint32_t>(RayKind::shadow)};
-    }
+struct TangentsPack {
+    Vec3Pack dp_du;
+    Vec3Pack dp_dv;
 };
 
 }  // namespace nacre

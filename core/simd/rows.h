@@ -6,8 +6,8 @@
 
 #include "core/simd/vectors.h"
 
-// Between packs and memory that holds one path's numbers together. Transposing them four at a time takes a third as
-// long as gathering each.
+// These move numbers between packs and memory that holds one path's numbers together. Transposing them four at a time
+// takes a third as long as gathering each.
 
 namespace nacre {
 
@@ -20,30 +20,39 @@ inline Quad quad_at(const void* address) {
     return quad;
 }
 
-/// Of each 4 x 4 block.
+/// Transposes each 4 x 4 block.
 [[gnu::always_inline]] inline Columns transposed(const Columns& in) {
-#ifdef __AVX2__
-    const auto low = [](auto a, auto b) { return __builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13); };
-    const auto high = [](auto a, auto b) { return __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15); };
-#else
-    const auto low = [](auto a, auto b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); };
-    const auto high = [](auto a, auto b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); };
-#endif
-    const Floats::Raw a = low(in[0].raw, in[2].raw);
-    const Floats::Raw b = low(in[1].raw, in[3].raw);
-    const Floats::Raw c = high(in[0].raw, in[2].raw);
-    const Floats::Raw d = high(in[1].raw, in[3].raw);
-    return {Floats(low(a, b)), Floats(high(a, b)), Floats(low(c, d)), Floats(high(c, d))};
+    // Within each block, this interleaves the two operands' elements from `first` on.
+    const auto interleave = []<size_t first, size_t... lane>(Floats a, Floats b, std::index_sequence<lane...>) {
+        return Floats(
+            __builtin_shufflevector(a.raw, b.raw, (lane / 4 * 4 + first + lane % 4 / 2 + lane % 2 * pack_size)...));
+    };
+    const auto low = [&](Floats a, Floats b) {
+        return interleave.template operator()<0>(a, b, std::make_index_sequence<pack_size>());
+    };
+    const auto high = [&](Floats a, Floats b) {
+        return interleave.template operator()<2>(a, b, std::make_index_sequence<pack_size>());
+    };
+    const Floats a = low(in[0], in[2]);
+    const Floats b = low(in[1], in[3]);
+    const Floats c = high(in[0], in[2]);
+    const Floats d = high(in[1], in[3]);
+    return {low(a, b), high(a, b), low(c, d), high(c, d)};
 }
 
-/// From the Quad that `quad_of` gives for each lane.
+/// Makes four packs from the Quad that `quad_of` gives for each lane.
 template <class QuadOf>
 [[gnu::always_inline]] inline Columns gather_quads(QuadOf quad_of) {
-#ifdef __AVX2__
-    const auto row = [&](uint32_t lane) { return Floats(_mm256_set_m128(quad_of(lane + 4), quad_of(lane))); };
+    const auto row = [&](uint32_t lane) __attribute__((always_inline)) {
+#if NACRE_LANES == 16
+        const __m512 two = _mm512_insertf32x4(_mm512_castps128_ps512(quad_of(lane)), quad_of(lane + 4), 1);
+        return Floats(_mm512_insertf32x4(_mm512_insertf32x4(two, quad_of(lane + 8), 2), quad_of(lane + 12), 3));
+#elif NACRE_LANES == 8
+        return Floats(_mm256_set_m128(quad_of(lane + 4), quad_of(lane)));
 #else
-    const auto row = [&](uint32_t lane) { return Floats(quad_of(lane)); };
+        return Floats(quad_of(lane));
 #endif
+    };
     return transposed({row(0), row(1), row(2), row(3)});
 }
 
@@ -51,11 +60,18 @@ template <class QuadOf>
 template <class Take>
 [[gnu::always_inline]] inline void scatter_quads(const Columns& columns, Take take) {
     const Columns rows = transposed(columns);
+    const auto take_block = [&]<uint32_t first>() __attribute__((always_inline)) {
 #pragma GCC unroll 4
-    for (uint32_t i = 0; i < 4; ++i) take(i, __builtin_shufflevector(rows[i].raw, rows[i].raw, 0, 1, 2, 3));
-#ifdef __AVX2__
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < 4; ++i) take(i + 4, __builtin_shufflevector(rows[i].raw, rows[i].raw, 4, 5, 6, 7));
+        for (uint32_t i = 0; i < 4; ++i)
+            take(first + i, __builtin_shufflevector(rows[i].raw, rows[i].raw, first, first + 1, first + 2, first + 3));
+    };
+    take_block.template operator()<0>();
+#if NACRE_LANES >= 8
+    take_block.template operator()<4>();
+#endif
+#if NACRE_LANES == 16
+    take_block.template operator()<8>();
+    take_block.template operator()<12>();
 #endif
 }
 
@@ -65,18 +81,37 @@ template <class SpectrumOf>
     return {columns[0], columns[1], columns[2]};
 }
 
+template <class Function>
+[[gnu::always_inline]] inline SpectrumPack look_up_color(Uints index, Function function) {
+    return gather_spectra([&](uint32_t lane) __attribute__((always_inline)) { return function(index[lane]); });
+}
+
 /// Adds each lane to its slot, in order.
 inline void add_to(std::span<Spectrum> sums, Uints slots, const SpectrumPack& values) {
     scatter_quads({values.red, values.green, values.blue, values.blue},
                   [&](uint32_t lane, Quad value) { sums[slots[lane]] += std::bit_cast<Spectrum>(value); });
 }
 
-/// Which of the pack that starts at `first` lie before `count`.
+/// Tells which lanes of the pack that starts at `first` lie before `count`.
 inline Mask lanes_before(size_t first, size_t count) {
     return lane_numbers() < static_cast<uint32_t>(std::min<size_t>(count - first, pack_size));
 }
 
-/// A growing list of single lanes of `Packed`, which is a struct of packs and masks alone.
+/// The indices of the pack that starts at `first`, in a list of `count`. Past the end, the last repeats.
+inline Uints indices_from(size_t first, size_t count) {
+    return min(lane_numbers() + static_cast<uint32_t>(first), static_cast<uint32_t>(count - 1));
+}
+
+/// Reads those entries of a list that `indices_from` names.
+inline Uints entries_from(std::span<const uint32_t> list, size_t first) {
+    if (first + pack_size > list.size())
+        return look_up(indices_from(first, list.size()), [&](uint32_t i) { return list[i]; });
+    Uints entries;
+    std::memcpy(&entries.raw, &list[first], sizeof entries);
+    return entries;
+}
+
+/// A growing list of single lanes of `Packed`, which is a struct of Floats and Uints alone.
 template <class Packed>
 class Rows {
 public:
@@ -88,15 +123,12 @@ public:
         if (rows_.size() < size_ + pack_size) [[unlikely]]
             rows_.resize(2 * size_ + pack_size);
         // A lane that is dropped is written too, and the next one writes over it.
-        std::array<Row*, pack_size> places{};
+        std::array<Row*, pack_size> places;
         const uint32_t bits = kept.bits();
-        size_t size = size_;
-#pragma GCC unroll 8
-        for (uint32_t lane = 0; lane < pack_size; ++lane) {
-            places[lane] = &rows_[size];
-            size += (bits >> lane) & 1;
-        }
-        size_ = size;
+        Row* const end = &rows_[size_];
+#pragma GCC unroll 16
+        for (uint32_t lane = 0; lane < pack_size; ++lane) places[lane] = end + std::popcount(bits & ((1u << lane) - 1));
+        size_ += std::popcount(bits);
 #pragma GCC unroll 16
         for (size_t quad = 0; quad < quads; ++quad) {
             const auto field = [&](size_t i) {
@@ -111,12 +143,12 @@ public:
         }
     }
 
-    /// Of a pack whose lanes are all alike.
+    /// Keeps the first lane alone.
     void append_one(const Packed& packed) { append(packed, lane_numbers() == 0); }
 
     [[gnu::always_inline]] void gather(Uints index, Packed& packed) const {
-        std::array<const Row*, pack_size> rows{};
-#pragma GCC unroll 8
+        std::array<const Row*, pack_size> rows;
+#pragma GCC unroll 16
         for (uint32_t lane = 0; lane < pack_size; ++lane) rows[lane] = &rows_[index[lane]];
 #pragma GCC unroll 16
         for (size_t quad = 0; quad < quads; ++quad) {
@@ -136,12 +168,10 @@ public:
         return packed;
     }
 
-    /// The indices of the pack that starts at `first`. Past the end, the last repeats.
-    Uints run_from(size_t first) const {
-        return min(lane_numbers() + static_cast<uint32_t>(first), static_cast<uint32_t>(size_ - 1));
-    }
-
 private:
+    static_assert(std::is_trivially_copyable_v<Packed> && sizeof(Packed) % sizeof(Floats) == 0 &&
+                  alignof(Packed) == alignof(Floats));
+
     static constexpr size_t fields = sizeof(Packed) / sizeof(Floats);
     static constexpr size_t quads = (fields + 3) / 4;
 

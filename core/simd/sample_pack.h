@@ -11,8 +11,10 @@ struct SampleIdPack {
     Uints index;
 
     SampleId operator[](uint32_t lane) const { return {key[lane], index[lane]}; }
-    /// One unstratified number. Different streams are independent.
-    Floats uniform(uint32_t stream) const { return bits_to_unit(mix_each(index + combine_keys(key, ~stream))); }
+    /// Gives one unstratified number. Different streams are independent.
+    Floats uniform(Uints stream) const {
+        return generic::bits_to_unit(mix_each(index + generic::combine_keys(key, stream ^ ~0u)));
+    }
 };
 
 struct Sample4Pack {
@@ -21,11 +23,11 @@ struct Sample4Pack {
     Floats fourth;
 };
 
-/// Beside a Sampler that can draw the same numbers a pack at a time.
+/// A Sampler also derives from this if it can draw the same numbers a pack at a time.
 class DrawsPacks {
 public:
     virtual ~DrawsPacks() = default;
-    virtual Sample4Pack draw_pack(const SampleIdPack& ids, uint32_t set) const = 0;
+    virtual Sample4Pack draw_pack(const SampleIdPack& ids, Uints set) const = 0;
 };
 
 /// Draws packs from any sampler.
@@ -34,12 +36,10 @@ public:
     explicit PackSampler(const Sampler& sampler)
         : sampler_(sampler), packs_(dynamic_cast<const DrawsPacks*>(&sampler)) {}
 
-    Sample4Pack draw(const SampleIdPack& ids, uint32_t set) const {
+    Sample4Pack draw(const SampleIdPack& ids, Uints set) const {
         if (packs_ != nullptr) return packs_->draw_pack(ids, set);
-        std::array<SampleId, pack_size> each{};
-        for (uint32_t lane = 0; lane < pack_size; ++lane) each[lane] = ids[lane];
         std::array<Sample4, pack_size> samples{};
-        sampler_.draw(each, set, samples);
+        for (uint32_t lane = 0; lane < pack_size; ++lane) samples[lane] = sampler_.draw_one(ids[lane], set[lane]);
         return std::bit_cast<Sample4Pack>(gather_quads([&](uint32_t lane) { return quad_at(&samples[lane]); }));
     }
 

@@ -19,13 +19,13 @@ SearchTrees::SearchTrees(size_t most_choices) : stride_(lead) {
     stride_ += levels_.size() == 1 ? 8 : 0;
 }
 
-void SearchTrees::add(const Distribution& distribution, size_t choices) {
+void SearchTrees::add(const Distribution& distribution) {
     const size_t first = ends_.size();
     ends_.resize(first + lead, 0);
     ends_.resize(first + stride_, 1);
     for (size_t level = 0; level < levels_.size(); ++level) {
         const size_t span = size_t{1} << (3 * (levels_.size() - 1 - level));
-        for (size_t end = span; end < choices; end += span)
+        for (size_t end = span; end < distribution.size(); end += span)
             ends_[first + levels_[level] + end / span - 1] = distribution.start(static_cast<uint32_t>(end));
     }
 }

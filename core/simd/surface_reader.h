@@ -3,50 +3,59 @@
 #include "core/geometry/accelerator.h"
 #include "core/geometry/mesh_data.h"
 #include "core/simd/ray_pack.h"
+#include "core/simd/rows.h"
 
 namespace nacre {
 
-struct SurfacePack {
-    AnchorPack anchor;
-    Vec3Pack shading_normal;
-    /// Its number in the scene; 0 where nothing was hit.
-    Uints shape;
-    /// The lanes that were described one at a time, and so have their whole Surface.
-    Mask is_whole;
-};
+class PackedQuadric;
 
-/// Accelerator::describe for packs. Hits on plain meshes are worked out together, and the others one at a time.
+/// Does for packs what Accelerator::describe does. Hits on plain meshes, spheres and disks, in instances at rest too,
+/// are worked out together, and any others one at a time.
 class SurfaceReader {
 public:
     explicit SurfaceReader(const Accelerator& geometry);
 
-    /// Of the hits in `wanted`, which must have been found. `surfaces` has one for each lane.
-    void describe(const RayPack& rays, const HitPack& hits, Mask wanted, SurfacePack& pack, Surface* surfaces) const;
+    /// Gives each hit's shape by its number in the scene. A ray that found none gets the number after the last.
+    Uints shapes_of(const HitPack& hits) const;
 
-    /// Gives a lane its Surface, unless it is whole already.
-    void complete(const RayPack& rays, const HitPack& hits, const SurfacePack& pack, uint32_t lane,
-                  Surface& surface) const;
+    /// Describes the hits of `wanted`, which must have been found, in at least this detail.
+    void describe(const RayPack& rays, const HitPack& hits, Uints shape, Mask wanted, Detail detail,
+                  SurfacePack& surface, TangentsPack& tangents) const;
 
 private:
-    struct Mesh {
+    /// A mesh that lacks normals or texture coordinates has a mask of 0 for them, so that every vertex reads a zero.
+    struct Entry {
         const Triangle* triangles;
         const Vec3* positions;
         const Vec3* normals;
-        /// 0 where it has no normals, so that every vertex reads the same zero.
-        uint32_t normal_mask;
-        /// 0 for a shape that is not a plain mesh.
-        float side;
         const Vec2* uvs;
-        const Shape* shape;
-        bool needs_tangents;
+        uint32_t normal_mask;
+        uint32_t uv_mask;
+        /// It is 0 for a shape that is no plain mesh.
+        float side;
+        const PackedQuadric* quadric;
     };
 
-    /// Returns the lanes that it has described.
-    Mask describe_plain(const HitPack& hits, Mask wanted, SurfacePack& pack) const;
+    struct PlacementPack {
+        Affine<Floats> to_world;
+        Affine<Floats> to_local;
+        Uints moves;
+    };
+
+    /// These work in the shapes' own space, and return the lanes that they have described.
+    Mask describe_local(const Vec3Pack& origin, const Vec3Pack& direction, const HitPack& hits, Uints shape,
+                        Mask wanted, Detail detail, Floats slack, SurfacePack& surface, TangentsPack& tangents) const;
+    Mask describe_instanced(const RayPack& rays, const HitPack& hits, Uints shape, Mask wanted, Detail detail,
+                            SurfacePack& surface, TangentsPack& tangents) const;
+    Mask describe_meshes(const HitPack& hits, Uints shape, Detail detail, Floats slack, SurfacePack& surface,
+                         TangentsPack& tangents) const;
 
     const Accelerator& geometry_;
-    /// One for each shape, and a blank one.
-    std::vector<Mesh> meshes_;
+    /// There is one for each shape, and then a blank one.
+    std::vector<Entry> entries_;
+    Rows<PlacementPack> placements_;
+    /// For each placement, this is the number in the scene of its group's first shape.
+    std::vector<uint32_t> first_shapes_;
 };
 
 }  // namespace nacre

@@ -3,8 +3,9 @@
 #include <utility>
 
 #include "core/scene/registration.h"
+#include "core/simd/rows.h"
 #include "core/texture/image.h"
-#include "core/texture/texture.h"
+#include "core/texture/packed_texture.h"
 
 namespace nacre {
 namespace {
@@ -13,13 +14,26 @@ enum class Filtering { bilinear, nearest, bilinear_from_corners };
 enum class Wrapping { repeat, mirror, clamp };
 
 /// Two neighbouring texels along one axis, and how far the point lies from the first to the second.
+template <class Real>
 struct Span {
-    int first;
-    int second;
-    float weight;
+    generic::Index<Real> first;
+    generic::Index<Real> second;
+    Real weight;
 };
 
-class Bitmap final : public Texture {
+/// The four texels round a point, and where the point lies between them.
+template <class Real>
+struct Patch {
+    Real across;
+    Real down;
+    std::array<generic::Color<Real>, 4> corners;
+
+    generic::Color<Real> colour() const {
+        return mix(mix(corners[0], corners[1], across), mix(corners[2], corners[3], across), down);
+    }
+};
+
+class Bitmap final : public Texture, public PackedTexture {
 public:
     struct Settings {
         std::string_view filename;
@@ -58,12 +72,12 @@ public:
         std::visit(survey, image_->texels);
     }
 
-    Spectrum colour(const Surface& surface) const override {
-        const auto [across, down, corners] = patch(surface);
-        return mix(mix(corners[0], corners[1], across), mix(corners[2], corners[3], across), down);
+    Spectrum colour(const Surface& surface) const override { return patch<float>(surface.uv).colour(); }
+    SpectrumPack colours(const TexturePoints& points, Mask /*wanted*/) const override {
+        return patch<Floats>(points.uv).colour();
     }
 
-    /// Right for the default wrapping and filter, and harmless for the others.
+    /// This is right for the default wrapping and filter, and harmless for the others.
     void prefetch(const Surface& surface) const override {
         const auto [u, v] = to_uv_(surface.uv);
         const auto first = [](float coordinate, int size) {
@@ -75,14 +89,8 @@ public:
             __builtin_prefetch(bytes_ + (y * image_->width + first(u, image_->width)) * texel_bytes_);
     }
 
-    Vec2 gradient(const Surface& surface) const override {
-        if (filtering_ == Filtering::nearest) return {};
-        const auto [across, down, corners] = patch(surface);
-        const float by_column = mix(corners[1] - corners[0], corners[3] - corners[2], down).luminance();
-        const float by_row = mix(corners[2] - corners[0], corners[3] - corners[1], across).luminance();
-        return to_uv_.pull_back(
-            {by_column * static_cast<float>(image_->width), by_row * static_cast<float>(image_->height)});
-    }
+    Vec2 gradient(const Surface& surface) const override { return slope<float>(surface.uv); }
+    Vec2Pack gradients(const TexturePoints& points, Mask /*wanted*/) const override { return slope<Floats>(points.uv); }
 
     Spectrum mean() const override { return mean_; }
     Vec2 texel_size() const override {
@@ -90,55 +98,69 @@ public:
     }
 
 private:
-    struct Patch {
-        float across;
-        float down;
-        std::array<Spectrum, 4> corners;
-    };
+    template <class Real>
+    generic::Pair<Real> slope(const generic::Pair<Real>& uv) const {
+        if (filtering_ == Filtering::nearest) return {};
+        const auto [across, down, corners] = patch<Real>(uv);
+        const Real by_column = mix(corners[1] - corners[0], corners[3] - corners[2], down).luminance();
+        const Real by_row = mix(corners[2] - corners[0], corners[3] - corners[1], across).luminance();
+        return to_uv_.apply_transpose(generic::Pair<Real>{by_column * static_cast<float>(image_->width),
+                                                          by_row * static_cast<float>(image_->height)});
+    }
 
-    Patch patch(const Surface& surface) const {
-        const auto [u, v] = to_uv_(surface.uv);
-        const Span x = span(u, image_->width);
-        const Span y = span(v, image_->height);
-        const size_t top = static_cast<size_t>(y.first) * image_->width;
-        const size_t bottom = static_cast<size_t>(y.second) * image_->width;
+    /// Any coordinates, even NaN, give texels of the image.
+    template <class Real>
+    Patch<Real> patch(const generic::Pair<Real>& uv) const {
+        using generic::look_up_color;
+        const auto [u, v] = to_uv_.apply(uv);
+        const Span<Real> x = span(u, image_->width);
+        const Span<Real> y = span(v, image_->height);
+        const generic::Index<Real> top = y.first * image_->width;
+        const generic::Index<Real> bottom = y.second * image_->width;
         const auto fetch = [&](const auto& texels) {
-            return Patch{x.weight,
-                         y.weight,
-                         {texel(texels, top + x.first), texel(texels, top + x.second), texel(texels, bottom + x.first),
-                          texel(texels, bottom + x.second)}};
+            const auto at = [&](generic::Index<Real> index) {
+                return look_up_color(index,
+                                     [&](uint32_t own) __attribute__((always_inline)) { return texel(texels, own); });
+            };
+            return Patch<Real>{x.weight,
+                               y.weight,
+                               {at(top + x.first), at(top + x.second), at(bottom + x.first), at(bottom + x.second)}};
         };
         return std::visit(fetch, image_->texels);
     }
 
-    Span span(float coordinate, int size) const {
-        if (wrapping_ == Wrapping::repeat) coordinate -= std::floor(coordinate);
-        if (wrapping_ == Wrapping::mirror) {
-            // Derivatives change sign in a mirrored copy, which swapping the two texels takes care of.
-            coordinate -= 2 * std::floor(coordinate / 2);
-            if (coordinate > 1) {
-                const Span mirrored = span(2 - coordinate, size);
-                return {mirrored.second, mirrored.first, 1 - mirrored.weight};
-            }
+    template <class Real>
+    [[gnu::always_inline]] Span<Real> span(Real coordinate, int size) const {
+        using namespace generic;
+        if (wrapping_ == Wrapping::repeat) coordinate = coordinate - floor(coordinate);
+        if (wrapping_ != Wrapping::mirror) return span_within(coordinate, size);
+        coordinate = coordinate - 2 * floor(coordinate / 2);
+        const Bool<Real> is_mirrored = coordinate > 1;
+        const auto [first, second, weight] = span_within(select(is_mirrored, 2 - coordinate, coordinate), size);
+        // Derivatives change sign in a mirrored copy, which swapping the two texels takes care of.
+        return {select(is_mirrored, second, first), select(is_mirrored, first, second),
+                select(is_mirrored, 1 - weight, weight)};
+    }
+
+    template <class Real>
+    [[gnu::always_inline]] Span<Real> span_within(Real coordinate, int size) const {
+        using namespace generic;
+        const auto last = static_cast<uint32_t>(size - 1);
+        const Real position = clamp(coordinate, 0, 1) * static_cast<float>(size);
+        if (filtering_ != Filtering::bilinear) {
+            const Index<Real> first = min(to_index(position), last);
+            if (filtering_ == Filtering::nearest) return {first, first, 0};
+            return {first, min(first + 1, last), position - to_real(first)};
         }
-        const float position = (coordinate > 0 ? std::min(coordinate, 1.f) : 0) * static_cast<float>(size);
-        if (filtering_ == Filtering::nearest) {
-            const int nearest = std::min(static_cast<int>(position), size - 1);
-            return {nearest, nearest, 0};
-        }
-        if (filtering_ == Filtering::bilinear_from_corners) {
-            const int first = std::min(static_cast<int>(position), size - 1);
-            return {first, std::min(first + 1, size - 1), position - static_cast<float>(first)};
-        }
-        const float below = std::floor(position - 0.5f);
-        const int first = static_cast<int>(below);
-        const int before_first = wrapping_ == Wrapping::repeat ? size - 1 : 0;
-        return {first < 0 ? before_first : first, first + 1 < size ? first + 1 : size - 1 - before_first,
+        const Real below = floor(position - 0.5f);
+        const Index<Real> second = to_index(below + 1);
+        const uint32_t before_first = wrapping_ == Wrapping::repeat ? last : 0;
+        return {select(second == 0, before_first, second - 1), select(second > last, last - before_first, second),
                 position - 0.5f - below};
     }
 
     template <class Texel>
-    Spectrum texel(const std::vector<Texel>& texels, size_t index) const {
+    [[gnu::always_inline]] Spectrum texel(const std::vector<Texel>& texels, size_t index) const {
         const auto linear = [&](size_t at) {
             if constexpr (std::is_integral_v<Texel>) {
                 return linear_[texels[at]];

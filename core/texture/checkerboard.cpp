@@ -1,10 +1,11 @@
 #include "core/scene/registration.h"
 #include "core/texture/constant_texture.h"
+#include "core/texture/packed_texture.h"
 
 namespace nacre {
 namespace {
 
-class Checkerboard final : public Texture {
+class Checkerboard final : public Texture, public PackedTexture {
 public:
     struct Settings {
         const Texture* color0 = nullptr;
@@ -24,22 +25,38 @@ public:
           to_uv_(settings.to_uv) {}
 
     Spectrum colour(const Surface& surface) const override {
-        return (on_first(surface) ? first_ : second_).colour(surface);
+        return (on_first<float>(surface.uv) ? first_ : second_).colour(surface);
     }
     // Mitsuba swaps the squares where a number is wanted, and its scenes are written for that.
     float scalar(const Surface& surface) const override {
-        return (on_first(surface) ? second_ : first_).scalar(surface);
+        return (on_first<float>(surface.uv) ? second_ : first_).scalar(surface);
     }
     Spectrum mean() const override { return (first_.mean() + second_.mean()) / 2; }
 
+    SpectrumPack colours(const TexturePoints& points, Mask wanted) const override {
+        const Mask is_first = on_first<Floats>(points.uv);
+        return select(is_first, first_reader_.colours(points, wanted && is_first),
+                      second_reader_.colours(points, wanted && !is_first));
+    }
+
+    Floats scalars(const TexturePoints& points, Mask wanted) const override {
+        const Mask is_first = on_first<Floats>(points.uv);
+        return select(is_first, second_reader_.scalars(points, wanted && is_first),
+                      first_reader_.scalars(points, wanted && !is_first));
+    }
+
 private:
-    bool on_first(const Surface& surface) const {
-        const auto [u, v] = to_uv_(surface.uv);
-        return (u - std::floor(u) > 0.5f) == (v - std::floor(v) > 0.5f);
+    template <class Real>
+    generic::Bool<Real> on_first(const generic::Pair<Real>& uv) const {
+        using std::floor;
+        const auto [u, v] = to_uv_.apply(uv);
+        return !((u - floor(u) > 0.5f) != (v - floor(v) > 0.5f));
     }
 
     const Texture& first_;
     const Texture& second_;
+    TextureReader first_reader_{first_};
+    TextureReader second_reader_{second_};
     UvTransform to_uv_;
 };
 

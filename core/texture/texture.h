@@ -38,9 +38,19 @@ public:
     explicit UvTransform(const Transform& to_uv)
         : x_(flatten(to_uv.x)), y_(flatten(to_uv.y)), origin_(flatten(to_uv.origin)) {}
 
-    Vec2 operator()(Vec2 uv) const { return x_ * uv.x + y_ * uv.y + origin_; }
+    Vec2 operator()(Vec2 uv) const { return apply(uv); }
     /// Turns derivatives by the transformed coordinates into derivatives by the surface's own.
-    Vec2 pull_back(Vec2 d) const { return {d.x * x_.x + d.y * x_.y, d.x * y_.x + d.y * y_.y}; }
+    Vec2 pull_back(Vec2 d) const { return apply_transpose(d); }
+
+    // These are the same two for one point or for a pack.
+    template <class Pair>
+    Pair apply(const Pair& uv) const {
+        return {x_.x * uv.x + y_.x * uv.y + origin_.x, x_.y * uv.x + y_.y * uv.y + origin_.y};
+    }
+    template <class Pair>
+    Pair apply_transpose(const Pair& d) const {
+        return {d.x * x_.x + d.y * x_.y, d.x * y_.x + d.y * y_.y};
+    }
 
 private:
     static Vec2 flatten(const Vec3d& v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }

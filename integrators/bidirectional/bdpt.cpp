@@ -18,32 +18,33 @@ enum class Strategies { all, light };
 /// What a subpath adds to the denominator of a weight: the squared densities of the strategies that make fewer of its
 /// vertices, over its own. The two sums are carried along the path, so a weight takes constant time (Georgiev 2012,
 /// "Implementing Vertex Connection and Merging"). Each still lacks the density with which the other side reaches it.
-struct Rivals {
-    /// Of the strategy that connects across the newest segment.
-    double nearest = 0;
-    /// Of those beyond, which also need the density of going back along that segment.
-    double farther = 0;
+struct MisSums {
+    /// This is the paper's dVCM: the term of the strategy that connects across the newest segment.
+    double d_vcm = 0;
+    /// This is its dVC: the terms of those beyond, which also need the density of going back along that segment.
+    double d_vc = 0;
 
-    bool any() const { return nearest + farther > 0; }
-    double sum(double backwards_pdf) const { return nearest + sqr(backwards_pdf) * farther; }
+    bool any() const { return d_vcm + d_vc > 0; }
+    double sum(double backwards_pdf) const { return d_vcm + sqr(backwards_pdf) * d_vc; }
 
-    /// From solid angle at the segment's start to area at its end.
-    Rivals arrived(double distance_squared, double cosine) const {
+    /// Converts from solid angle at the segment's start to area at its end.
+    MisSums arrived(double distance_squared, double cosine) const {
         const double per_cosine = 1 / sqr(std::max(cosine, 1e-12));
-        return {nearest * sqr(distance_squared) * per_cosine, farther * per_cosine};
+        return {d_vcm * sqr(distance_squared) * per_cosine, d_vc * per_cosine};
     }
 
-    /// For the next segment. No connection can end on a delta lobe, whose densities in the two directions cancel.
-    Rivals scattered(const WalkVertex& at, const BsdfSample& sample, Transport reverse) const {
+    /// Gives the sums for the next segment. No connection can end on a delta lobe, whose densities in the two
+    /// directions cancel.
+    MisSums scattered(const WalkVertex& at, const BsdfSample& sample, Transport reverse) const {
         const double cosine = at.cosine(sample.wi);
-        if (sample.is_delta()) return {0, sqr(cosine) * farther};
-        const double backwards = farther > 0 ? at.seen_from(sample.wi, reverse).evaluate(at.back).pdf : 0;
+        if (sample.is_delta()) return {0, sqr(cosine) * d_vc};
+        const double backwards = d_vc > 0 ? at.seen_from(sample.wi, reverse).evaluate(at.back).pdf : 0;
         const double per_pdf = 1 / std::max<double>(sample.pdf, 1e-12);
         return {sqr(per_pdf), sqr(cosine * per_pdf) * sum(backwards)};
     }
 };
 
-float weight(double rivals) { return rivals < unbounded ? static_cast<float>(1 / (1 + rivals)) : 0; }
+float weight(double mis) { return mis < unbounded ? static_cast<float>(1 / (1 + mis)) : 0; }
 
 class BdptWorker final : public Integrator::Worker {
 public:
@@ -69,7 +70,7 @@ private:
         WalkVertex at;
         /// The flux that arrives, over the cosine of its arrival.
         Spectrum flux;
-        Rivals rivals;
+        MisSums mis;
     };
 
     /// How a light vertex sends its light along a direction.
@@ -77,7 +78,7 @@ private:
         /// Radiant intensity.
         Spectrum light;
         float pdf = 0;
-        double rivals = 0;
+        double mis = 0;
     };
 
     enum Purpose : uint32_t { camera_scattering, light_sampling, light_scattering, splatting, purposes };
@@ -95,25 +96,25 @@ private:
         if (!emission) return;
         Walk walk = Walk::from_light(tracer_, *emission);
         const WalkVertex& at = walk.vertex();
-        Rivals leaving;
+        MisSums leaving;
         for (uint32_t bounce = 1; at.segments < most_segments_ && walk.advance(); ++bounce) {
             const float cosine = at.cosine(at.back);
-            const Rivals rivals =
-                at.segments == 1 ? rivals_of_start(*emission, at.surface).arrived(1, cosine)
+            const MisSums mis =
+                at.segments == 1 ? sums_of_start(*emission, at.surface).arrived(1, cosine)
                                  : leaving.arrived(length_squared(at.surface.position - walk.from().position), cosine);
             if (at.is_smooth() && cosine > 0) {
-                light_path_.push_back({at, emission->flux() * at.throughput / cosine, rivals});
+                light_path_.push_back({at, emission->flux() * at.throughput / cosine, mis});
                 splat(light_path_.back(), draw(splatting, bounce));
             }
             const auto step = walk.scatter(draw(light_scattering, bounce));
             if (!step) break;
-            if (!step->crossed && uses_all_) leaving = rivals.scattered(at, step->sample, Transport::radiance);
+            if (!step->crossed && uses_all_) leaving = mis.scattered(at, step->sample, Transport::radiance);
         }
         if (walk.is_broken()) add(std::numeric_limits<float>::quiet_NaN());
     }
 
-    /// Sampling the light, and hitting it.
-    Rivals rivals_of_start(const Emission& emission, const Surface& first) const {
+    /// The other strategies here are sampling the light, and hitting it.
+    MisSums sums_of_start(const Emission& emission, const Surface& first) const {
         const double per_density =
             1 / std::max<double>(emission.density(scene_.lights(), world_, first.position), 1e-35);
         return {sqr(emission.direct_pdf(scene_.lights(), first) * per_density),
@@ -126,7 +127,7 @@ private:
         const auto [f, backwards] = at.seen_from(direction, Transport::radiance).evaluate(at.back);
         if (f.is_black()) return {};
         return {vertex.flux * f * at.cosine(direction),
-                at.seen_from(at.back, Transport::importance).evaluate(direction).pdf, vertex.rivals.sum(backwards)};
+                at.seen_from(at.back, Transport::importance).evaluate(direction).pdf, vertex.mis.sum(backwards)};
     }
 
     /// The density with which camera rays reach a point, for each light path. 0 where light tracing cannot reach it.
@@ -156,7 +157,7 @@ private:
         const Vec3 direction = normalize_or(link->target - position, vertex.at.back);
         const Sent sent = send(vertex, direction);
         if (sent.light.is_black()) return;
-        const float share = uses_all_ ? weight(sqr(density * vertex.at.cosine(direction)) * sent.rivals) : 1;
+        const float share = uses_all_ ? weight(sqr(density * vertex.at.cosine(direction)) * sent.mis) : 1;
         const Spectrum value = sent.light * (link->importance * x.weight * y.weight * share) *
                                tracer_.visibility(vertex.at, {direction, 1, 0, Anchor{link->target}}, RayKind::camera);
         if (!value.is_finite()) return add(value);
@@ -166,36 +167,36 @@ private:
     void follow_camera() {
         Walk walk = Walk::from_camera(tracer_, batch_->rays[slot_], slot_, batch_->log);
         const WalkVertex& at = walk.vertex();
-        Rivals leaving;
+        MisSums leaving;
         const auto count = [&](const EmitterHit& emitter) {
             add(at.throughput * emitter.radiance * (leaving.any() ? weight_of_hit(walk, emitter, leaving) : 1));
         };
         for (uint32_t bounce = 0; walk.advance(count); ++bounce) {
-            Rivals rivals =
+            MisSums mis =
                 leaving.arrived(length_squared(at.surface.position - walk.from().position), at.cosine(at.back));
             if (const double density = at.segments == 1 ? camera_density(at.surface) : 0; density > 0)
-                rivals = Rivals{1 / sqr(density), 0}.arrived(1, at.cosine(at.back));
+                mis = MisSums{1 / sqr(density), 0}.arrived(1, at.cosine(at.back));
             if (uses_all_ && at.is_smooth() && at.segments < most_segments_) {
-                sample_light(at, rivals, draw(light_sampling, bounce));
+                sample_light(at, mis, draw(light_sampling, bounce));
                 for (const LightVertex& vertex : light_path_) {
-                    if (at.segments + vertex.at.segments < most_segments_) connect(at, rivals, vertex);
+                    if (at.segments + vertex.at.segments < most_segments_) connect(at, mis, vertex);
                 }
             }
             const auto step = walk.scatter(draw(camera_scattering, bounce));
             if (!step || !(uses_all_ || step->crossed)) break;
-            if (!step->crossed) leaving = rivals.scattered(at, step->sample, Transport::importance);
+            if (!step->crossed) leaving = mis.scattered(at, step->sample, Transport::importance);
         }
         if (walk.is_broken()) add(std::numeric_limits<float>::quiet_NaN());
     }
 
-    float weight_of_hit(const Walk& walk, const EmitterHit& emitter, const Rivals& leaving) const {
+    float weight_of_hit(const Walk& walk, const EmitterHit& emitter, const MisSums& leaving) const {
         const double emitted = ray_density(scene_.lights(), emitter.source, emitter.part(), -walk.ray().direction, 1,
                                            world_, tracer_.time);
         const double direct = scene_.light_pdf(walk.from(), emitter, tracer_.time);
-        return weight(sqr(direct) * leaving.nearest + sqr(emitted) * leaving.farther);
+        return weight(sqr(direct) * leaving.d_vcm + sqr(emitted) * leaving.d_vc);
     }
 
-    void sample_light(const WalkVertex& at, const Rivals& rivals, const Sample4& u) {
+    void sample_light(const WalkVertex& at, const MisSums& mis, const Sample4& u) {
         if (scene_.lights().is_dark()) return;
         const LightSet::Choice choice = scene_.lights().choose(at.surface, u.third, u.fourth);
         const auto sample = choice.sample(at.surface.position, u.pair, tracer_.time);
@@ -207,13 +208,13 @@ private:
         const double emitted = ray_density(scene_.lights(), choice.source, choice.part, -sample->direction, distance,
                                            world_, tracer_.time);
         const double from_light =
-            sqr(emitted * at.cosine(sample->direction) / direct) * rivals_via(at, rivals, sample->direction);
+            sqr(emitted * at.cosine(sample->direction) / direct) * mis_sum_via(at, mis, sample->direction);
         const double by_chance = choice.light->is_delta() ? 0 : sqr<double>(pdf / direct);
         add(at.throughput * f * sample->radiance * (weight(by_chance + from_light) / direct) *
             tracer_.visibility(at, *sample));
     }
 
-    void connect(const WalkVertex& at, const Rivals& rivals, const LightVertex& vertex) {
+    void connect(const WalkVertex& at, const MisSums& mis, const LightVertex& vertex) {
         const Vec3 span = vertex.at.surface.position - at.surface.position;
         const float squared = length_squared(span);
         if (!(squared > sqr(at.surface.clearance + vertex.at.surface.clearance))) return;
@@ -221,17 +222,16 @@ private:
         const auto [f, pdf] = at.seen_from(at.back, Transport::radiance).evaluate(direction);
         const Sent sent = f.is_black() ? Sent{} : send(vertex, -direction);
         if (sent.light.is_black()) return;
-        const double from_camera = sqr<double>(pdf * vertex.at.cosine(direction) / squared) * sent.rivals;
+        const double from_camera = sqr<double>(pdf * vertex.at.cosine(direction) / squared) * sent.mis;
         const double from_light =
-            sqr<double>(sent.pdf * at.cosine(direction) / squared) * rivals_via(at, rivals, direction);
+            sqr<double>(sent.pdf * at.cosine(direction) / squared) * mis_sum_via(at, mis, direction);
         add(at.throughput * f * sent.light * (weight(from_camera + from_light) / squared) *
             tracer_.visibility(at, {direction, 1, 0, static_cast<const Anchor&>(vertex.at.surface)}));
     }
 
-    /// Of a camera vertex that a light path would reach from this direction.
-    static double rivals_via(const WalkVertex& at, const Rivals& rivals, const Vec3& direction) {
-        return rivals.sum(rivals.farther > 0 ? at.seen_from(direction, Transport::importance).evaluate(at.back).pdf
-                                             : 0);
+    /// Gives the sum of a camera vertex that a light path would reach from this direction.
+    static double mis_sum_via(const WalkVertex& at, const MisSums& mis, const Vec3& direction) {
+        return mis.sum(mis.d_vc > 0 ? at.seen_from(direction, Transport::importance).evaluate(at.back).pdf : 0);
     }
 
     const Scene& scene_;

@@ -181,7 +181,7 @@ public:
     }
 
 private:
-    static constexpr uint32_t paths_in_list = 512;
+    static constexpr uint32_t paths_in_list = 128;
 
     /// Fills one list, and returns the rays that it took.
     uint64_t emit(uint32_t key, size_t list) {
@@ -225,9 +225,7 @@ class Sppm final : public Integrator {
 public:
     explicit Sppm(const SppmSettings& sppm) : Integrator(sppm), sppm_(sppm) {}
 
-    std::unique_ptr<Worker> make_worker(const Scene& /*scene*/) const override {
-        throw InputError("sppm cannot trace a pixel alone, since its samples share a photon map");
-    }
+    Facts facts() const override { return {.biased_by = "photon mapping", .needs_session = true}; }
 
     std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& identity) const override {
         return std::make_unique<PhotonSession>(scene, sppm_, identity);

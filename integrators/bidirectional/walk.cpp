@@ -36,9 +36,7 @@ Walk Walk::from_light(Tracer& tracer, const Emission& emission) {
 
 bool Walk::trace() {
     ++tracer_.rays;
-    const Hit hit = tracer_.scene.geometry().intersect(ray_);
-    vertex_.throughput *= vertex_.interior.transmittance(hit.distance);
-    if (hit.found()) tracer_.scene.geometry().describe(ray_, hit, vertex_.surface);
+    const Hit hit = tracer_.scene.trace(ray_, vertex_.interior, vertex_.throughput, vertex_.surface);
     if (log_ != nullptr)
         log_->push_back(
             {slot_, ray_, hit.distance, hit.found() ? vertex_.surface.shape_index : Hit::none, vertex_.throughput});
@@ -46,16 +44,15 @@ bool Walk::trace() {
 }
 
 bool Walk::read_material() {
-    const Material& material = tracer_.scene.material(vertex_.surface);
-    vertex_.bsdf = &material.at(vertex_.surface, tracer_.arena);
-    const auto context = tracer_.scene.nesting().meet(vertex_.interior, vertex_.surface, ray_.direction, *vertex_.bsdf);
-    if (!context) {
+    const auto [bsdf, frame, context, is_false_hit] =
+        tracer_.scene.interact(vertex_.surface, ray_.direction, vertex_.interior, tracer_.arena, &tracer_.rng);
+    if (is_false_hit) {
         leave(ray_.direction);
         return false;
     }
-    vertex_.context = *context;
-    vertex_.context.rng = &tracer_.rng;
-    vertex_.frame = material.frame(vertex_.surface);
+    vertex_.bsdf = bsdf;
+    vertex_.frame = frame;
+    vertex_.context = context;
     vertex_.back = -ray_.direction;
     return true;
 }
@@ -73,7 +70,7 @@ std::optional<Walk::Step> Walk::scatter(const Sample4& u) {
         log_->back().pdf = sample->pdf;
     }
     const bool passes = sample->lobe == Lobe::pass_through;
-    const bool crossed = passes && tracer_.settings.transparent_shadows;
+    const bool crossed = generic::is_crossing(passes, tracer_.settings.transparent_shadows, false);
     if (!crossed && vertex_.segments >= tracer_.settings.most_segments()) return std::nullopt;
 
     vertex_.throughput *= sample->weight;
@@ -90,7 +87,10 @@ std::optional<Walk::Step> Walk::scatter(const Sample4& u) {
     // Each vertex serves many connections, so paths are thinned out later than a path tracer's.
     constexpr float roulette_threshold = 0.2f;
     const float chance =
-        Roulette::adaptive(roulette_threshold).survival_chance(vertex_.throughput * sqr(eta_), vertex_.segments);
+        Roulette::adaptive(roulette_threshold)
+            .survival_chance<float>(vertex_.throughput * sqr(eta_), vertex_.segments, lossless_bounces_);
+    lossless_bounces_ = Roulette::count_lossless(lossless_bounces_, sample->weight,
+                                                 transport_ == Transport::radiance ? sample->eta : 1.f);
     if (is_broken_ || u.fourth >= chance) return std::nullopt;
     vertex_.throughput /= chance;
 

@@ -117,6 +117,7 @@ private:
     WalkVertex vertex_;
     /// The index of refraction here, relative to that at the camera.
     float eta_ = 1;
+    uint32_t lossless_bounces_ = 0;
     bool is_broken_ = false;
     uint32_t slot_ = 0;
     PathLog* log_ = nullptr;

@@ -12,7 +12,7 @@ bool is_light(const Record& record) { return record.kind == Record::Kind::light;
 /// What the record adds to the squared error of the picture.
 float error_of(const Record& record) { return record.importance * record.square.mean(); }
 
-/// Of one technique's estimates.
+/// The sums of one technique's estimates.
 struct Moments {
     Spectrum sum;
     Spectrum squares;
@@ -28,8 +28,8 @@ struct Moments {
 
     Spectrum mean() const { return sum / std::max(count, 1.f); }
 
-    /// Where better sampling will leave this share of the second moment.
-    Worth worth(float share) const {
+    /// Better sampling will leave this share of the second moment.
+    MomentPerCost moment_per_cost(float share) const {
         if (count == 0) return {};
         // A cell's second moment hangs on its few brightest samples, and its mean much less, so the first is trusted in
         // part.
@@ -39,8 +39,8 @@ struct Moments {
     }
 };
 
-/// Chances in proportion to the roots of these second moments, which is the best, with `caution` of them left as the
-/// prior has them. Returns the share of the second moment that they leave, of `before`.
+/// Sets chances in proportion to the roots of these second moments, which is the best, with `caution` of them left as
+/// the prior has them. Returns the share of the second moment that they leave, of `before`.
 template <size_t N>
 float share_out(std::array<float, N>& chances, const std::array<double, N>& moments, const std::array<float, N>& prior,
                 float caution, double before) {
@@ -62,8 +62,8 @@ void fit_sky(std::span<const Record> records, Cell& cell) {
     float sky_hits = 0;
     for (const Record& record : records) {
         if (record.sky_part >= sky_parts || record.value.is_black()) continue;
-        by_part[record.sky_part] += error_of(record) * record.other_pdf / sky_parts;
-        unwarped += error_of(record) * record.other_pdf;
+        by_part[record.sky_part] += error_of(record) * record.warp_pdf / sky_parts;
+        unwarped += error_of(record) * record.warp_pdf;
         ++sky_hits;
     }
     std::array<float, sky_parts> even;
@@ -92,7 +92,7 @@ float fit_lights(std::span<const Record> records, const std::array<float, LightS
         if (!is_light(record) || record.value.is_black()) continue;
         const float warp = record.sky_part >= sky_parts
                                ? 1
-                               : record.other_pdf / (cell.warps_sky ? cell.sky.density(record.sky_part) : 1);
+                               : record.warp_pdf / (cell.warps_sky ? cell.sky.density(record.sky_part) : 1);
         by_group[record.group] += error_of(record) * record.pdf * warp;
         before += error_of(record);
         ++hits;
@@ -106,14 +106,14 @@ float fit_lights(std::span<const Record> records, const std::array<float, LightS
     return share;
 }
 
-/// At most some hundreds of the scattered directions, by the light that they brought.
+/// Picks at most some hundreds of the scattered directions, by the light that they brought.
 std::vector<LobeMixture::Weighted> bright_directions(std::span<const Record> records, float& evidence) {
     std::vector<float> weights;
     weights.reserve(records.size());
     for (const Record& record : records) {
         const float light = record.kind == Record::Kind::smooth ? std::sqrt(error_of(record)) : 0;
         // The second moment hangs on the brightest directions, so they count beyond their light.
-        const float brightness = light * record.pdf / std::max(record.other_pdf, 0.05f);
+        const float brightness = light * record.pdf / std::max(record.bsdf_pdf, 0.05f);
         weights.push_back(light > 0 ? light * std::cbrt(brightness) : 0);
     }
     // One firefly must not take a lobe for itself.
@@ -160,7 +160,7 @@ float fit_directions(std::span<const Record> records, Cell& cell) {
         const float error = error_of(record);
         moments = for_lanes([&](uint32_t i) {
             return moments[i] +
-                   error * record.pdf / (mix(record.other_pdf, guided, static_cast<float>(i) / lane_count) + 1e-12f);
+                   error * record.pdf / (mix(record.bsdf_pdf, guided, static_cast<float>(i) / lane_count) + 1e-12f);
         });
         before += error;
     }
@@ -183,8 +183,8 @@ Cell fit_cell(std::span<const Record> records, const std::array<float, LightSet:
         all[is_light(record) ? 1 : 0].add(record);
         if (record.is_first_hit) first_hits[is_light(record) ? 1 : 0].add(record);
     }
-    cell.scattering = all[0].worth(shares[0]);
-    cell.lighting = all[1].worth(shares[1]);
+    cell.scattering = all[0].moment_per_cost(shares[0]);
+    cell.lighting = all[1].moment_per_cost(shares[1]);
 
     // Only the ratios between a pixel's counts matter, since pixels get paths by their own need. The scale gives the
     // needier technique about this many samples at the first hit.
@@ -192,8 +192,8 @@ Cell fit_cell(std::span<const Record> records, const std::array<float, LightSet:
     const std::array<Moments, 2>& seen = first_hits[0].count >= 64 ? first_hits : all;
     const Spectrum relative = 1 / (sqr(seen[0].mean() + seen[1].mean()) + static_cast<float>(noise_floor));
     const auto need = [&](size_t technique) {
-        const Worth worth = all[technique].worth(shares[technique]);
-        return all[technique].count == 0 ? 0 : (relative * worth.moment).mean() * sqr(worth.spread);
+        const MomentPerCost moment_per_cost = all[technique].moment_per_cost(shares[technique]);
+        return all[technique].count == 0 ? 0 : (relative * moment_per_cost.moment).mean() * sqr(moment_per_cost.spread);
     };
     // A pixel's first light samples are stratified, so they err less than their variance says.
     cell.sensitivity = relative * (sqr(first_samples) / std::max({need(0), need(1) / 2, 1e-4f}));

@@ -10,7 +10,7 @@ namespace nacre {
 
 /// A point, and the direction round which it gathers light: the normal of the side that is seen, so that the two sides
 /// of a wall are far apart, or the mirror direction where there is no matte lobe.
-using Site = std::array<float, 6>;
+using GuideKey = std::array<float, 6>;
 
 /// Which parts of the sky to sample, as a warp of the numbers that its own sampling is given.
 struct SkyWarp {
@@ -18,7 +18,7 @@ struct SkyWarp {
     std::array<SmallDistribution<lane_count>, lane_count> columns;
 
     static uint32_t part_of(Vec2 u) {
-        const auto step = [](float x) { return std::min(static_cast<uint32_t>(x * lane_count), lane_count - 1); };
+        const auto step = [](float x) { return generic::to_index(generic::clamp(x * lane_count, 0, lane_count - 1)); };
         return step(u.y) * lane_count + step(u.x);
     }
 
@@ -28,8 +28,9 @@ struct SkyWarp {
     }
 };
 
-/// What a technique, scattering or sampling a light, gains from one more sample at a vertex of throughput 1.
-struct Worth {
+/// What a technique, scattering or sampling a light, gains from one more sample at a vertex of throughput 1 (Rath et
+/// al. 2022, "EARS").
+struct MomentPerCost {
     /// The second moment of its estimate, over its cost in rays.
     Spectrum moment = 1;
     /// The root of the variance's share of that.
@@ -40,11 +41,11 @@ struct Worth {
 
 /// What has been learned of one region of the scene's surfaces.
 struct Cell {
-    Worth scattering;
-    Worth lighting;
-    /// For paths whose first hit is here: turns a Worth into the square of a number of samples.
+    MomentPerCost scattering;
+    MomentPerCost lighting;
+    /// For paths whose first hit is here, this turns a MomentPerCost into the square of a number of samples.
     Spectrum sensitivity = 1;
-    /// Of scattered rays, that which `lobes` gives.
+    /// `lobes` gives this share of the scattered rays.
     float guided_share = 0;
     uint32_t warps_sky = 0;
     std::array<float, 2> unused{};
@@ -53,40 +54,43 @@ struct Cell {
     SkyWarp sky;
 };
 
-/// The cells, in a k-d tree over sites.
+// A checkpoint holds cells as raw bytes, so a change here must raise GuideState::layout.
+static_assert(std::is_trivially_copyable_v<Cell> && sizeof(Cell) == 640);
+
+/// The cells, in a k-d tree over keys.
 struct Guide {
     struct Node {
         float threshold = infinity;
         uint16_t axis = 0;
-        /// The lower one; the upper follows it. A leaf is its own lower child.
+        /// This is the lower one, and the upper follows it. A leaf is its own lower child.
         uint16_t child = 0;
     };
 
     static constexpr uint32_t cell_bits = 13;
 
     std::vector<Node> nodes{Node{}};
-    /// Of each node that is a leaf.
+    /// Only the entries of leaves count.
     std::vector<uint16_t> cell_of_node{0};
-    /// Empty before anything is learned.
+    /// It is empty before anything is learned.
     std::vector<Cell> cells;
     uint32_t depth = 0;
 
     /// Whether every index leads somewhere.
     bool is_sound() const {
         const auto has_children = [&](const Node& node) {
-            return node.axis < Site().size() && node.child + (node.threshold < infinity ? 1u : 0u) < nodes.size();
+            return node.axis < GuideKey().size() && node.child + (node.threshold < infinity ? 1u : 0u) < nodes.size();
         };
         return !nodes.empty() && cell_of_node.size() == nodes.size() && depth <= nodes.size() &&
                std::ranges::all_of(nodes, has_children) && std::ranges::max(cell_of_node) < cells.size();
     }
 
-    /// Many at once, since one walk down the tree is a chain of loads that wait for each other.
-    void locate(std::span<const Site> sites, std::span<uint16_t> found) const {
+    /// It takes many at once, since one walk down the tree is a chain of loads that wait for each other.
+    void locate(std::span<const GuideKey> keys, std::span<uint16_t> found) const {
         std::ranges::fill(found, 0);
         for (uint32_t level = 0; level < depth; ++level) {
-            for (size_t i = 0; i < sites.size(); ++i) {
+            for (size_t i = 0; i < keys.size(); ++i) {
                 const Node& node = nodes[found[i]];
-                found[i] = static_cast<uint16_t>(node.child + (sites[i][node.axis] > node.threshold ? 1 : 0));
+                found[i] = static_cast<uint16_t>(node.child + (keys[i][node.axis] > node.threshold ? 1 : 0));
             }
         }
         for (uint16_t& node : found) node = cell_of_node[node];

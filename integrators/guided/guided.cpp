@@ -5,38 +5,44 @@
 #include <bit>
 
 #include "core/scene/registration.h"
-#include "integrators/guided/guided_tracer.h"
-#include "integrators/guided/knowledge.h"
+#include "integrators/guided/guide_state.h"
+#include "integrators/guided/guided_policy.h"
 #include "integrators/guided/training.h"
 
 namespace nacre {
 namespace {
 
-class Learner final : public Session {
+class GuidedSession final : public Session {
 public:
-    Learner(const Scene& scene, const Integrator::Settings& settings, const RenderIdentity& identity)
+    GuidedSession(const Scene& scene, const PathRules& rules, const RenderIdentity& identity)
         : scene_(scene),
-          tracers_(scene, settings),
+          packed_(std::make_shared<wavefront::PackedScene>(scene, rules)),
           key_(combine_keys(identity.salted(scene.camera().sampler().key_of_pixel(0, 0)), identity.shard.index)) {}
 
-    std::unique_ptr<Integrator::Worker> make_worker() const override { return tracers_.make(known_.guide); }
+    std::unique_ptr<Integrator::Worker> make_worker() const override {
+        return std::make_unique<wavefront::Wavefront>(packed_, std::make_unique<GuidedPolicy>(*packed_, state_.guide));
+    }
     uint32_t end_of_round(uint32_t sample) const override {
         return static_cast<uint32_t>(std::min<uint64_t>(end_of(round_of(sample)), ~0u));
     }
     const Allotment* allotment() const override {
-        return known_.allotment.doublings.empty() ? nullptr : &known_.allotment;
+        return state_.allotment.doublings.empty() ? nullptr : &state_.allotment;
     }
 
     void prepare(RoundStart& start) override {
-        if (known_.rounds == 0) known_ = Knowledge::from(start.film.at_rest().learned, start.film.layout().crop);
+        if (state_.rounds == 0) state_ = GuideState::from(start.film.at_rest().learned, start.film.layout().crop);
         // A tile that had stopped at a noise may now go on in an earlier round. Training repeats to the bit.
-        if (known_.rounds > round_of(start.sample) + 1) known_ = {};
-        while (known_.rounds <= round_of(start.sample) && !start.is_stopped()) learn(start);
-        known_.allotment.key = combine_keys(combine_keys(key_, Knowledge::layout), ~known_.rounds);
+        if (state_.rounds > round_of(start.sample) + 1) state_ = {};
+        while (state_.rounds <= round_of(start.sample) && !start.is_stopped()) learn(start);
+        state_.allotment.key = combine_keys(combine_keys(key_, GuideState::layout), ~state_.rounds);
     }
 
 private:
-    size_t pixels() const { return scene_.camera().film().layout().crop.pixels(); }
+    /// A crop trains as the whole picture does, and so has its very pixels.
+    size_t pixels() const {
+        const FilmLayout& layout = scene_.camera().film().layout();
+        return static_cast<size_t>(layout.width) * layout.height;
+    }
 
     /// A new round starts its sequences afresh, which costs some of their stratification, so rounds are few. The first
     /// takes 64 million paths or so, beside which its training is cheap.
@@ -51,39 +57,40 @@ private:
     }
 
     void learn(RoundStart& start) {
-        const uint32_t round = known_.rounds;
+        const uint32_t round = state_.rounds;
         // Their records take up to 2 kB a path.
         constexpr size_t most_paths = 400'000;
         const size_t paths = std::min((round == 0 ? 8 : 64) * pixels(), most_paths);
-        auto lesson =
-            train(scene_, tracers_, known_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start);
-        if (!lesson) return;
+        auto trained = train(packed_, state_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start);
+        if (!trained) return;
 
         const uint32_t first_sample = round == 0 ? 0 : static_cast<uint32_t>(end_of(round - 1));
-        known_ = {round + 1, std::move(lesson->guide), {0, first_sample, std::move(lesson->doublings)}};
-        start.film.keep_learned(known_.bytes());
+        state_ = {round + 1, std::move(trained->guide), {0, first_sample, std::move(trained->log2_paths)}};
+        start.film.keep_learned(state_.bytes());
     }
 
     const Scene& scene_;
-    GuidedTracers tracers_;
+    std::shared_ptr<const wavefront::PackedScene> packed_;
     uint32_t key_;
-    Knowledge known_;
+    GuideState state_;
 };
 
 class Guided final : public Integrator {
 public:
-    using Integrator::Integrator;
+    using Settings = PathTracer::Settings;
 
-    std::unique_ptr<Worker> make_worker(const Scene& /*scene*/) const override {
-        throw InputError(
-            "guided cannot trace a pixel alone, since its samples depend on what it has learned: use --integrator mis");
-    }
+    explicit Guided(const Settings& guided) : Integrator(guided), rules_(guided.rules()) {}
+
+    Facts facts() const override { return {.needs_session = true}; }
 
     std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& identity) const override {
-        return std::make_unique<Learner>(scene, settings(), identity);
+        return std::make_unique<GuidedSession>(scene, rules_, identity);
     }
 
     std::string warning(const Scene& scene) const override { return scene.lighting_warning(); }
+
+private:
+    PathRules rules_;
 };
 
 const Registration<Guided> registration(

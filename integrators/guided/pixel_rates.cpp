@@ -1,5 +1,7 @@
 #include "integrators/guided/pixel_rates.h"
 
+#include <tbb/parallel_for.h>
+
 #include <array>
 #include <numeric>
 
@@ -19,9 +21,9 @@ struct Grid {
     template <class Function>
     Grid map(Function function) const {
         Grid result{width, height};
-        for (int y = 0; y < height; ++y) {
+        tbb::parallel_for(0, height, [&](int y) {
             for (int x = 0; x < width; ++x) result.values[y * width + x] = function(x, y);
-        }
+        });
         return result;
     }
 
@@ -50,49 +52,49 @@ struct Grid {
 
 }  // namespace
 
-std::vector<int16_t> allot_paths(const Window& crop, std::span<const Sounding> soundings) {
-    constexpr double soundings_in_square = 0.75;
+std::vector<int16_t> allot_paths(const Window& picture, const Window& crop, std::span<const PilotEstimate> pilots) {
+    constexpr double pilots_in_square = 0.75;
     const auto side = static_cast<int>(std::ceil(
-        std::sqrt(soundings_in_square * static_cast<double>(crop.pixels()) / static_cast<double>(soundings.size()))));
-    const Grid empty{(crop.width + side - 1) / side, (crop.height + side - 1) / side};
-    const auto square_of = [&](int x, int y) { return (y - crop.y) / side * empty.width + (x - crop.x) / side; };
+        std::sqrt(pilots_in_square * static_cast<double>(picture.pixels()) / static_cast<double>(pilots.size()))));
+    const Grid empty{(picture.width + side - 1) / side, (picture.height + side - 1) / side};
+    const auto square_of = [&](int x, int y) { return (y - picture.y) / side * empty.width + (x - picture.x) / side; };
     Grid counts = empty;
-    for (const Sounding& sounding : soundings) ++counts.values[square_of(sounding.x, sounding.y)];
+    for (const PilotEstimate& pilot : pilots) ++counts.values[square_of(pilot.x, pilot.y)];
     const auto average = [&](auto value_of) {
         Grid means = empty;
-        for (const Sounding& sounding : soundings) {
-            const int square = square_of(sounding.x, sounding.y);
-            means.values[square] += value_of(sounding, square) / counts.values[square];
+        for (const PilotEstimate& pilot : pilots) {
+            const int square = square_of(pilot.x, pilot.y);
+            means.values[square] += value_of(pilot, square) / counts.values[square];
         }
         return means;
     };
 
-    const Grid sounded = average([](const Sounding&, int) { return 1.f; });
+    const Grid has_pilot = average([](const PilotEstimate&, int) { return 1.f; });
     const auto smooth = [&](const Grid& grid, int radius) {
         const Grid sums = grid.blurred(radius);
-        const Grid weights = sounded.blurred(radius);
+        const Grid weights = has_pilot.blurred(radius);
         return grid.map([&](int x, int y) { return sums.at(x, y) / std::max(weights.at(x, y), 1e-3f); });
     };
     const auto filled = [&](const Grid& grid) {
         const Grid around = smooth(grid, 1);
-        return grid.map([&](int x, int y) { return (sounded.at(x, y) > 0 ? grid : around).at(x, y); });
+        return grid.map([&](int x, int y) { return (has_pilot.at(x, y) > 0 ? grid : around).at(x, y); });
     };
 
     std::vector<Grid> levels;
     levels.reserve(Spectrum::channels);
     for (int channel = 0; channel < Spectrum::channels; ++channel)
         levels.push_back(
-            filled(average([&](const Sounding& sounding, int) { return sounding.mean[channel]; })).median());
-    const Grid errors = average([&](const Sounding& sounding, int square) {
+            filled(average([&](const PilotEstimate& pilot, int) { return pilot.mean[channel]; })).median());
+    const Grid errors = average([&](const PilotEstimate& pilot, int square) {
         const Spectrum level = Spectrum::generate([&](int channel) { return levels[channel].values[square]; });
         // How many fireflies a region has tells more than how bright the brightest is.
         constexpr float most_error = 100;
-        return std::min((sounding.variance / (sqr(level) + static_cast<float>(noise_floor))).mean(), most_error);
+        return std::min((pilot.variance / (sqr(level) + static_cast<float>(noise_floor))).mean(), most_error);
     });
-    const Grid costs = smooth(average([](const Sounding& sounding, int) { return sounding.cost; }), 2);
+    const Grid costs = smooth(average([](const PilotEstimate& pilot, int) { return pilot.cost; }), 2);
 
     // A pixel's own few paths may have missed what those of its neighbours, near or far, have found. A rare
-    // caustic shows in only a few soundings of the wide band that it covers.
+    // caustic shows in only a few pilots of the wide band that it covers.
     const Grid near = smooth(errors, 2);
     const Grid far = smooth(errors, 24);
     const Grid needs = empty.map([&](int x, int y) {
@@ -101,15 +103,16 @@ std::vector<int16_t> allot_paths(const Window& crop, std::span<const Sounding> s
     const double scale = std::accumulate(costs.values.begin(), costs.values.end(), 0.0) /
                          std::inner_product(needs.values.begin(), needs.values.end(), costs.values.begin(), 0.0);
 
-    std::vector<int16_t> doublings(crop.pixels());
-    for (int y = crop.y; y < crop.y + crop.height && std::isfinite(scale); ++y) {
+    std::vector<int16_t> log2_paths(crop.pixels());
+    if (!std::isfinite(scale)) return log2_paths;
+    tbb::parallel_for(crop.y, crop.y + crop.height, [&](int y) {
         for (int x = crop.x; x < crop.x + crop.width; ++x) {
             // A pixel that looks quiet may only not have had its firefly yet, so there is a floor.
             const double rate = std::clamp<double>(needs.values[square_of(x, y)] * scale, 0.25, 16);
-            doublings[crop.index_of(x, y)] = static_cast<int16_t>(std::round(std::log2(rate)));
+            log2_paths[crop.index_of(x, y)] = static_cast<int16_t>(std::round(std::log2(rate)));
         }
-    }
-    return doublings;
+    });
+    return log2_paths;
 }
 
 }  // namespace nacre

@@ -9,18 +9,18 @@
 namespace nacre {
 
 /// What a few training paths through one pixel have shown.
-struct Sounding {
+struct PilotEstimate {
     int x = 0;
     int y = 0;
     Spectrum mean;
-    /// Of one path.
+    /// This is that of one path.
     Spectrum variance;
-    /// Of one path, in rays.
+    /// This is that of one path, in rays.
     float cost = 0;
 };
 
-/// For each pixel of the crop, the logarithm to base 2 of how many paths a sample should be. On average a sample then
-/// costs about one path.
-std::vector<int16_t> allot_paths(const Window& crop, std::span<const Sounding> soundings);
+/// Gives for each pixel of the crop the logarithm to base 2 of how many paths a sample should be. Over the whole
+/// picture a sample then costs about one path.
+std::vector<int16_t> allot_paths(const Window& picture, const Window& crop, std::span<const PilotEstimate> pilots);
 
 }  // namespace nacre

@@ -13,32 +13,33 @@ struct Record {
     /// Keeps sums of squares finite.
     static constexpr float brightest = 1e9f;
 
-    /// Its estimate of the light that leaves the vertex, and the mean square that fitting gives it. Until the path has
-    /// ended, `value` is 1 / the throughput.
+    /// These are its estimate of the light that leaves the vertex, and the mean square that fitting gives it.
     Spectrum value;
     Spectrum square;
     /// The part of `value` that it found as it is emitted.
     Spectrum emitted;
     /// Multiplies the light that is reflected where a scattered ray lands.
     Spectrum weight;
-    Site site;
-    Site landing;
-    /// Of a scattered ray.
+    GuideKey key;
+    GuideKey landing;
+    /// Only a scattered ray has this.
     Vec3 direction;
-    /// Its density, and that which the BSDF alone would have given it. For a light: the chance of its group, and the
-    /// density of the sky's warp.
+    /// A light sample has the chance of its group here, and a scattered ray its density.
     float pdf = 1;
-    float other_pdf = 1;
+    /// This is the density that the BSDF alone would have given a scattered ray.
+    float bsdf_pdf = 1;
+    /// This is the density of the sky's warp, for a light sample.
+    float warp_pdf = 1;
     /// How much an error in `value` counts in the picture.
     float importance = 0;
-    /// In rays, with all that followed from it.
+    /// This is counted in rays, with all that followed from it.
     float cost = 1;
     uint16_t landing_cell = 0;
     Kind kind = Kind::smooth;
     bool has_landed = false;
     bool is_first_hit = false;
     uint8_t group = 0;
-    /// 0xff for a light that is not the sky.
+    /// It is 0xff for a light that is not the sky.
     uint8_t sky_part = 0xff;
 };
 
@@ -52,27 +53,29 @@ public:
 
     std::span<Spectrum> radiance() { return radiance_; }
 
-    /// Returns its slot; that of its parent once there is no room.
-    uint32_t add(const Record& record, uint32_t parent) {
+    /// Returns its slot, or that of its parent once there is no room. The light that it finds is multiplied by
+    /// `throughput`.
+    uint32_t add(const Record& record, Spectrum throughput, uint32_t parent) {
         if (paths_ + records_.size() == radiance_.size()) return parent;
         records_.push_back(record);
+        per_throughput_.push_back(throughput.map([](float channel) { return channel > 1e-20f ? 1 / channel : 0; }));
         parents_.push_back(parent);
         return static_cast<uint32_t>(paths_ + records_.size() - 1);
     }
 
-    /// Of each path, in rays, once it has finished.
+    /// Gives each path's cost in rays, once it has finished.
     std::span<const float> costs() const { return costs_; }
 
     /// Tells the scattered ray that has this slot where it has landed.
-    void land(uint32_t slot, const Site& site) {
+    void land(uint32_t slot, const GuideKey& key) {
         if (slot < paths_ || records_[slot - paths_].has_landed) return;
-        records_[slot - paths_].landing = site;
+        records_[slot - paths_].landing = key;
         records_[slot - paths_].has_landed = true;
     }
 
     std::vector<Record> finish() {
         const auto estimate = [&](size_t i) {
-            const Spectrum value = records_[i].value * radiance_[paths_ + i];
+            const Spectrum value = per_throughput_[i] * radiance_[paths_ + i];
             return value.is_finite() ? min(max(value, 0), Record::brightest) : 0;
         };
         for (size_t i = 0; i < records_.size(); ++i) records_[i].emitted = estimate(i);
@@ -90,6 +93,7 @@ private:
     std::vector<Spectrum> radiance_;
     std::vector<float> costs_;
     std::vector<Record> records_;
+    std::vector<Spectrum> per_throughput_;
     std::vector<uint32_t> parents_;
 };
 

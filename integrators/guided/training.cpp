@@ -8,32 +8,34 @@
 #include "core/schedule/flush_denormals.h"
 #include "integrators/camera_samples.h"
 #include "integrators/guided/guide_fit.h"
+#include "integrators/guided/guided_policy.h"
 #include "integrators/guided/pixel_rates.h"
 
 namespace nacre {
 namespace {
 
-constexpr uint32_t paths_in_batch = 512;
+/// The first stage, which is the smallest, then has work for about a hundred threads.
+constexpr uint32_t paths_in_batch = 256;
 
-/// For each path. Beyond it the deepest vertices go unrecorded, which caps the memory.
+/// A path has this many on average. Beyond it the deepest vertices go unrecorded, which caps the memory.
 constexpr uint32_t most_records = 12;
 
-/// Through one pixel. They keep the camera rays somewhat coherent, and show its variance.
+/// This many go through one pixel. They keep the camera rays somewhat coherent, and show its variance.
 constexpr uint32_t paths_together = 16;
 
 Spectrum mean_of(std::span<const Spectrum> values) {
     return std::accumulate(values.begin(), values.end(), Spectrum()) / static_cast<float>(values.size());
 }
 
-/// Of one path, from how the two halves disagree, so that what stratification removes does not count.
+/// Estimates one path's from how the two halves disagree, so that what stratification removes does not count.
 Spectrum variance_of(std::span<const Spectrum> values) {
     const size_t half = values.size() / 2;
     return sqr(mean_of(values.first(half)) - mean_of(values.last(half))) * (static_cast<float>(half) / 2);
 }
 
 /// `seen` is the part of each path's `light` that the camera sees as it is emitted.
-Sounding sound(const PixelSamples& pixel, std::span<const Spectrum> light, std::span<const Spectrum> seen,
-               std::span<const float> costs) {
+PilotEstimate estimate_pixel(const PixelSamples& pixel, std::span<const Spectrum> light, std::span<const Spectrum> seen,
+                             std::span<const float> costs) {
     std::array<Spectrum, paths_together> reflected;
     std::ranges::transform(light, seen, reflected.begin(), std::minus());
     // A lamp's edge is stratified so well that little of its variance is left in the picture.
@@ -44,20 +46,37 @@ Sounding sound(const PixelSamples& pixel, std::span<const Spectrum> light, std::
             std::accumulate(costs.begin(), costs.end(), 0.f) / paths_together};
 }
 
-std::vector<Record> trace_batch(const Scene& scene, GuidedTracers::Tracer& tracer, SampleId name,
-                                std::span<Sounding> soundings, uint64_t& rays) {
+/// One thread's wavefront, and the policy that it owns.
+struct Trainer {
+    GuidedPolicy* policy = nullptr;
+    std::optional<wavefront::Wavefront> wavefront;
+
+    Trainer(const std::shared_ptr<const wavefront::PackedScene>& packed, const Guide& guide) {
+        auto own = std::make_unique<GuidedPolicy>(*packed, guide);
+        policy = own.get();
+        wavefront.emplace(packed, std::move(own));
+    }
+};
+
+Window whole_picture(const Scene& scene) {
+    const FilmLayout& layout = scene.camera().film().layout();
+    return {0, 0, layout.width, layout.height};
+}
+
+std::vector<Record> trace_batch(const Scene& scene, Trainer& trainer, SampleId name, std::span<PilotEstimate> pilots,
+                                uint64_t& rays) {
     [[maybe_unused]] const FlushDenormals flush;
-    const Window& crop = scene.camera().film().layout().crop;
+    const Window picture = whole_picture(scene);
     const Sampler& sampler = scene.camera().sampler();
     std::vector<PixelSamples> pixels;
-    for (uint32_t i = 0; i < soundings.size(); ++i) {
-        const auto patch = static_cast<uint32_t>(name.index * soundings.size() + i);
+    for (uint32_t i = 0; i < pilots.size(); ++i) {
+        const auto patch = static_cast<uint32_t>(name.index * pilots.size() + i);
         // Roberts's R2 sequence covers the picture evenly whatever the sampler.
-        const auto along = [&](double step, int start, int length) {
-            return start + static_cast<int>(std::fmod(patch * step + bits_to_unit(name.key), 1) * length);
+        const auto along = [&](double step, int length) {
+            return static_cast<int>(std::fmod(patch * step + bits_to_unit(name.key), 1) * length);
         };
-        pixels.push_back({along(0.7548776662466927, crop.x, crop.width),
-                          along(0.5698402909980532, crop.y, crop.height),
+        pixels.push_back({along(0.7548776662466927, picture.width),
+                          along(0.5698402909980532, picture.height),
                           combine_keys(name.key, patch),
                           {0, paths_together}});
     }
@@ -66,27 +85,28 @@ std::vector<Record> trace_batch(const Scene& scene, GuidedTracers::Tracer& trace
     Recorder recorder(paths_in_batch, size_t{paths_in_batch} * most_records);
     std::vector<Splat> no_splats;
     CameraBatch batch{sampler, samples.ids, samples.rays, recorder.radiance(), no_splats};
-    tracer.trace_into(batch, &recorder);
+    trainer.policy->record_in(recorder);
+    trainer.wavefront->trace(batch);
     rays = batch.rays_traced;
     const std::vector<Spectrum> seen(recorder.radiance().begin(), recorder.radiance().begin() + paths_in_batch);
     std::vector<Record> records = recorder.finish();
-    for (size_t i = 0; i < soundings.size(); ++i) {
+    for (size_t i = 0; i < pilots.size(); ++i) {
         const auto own = [&](auto all) { return all.subspan(i * paths_together, paths_together); };
-        soundings[i] = sound(pixels[i], own(recorder.radiance()), own(std::span(seen)), own(recorder.costs()));
+        pilots[i] = estimate_pixel(pixels[i], own(recorder.radiance()), own(std::span(seen)), own(recorder.costs()));
     }
     return records;
 }
 
 }  // namespace
 
-std::optional<Lesson> train(const Scene& scene, const GuidedTracers& tracers, Guide guide, uint32_t paths, uint32_t key,
-                            RoundStart& round) {
-    constexpr size_t soundings_in_batch = paths_in_batch / paths_together;
+std::optional<TrainingResult> train(const std::shared_ptr<const wavefront::PackedScene>& packed, Guide guide,
+                                    uint32_t paths, uint32_t key, RoundStart& round) {
+    const Scene& scene = packed->scene;
+    constexpr size_t pilots_in_batch = paths_in_batch / paths_together;
     const uint32_t total = (paths + paths_in_batch - 1) / paths_in_batch;
     std::vector<std::vector<Record>> batches(total);
-    std::vector<Sounding> soundings(total * soundings_in_batch);
-    tbb::enumerable_thread_specific<std::unique_ptr<GuidedTracers::Tracer>> own_tracers(
-        [&] { return tracers.make(guide); });
+    std::vector<PilotEstimate> pilots(total * pilots_in_batch);
+    tbb::enumerable_thread_specific<Trainer> trainers([&] { return Trainer(packed, guide); });
     // Each stage follows what the earlier ones have taught.
     uint32_t done = 0;
     for (int halvings = guide.cells.empty() ? 4 : 0; halvings >= 0; halvings -= 2) {
@@ -95,15 +115,18 @@ std::optional<Lesson> train(const Scene& scene, const GuidedTracers& tracers, Gu
         tbb::parallel_for(done, end, [&](uint32_t batch) {
             if (round.is_stopped()) return;
             batches[batch] =
-                trace_batch(scene, *own_tracers.local(), {key, batch},
-                            std::span(soundings).subspan(batch * soundings_in_batch, soundings_in_batch), rays[batch]);
+                trace_batch(scene, trainers.local(), {key, batch},
+                            std::span(pilots).subspan(batch * pilots_in_batch, pilots_in_batch), rays[batch]);
         });
         round.rays_traced += std::accumulate(rays.begin(), rays.end(), uint64_t{0});
         if (round.is_stopped()) return std::nullopt;
         guide = fit_guide(scene.lights(), std::span(batches).first(end));
         done = end;
     }
-    return Lesson{std::move(guide), allot_paths(scene.camera().film().layout().crop, soundings)};
+    // Giving hundreds of megabytes back to the system takes a while.
+    tbb::parallel_for(size_t{0}, batches.size(), [&](size_t batch) { batches[batch] = std::vector<Record>(); });
+    return TrainingResult{std::move(guide),
+                          allot_paths(whole_picture(scene), scene.camera().film().layout().crop, pilots)};
 }
 
 }  // namespace nacre

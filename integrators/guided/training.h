@@ -1,19 +1,20 @@
 #pragma once
 
-#include "integrators/guided/guided_tracer.h"
+#include "integrators/guided/guide.h"
 #include "integrators/session.h"
+#include "integrators/wavefront/packed_scene.h"
 
 namespace nacre {
 
-struct Lesson {
+struct TrainingResult {
     Guide guide;
-    /// As an Allotment has them.
-    std::vector<int16_t> doublings;
+    /// For each pixel of the crop, this is the logarithm to base 2 of the paths in a sample.
+    std::vector<int16_t> log2_paths;
 };
 
-/// Traces paths that follow `guide` and go into no picture, and learns from them. The result depends on `key`, and not
-/// on the threads. Empty if the round is stopped.
-std::optional<Lesson> train(const Scene& scene, const GuidedTracers& tracers, Guide guide, uint32_t paths, uint32_t key,
-                            RoundStart& round);
+/// Traces paths that follow `guide` and go into no picture, and learns from them. They cover the whole picture, so
+/// the result depends on `key`, and on neither the crop nor the threads. It is empty if the round is stopped.
+std::optional<TrainingResult> train(const std::shared_ptr<const wavefront::PackedScene>& packed, Guide guide,
+                                    uint32_t paths, uint32_t key, RoundStart& round);
 
 }  // namespace nacre

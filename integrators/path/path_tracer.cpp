@@ -9,20 +9,22 @@ namespace {
 /// beyond.
 constexpr float roulette_threshold = 0.3f;
 
-PathRules rules_of(const PathTracer::Settings& settings) {
-    using Lighting = PathTracer::Lighting;
+}  // namespace
+
+PathRules PathTracer::Settings::rules() const {
     // Direct light is that which is seen as it is emitted, or after one bounce.
     constexpr uint32_t direct_segments = 2;
-    return {.fewest_segments = settings.lighting == Lighting::indirect ? direct_segments + 1 : 1,
-            .most_segments =
-                std::min(settings.most_segments(), settings.lighting == Lighting::direct ? direct_segments : ~0u),
-            .light_samples = static_cast<uint32_t>(settings.light_samples),
-            .uniform_sampling = settings.sampling == PathTracer::Sampling::uniform,
-            .transparent_shadows = settings.transparent_shadows,
-            .roulette = Roulette::parse(settings.roulette, roulette_threshold)};
+    const PathRules result{
+        .fewest_segments = lighting == Lighting::indirect ? direct_segments + 1 : 1,
+        .most_segments = std::min(most_segments(), lighting == Lighting::direct ? direct_segments : ~0u),
+        .light_samples = static_cast<uint32_t>(light_samples),
+        .uniform_sampling = sampling == Sampling::uniform,
+        .transparent_shadows = transparent_shadows,
+        .roulette = Roulette::parse(roulette, roulette_threshold)};
+    if (result.roulette.is_off() && result.most_segments == ~0u)
+        throw InputError("without roulette a path might never end: give a depth limit too, as in --max-depth 8");
+    return result;
 }
-
-}  // namespace
 
 void PathTracer::Settings::declare(Parameters& parameters) {
     parameters.choice(sampling, "sampling", "how directions are drawn from a BSDF", {"importance", "uniform"});
@@ -33,11 +35,7 @@ void PathTracer::Settings::declare(Parameters& parameters) {
     Integrator::Settings::declare(parameters);
 }
 
-PathTracer::PathTracer(const Settings& settings) : Integrator(settings), rules_(rules_of(settings)) {
-    if (rules_.roulette.is_off() && rules_.most_segments == ~0u) {
-        throw InputError("without roulette a path might never end: give a depth limit too, as in --max-depth 8");
-    }
-}
+PathTracer::PathTracer(const Settings& settings) : Integrator(settings), rules_(settings.rules()) {}
 
 std::unique_ptr<Integrator::Worker> PathTracer::make_worker(const Scene& scene) const {
     return std::make_unique<Wave>(*this, scene);

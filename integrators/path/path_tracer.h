@@ -18,7 +18,7 @@ struct PathRules {
     Roulette roulette;
 };
 
-/// An integrator that follows one path for each camera ray. A subclass writes the step at one vertex, and the Wave
+/// An integrator that follows one path for each camera ray. A subclass writes the step at one vertex, and a Wave
 /// runs it over many paths a bounce at a time.
 class PathTracer : public Integrator {
 public:
@@ -32,6 +32,8 @@ public:
         int light_samples = 1;
 
         void declare(Parameters& parameters);
+        /// Throws an InputError if a path might never end.
+        PathRules rules() const;
     };
 
     explicit PathTracer(const Settings& settings);
@@ -40,7 +42,7 @@ public:
     virtual bool step(PathVertex& vertex) const = 0;
 
     const PathRules& rules() const { return rules_; }
-    std::unique_ptr<Worker> make_worker(const Scene& scene) const final;
+    std::unique_ptr<Worker> make_worker(const Scene& scene) const override;
     std::string warning(const Scene& scene) const override { return scene.lighting_warning(); }
 
 private:

@@ -55,11 +55,10 @@ public:
 
     /// Returns whether light can scatter here. What follows needs that it can.
     bool find_bsdf() {
-        const Bsdf* bsdf = wave_.bsdfs_[member()];
-        if (bsdf == nullptr) return false;
-        BsdfContext context = wave_.contexts_[member()];
-        context.rng = &rng_;
-        bsdf_.emplace(*bsdf, wave_.frames_[member()], -ray_.direction, context);
+        Scene::Interaction& found = wave_.interactions_[member()];
+        if (found.bsdf == nullptr) return false;
+        found.context.rng = &rng_;
+        bsdf_.emplace(*found.bsdf, found.frame, -ray_.direction, found.context);
         return true;
     }
 
@@ -89,7 +88,7 @@ public:
     }
 
     bool survive_roulette() {
-        const float chance = rules_.roulette.survival_chance(path_.throughput * sqr(path_.eta), path_.segments);
+        const float chance = survival_chance(path_.throughput);
         if (random().fourth >= chance) return false;
         path_.throughput /= chance;
         return true;
@@ -98,10 +97,14 @@ public:
 private:
     const Scattering& bsdf() const { return *bsdf_; }
 
-    /// Where shadow rays see through a surface, it is no vertex: the last real one still competes for the lights.
+    float survival_chance(Spectrum throughput) const {
+        return rules_.roulette.survival_chance<float>(throughput * sqr(path_.eta), path_.segments,
+                                                      path_.lossless_bounces);
+    }
+
     bool is_crossed_by(const BsdfSample& sample) const {
-        return sample.lobe == Lobe::pass_through &&
-               (rules_.transparent_shadows || wave_.bsdfs_[member()] == &wave_.false_hit_);
+        return generic::is_crossing(sample.lobe == Lobe::pass_through, rules_.transparent_shadows,
+                                    wave_.interactions_[member()].is_false_hit);
     }
 
     void queue_shadow(const LightSample& sample, Spectrum estimate) {
@@ -119,6 +122,7 @@ private:
 
     [[gnu::always_inline]] bool extend(const BsdfSample& sample, float pdf) {
         path_.throughput *= sample.weight;
+        path_.lossless_bounces = Roulette::count_lossless(path_.lossless_bounces, sample.weight, sample.eta);
         if (PathLog* log = wave_.batch_->log) [[unlikely]] {
             log->back().lobe = sample.lobe;
             log->back().pdf = sample.pdf;
@@ -148,7 +152,7 @@ private:
     /// has thinned out, its few survivors would be fireflies.
     float after_roulette(float pdf, Spectrum weight) const {
         if (has(bsdf().lobes(), Lobe::stochastic)) return pdf;
-        return pdf * rules_.roulette.survival_chance(path_.throughput * weight * sqr(path_.eta), path_.segments);
+        return pdf * survival_chance(path_.throughput * weight);
     }
 
     Interior interior_towards(const Vec3& direction) const {

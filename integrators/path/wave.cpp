@@ -25,9 +25,7 @@ Wave::Wave(const PathTracer& tracer, const Scene& scene)
       shadows_(scene, rules_.transparent_shadows),
       shadows_may_pass_(shadows_.is_needed()),
       nests_(scene.nesting().is_used()),
-      chosen_(group_size * rules_.light_samples) {
-    contexts_.fill(scene.nesting().open_context());
-}
+      chosen_(group_size * rules_.light_samples) {}
 
 void Wave::trace(CameraBatch& batch) {
     if (rules_.most_segments == 0) return;
@@ -73,26 +71,18 @@ void Wave::describe_hits(size_t first, size_t last) {
 void Wave::read_materials(size_t first, size_t last) {
     arena_.reset();
     for (size_t index = first; index < last; ++index) {
-        const size_t member = index - first;
-        bsdfs_[member] = nullptr;
+        static const Interior open_space;
+        const Interior& interior = nests_ ? interiors_[index] : open_space;
+        paths_[index].throughput *= interior.transmittance(hits_[index].distance);
+        Scene::Interaction& interaction = interactions_[index - first];
+        interaction.bsdf = nullptr;
         if (!hits_[index].found() || (at_depth_limit(index) && !shadows_may_pass_)) continue;
-        const Material& material = scene_.material(surfaces_[member]);
-        const Bsdf& bsdf = material.at(surfaces_[member], arena_);
-        if (bsdf.lobes() == Lobe::none && !nests_) continue;
-        bsdfs_[member] = rules_.uniform_sampling ? &arena_.make<UniformlySampled>(bsdf) : &bsdf;
-        frames_[member] = material.frame(surfaces_[member]);
-    }
-}
-
-void Wave::apply_nesting(size_t first, size_t last) {
-    for (size_t index = first; index < last; ++index) {
-        const size_t member = index - first;
-        paths_[index].throughput *= interiors_[index].transmittance(hits_[index].distance);
-        if (bsdfs_[member] == nullptr) continue;
-        const auto context =
-            scene_.nesting().meet(interiors_[index], surfaces_[member], rays_[index].direction, *bsdfs_[member]);
-        contexts_[member] = context.value_or(BsdfContext{});
-        if (!context) bsdfs_[member] = &false_hit_;
+        interaction = scene_.interact(surfaces_[index - first], rays_[index].direction, interior, arena_, nullptr);
+        if (interaction.bsdf->lobes() == Lobe::none) {
+            interaction.bsdf = nullptr;
+        } else if (rules_.uniform_sampling) {
+            interaction.bsdf = &arena_.make<UniformlySampled>(*interaction.bsdf);
+        }
     }
 }
 
@@ -100,7 +90,7 @@ void Wave::choose_lights(size_t first, size_t last) {
     const LightSet& lights = scene_.lights();
     for (size_t index = first; index < last; ++index) {
         const Surface& surface = surfaces_[index - first];
-        const Bsdf* bsdf = bsdfs_[index - first];
+        const Bsdf* bsdf = interactions_[index - first].bsdf;
         const bool counts = bsdf != nullptr && has(bsdf->lobes(), Lobe::smooth) && !at_depth_limit(index) &&
                             paths_[index].segments + 1 >= rules_.fewest_segments && !lights.is_dark();
         for (uint32_t sample = 0; sample < rules_.light_samples; ++sample) {
@@ -125,7 +115,6 @@ void Wave::step_paths(uint32_t bounce) {
         const size_t last = std::min(first + group_size, paths_.size());
         describe_hits(first, last);
         read_materials(first, last);
-        if (nests_) apply_nesting(first, last);
         choose_lights(first, last);
         for (size_t index = first; index < last; ++index) {
             if (batch_->log != nullptr) [[unlikely]]

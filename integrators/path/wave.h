@@ -19,12 +19,14 @@ struct Path {
     uint32_t segments = 1;
     /// Its camera sample's place in the batch.
     uint32_t slot = 0;
+    /// Roulette::count_lossless keeps this.
+    uint32_t lossless_bounces = 0;
 };
 
-/// The paths of a batch, advanced together a bounce at a time, so that their rays are traced in packets and their
-/// random numbers are drawn in vectorised loops. The scalar work that every step needs is done in stages too: one
-/// path's is a long chain of roots, divisions and cache misses, and a short loop lets the processor overlap several
-/// chains.
+/// Runs a PathTracer's scalar `step` over the paths of a batch, a bounce at a time, so that their rays are traced in
+/// packets. The work that every step needs is done in stages too: one path's is a long chain of roots, divisions and
+/// cache misses, and a short loop lets the processor overlap several chains. The built-in path tracers use the
+/// wavefront instead, which draws the same samples.
 class Wave final : public Integrator::Worker {
 public:
     /// Paths that go through the stages together: few enough to stay in the L1 cache.
@@ -59,7 +61,6 @@ private:
     // The stages, over the group of paths from `first` to `last`.
     void describe_hits(size_t first, size_t last);
     void read_materials(size_t first, size_t last);
-    void apply_nesting(size_t first, size_t last);
     void choose_lights(size_t first, size_t last);
     /// Runs the step on every path, and closes the gaps that the ended ones leave.
     void step_paths(uint32_t bounce);
@@ -75,8 +76,6 @@ private:
     /// Whether a blocked shadow ray needs a closer look.
     bool shadows_may_pass_;
     bool nests_;
-    /// Stands in for the BSDF at a false hit.
-    NullBtdf false_hit_;
     CameraBatch* batch_ = nullptr;
     double* traversal_seconds_ = nullptr;
     Arena arena_;
@@ -93,10 +92,8 @@ private:
 
     // One entry for each path of the group.
     std::array<Surface, group_size> surfaces_;
-    /// Null where the path ends.
-    std::array<const Bsdf*, group_size> bsdfs_{};
-    std::array<Frame, group_size> frames_;
-    std::array<BsdfContext, group_size> contexts_;
+    /// The BSDF is null where the path ends.
+    std::array<Scene::Interaction, group_size> interactions_{};
     /// As many for each as there are light samples.
     std::vector<ChosenLight> chosen_;
 

@@ -49,7 +49,9 @@ public:
     }
     void require_support(const Scene& scene) const override {
         timed_.require_support(scene);
-        timed_.make_worker(scene);
+        if (timed_.facts().needs_session)
+            throw InputError(
+                "cost times each pixel alone, and cannot time an integrator whose samples share a session");
     }
 
     std::string_view tone_map() const override { return "heat"; }

@@ -69,20 +69,11 @@ void translate_integrator(Node& node, Diagnostics& diagnostics) {
     }
     drop(node, "rr_depth block_size samples_per_pass");
     drop_with_warning(node, "strict_normals", diagnostics);
-    if (node.type == "direct") {
-        drop(node, "shading_samples emitter_samples bsdf_samples");
-        if (node.find("max_depth") == nullptr) node.set("max_depth", 2.0, node.where);
-    }
+    if (node.type == "direct") drop(node, "shading_samples emitter_samples bsdf_samples");
     if (is_one_of(node.type, "bdpt sppm ptracer")) drop(node, "light_image sample_direct granularity");
-    if (node.type == "ptracer") {
-        node.type = "bdpt";
-        node.set("strategies", std::string("light"), node.where);
-        if (node.find("transparent_shadows") == nullptr) node.set("transparent_shadows", false, node.where);
-    }
-    if (!is_one_of(node.type, "path direct volpath")) return;
-    if (node.find("transparent_shadows") == nullptr)
+    if (is_one_of(node.type, "path direct volpath ptracer") && node.find("transparent_shadows") == nullptr)
         node.set("transparent_shadows", node.type == "volpath", node.where);
-    node.type = "mis";
+    resolve_integrator_alias(node);
 }
 
 void translate_film(Node& node, Diagnostics& diagnostics) {
@@ -122,6 +113,14 @@ void upgrade_old_node(Node& node, Diagnostics& diagnostics) {
         node.type = "hdrfilm";
         drop_with_warning(node, "gamma exposure tonemap_method key burn", diagnostics);
     }
+}
+
+void resolve_integrator_alias(Node& node) {
+    if (node.type == "direct" && node.find("max_depth") == nullptr) node.set("max_depth", 2.0, node.where);
+    if (is_one_of(node.type, "path direct volpath")) node.type = "mis";
+    if (node.type != "ptracer") return;
+    node.type = "bdpt";
+    node.set("strategies", std::string("light"), node.where);
 }
 
 void warn_of_ignored_media(const Node& root, Diagnostics& diagnostics) {

@@ -15,6 +15,9 @@ void upgrade_old_node(Node& node, Diagnostics& diagnostics);
 /// Mitsuba's `path` and `direct` ignore media, and Nacre does not. Call it before the nodes are translated.
 void warn_of_ignored_media(const Node& root, Diagnostics& diagnostics);
 
+/// Turns Mitsuba's name for an integrator into Nacre's, with the parameters that the name implies.
+void resolve_integrator_alias(Node& node);
+
 /// For files of any version. The node's children have been translated.
 void translate_node(Node& node, Diagnostics& diagnostics);
 

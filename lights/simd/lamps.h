@@ -18,18 +18,18 @@ public:
 private:
     struct Lamp {
         Vec3Pack origin;
-        /// Infinite for a light that is never served.
+        /// It is infinite for a light that is never served.
         Floats radius_squared = infinity;
         Vec3Pack first_edge;
-        /// An Outline::Kind.
+        /// This holds an Outline::Kind.
         Uints kind = 0;
         Vec3Pack second_edge;
         Floats clearance = 0;
-        /// Towards the side that glows.
+        /// It points to the side that glows.
         Vec3Pack normal;
         Floats area = 0;
-        SpectrumPack radiance = SpectrumPack::all(0);
-        Mask is_two_sided;
+        SpectrumPack radiance;
+        Uints is_two_sided = 0;
     };
 
     static Lamp lamp_of(const LightSet::Choice& choice);

@@ -7,11 +7,12 @@ namespace nacre {
 
 struct LightSamplePack {
     Vec3Pack direction;
-    /// 0 where there is no sample.
+    /// It is 0 where there is no sample.
     Floats pdf = 0;
-    SpectrumPack radiance = SpectrumPack::all(0);
-    AnchorPack target{};
+    SpectrumPack radiance;
+    AnchorPack target;
     Mask has_target;
+    Mask is_delta;
 
     LightSample operator[](uint32_t lane) const {
         return {lane_of(direction, lane), pdf[lane], radiance[lane],
@@ -27,8 +28,11 @@ struct LightSamplePack {
     }
 
     RayPack shadow_rays(const AnchorPack& from, Floats time) const {
-        RayPack rays = from.ray_to(target, time);
-        rays.origin = select(has_target, rays.origin, from.origin_towards(direction));
+        const Vec3Pack towards = select(has_target, target.position - from.position, direction);
+        RayPack rays{generic::offset_ray_origin(from, towards), infinity, direction, time,
+                     static_cast<uint32_t>(RayKind::shadow)};
+        if (!any(has_target)) return rays;
+        generic::aim_short_of(rays, target, from.normal);
         rays.direction = select(has_target, rays.direction, direction);
         rays.reach = select(has_target, rays.reach, infinity);
         return rays;

@@ -12,7 +12,7 @@ public:
     struct View {
         Vec3Pack direction;
         SpectrumPack radiance;
-        /// With which `sample` picks the direction, and the numbers from which it does.
+        /// `sample` picks the direction with this density, and from these numbers.
         Floats pdf;
         Vec2Pack numbers;
     };
@@ -24,10 +24,7 @@ public:
     View look(const Vec3Pack& direction) const;
 
 private:
-    FramePack frame() const { return {Vec3Pack(map_->frame.s), Vec3Pack(map_->frame.t), Vec3Pack(map_->frame.n)}; }
-    View view(const Vec3Pack& direction, const PackedGrid::Point& point, Floats sin_theta) const;
-
-    /// Null for an even sky.
+    /// It is null for an even sky.
     const SkyMap* map_ = nullptr;
     std::optional<PackedGrid> cells_;
     Spectrum even_radiance_;

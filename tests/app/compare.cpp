@@ -10,6 +10,7 @@
 #include "io/image/image_files.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes.h"
+#include "integrators/renderer.h"
 
 namespace nacre::test {
 namespace {
@@ -47,19 +48,33 @@ TEST_CASE("the verdict flags whitted, a depth limit of 3 and a 2% error, and cle
     comparison.variants.resize(4);
     const std::vector<Standing> against_file = compare(comparison, console)->standings;
     CHECK(against_file[0].verdict.biased == true);
-    CHECK(against_file[3].verdict.biased != true);
+    CHECK(against_file[3].verdict.biased == false);
 }
 
-TEST_CASE("over 40 seeds the verdict flags nee against mis at most 4 times") {
-    const Folder folder;
-    Console console(true);
+TEST_CASE("over 300 seeds the verdict flags nee against mis no more than one time in a hundred allows") {
+    const std::string box = fmt::format(R"(<include filename="{}"/>)", project_file("scenes/cornell.xml").string());
+    std::array<TestScene, 2> tests{TestScene(box, {.integrator = "nee", .size = "16x16"}), TestScene(box, {.integrator = "mis", .size = "16x16"})};
+    uint32_t replica = 0;
+    const auto ensemble_of = [&](TestScene& test) {
+        std::vector<Picture> runs;
+        for (int run = 0; run < 4; ++run) {
+            Film film{FilmState(test.scene().camera().film().layout())};
+            Renderer(test.scene(), test.loaded().integrator(), {.replica = ++replica}).render(film, {.samples = 32});
+            runs.push_back(film.at_rest().picture());
+        }
+        return Ensemble(runs);
+    };
     int flagged = 0;
-    for (int seed = 0; seed < 40; ++seed) {
-        Comparison comparison = cornell(folder, 16, std::to_string(seed));
-        enter(comparison, "nee").integrator = "nee";
-        flagged += compare(comparison, console)->standings[0].verdict.biased == true ? 1 : 0;
+    int cleared = 0;
+    for (int trial = 0; trial < 300; ++trial) {
+        const Ensemble contestant = ensemble_of(tests[0]);
+        const std::optional<bool> biased = judge(contestant, ensemble_of(tests[1])).biased;
+        flagged += biased == true ? 1 : 0;
+        cleared += biased == false ? 1 : 0;
     }
-    CHECK(flagged <= 4);
+    // A true rate of 1% stays within this 99.6% of the time, and one of 5% does so 3% of the time.
+    CHECK(flagged <= 8);
+    CHECK(flagged + cleared == 300);
 }
 
 TEST_CASE("too few samples give no verdict") {

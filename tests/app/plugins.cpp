@@ -36,10 +36,13 @@ TEST_CASE("an outside BSDF, light and integrator load and render") {
                     [] { setenv("NACRE_PLUGIN_PATH", "plugins", 1); });
     CHECK(on_path.finish().status == 0);
     CHECK(folder.brightness("scene.exr") == 1);
+    // Merging loads no plugin, so the checkpoint must have kept what this one declares.
+    REQUIRE(run(folder, "merge scene.checkpoint.exr -o merged.exr").status == 0);
+    for (const char* image : {"scene.exr", "merged.exr"}) CHECK(mentions(folder.read(image), "showing only outlines"));
     CHECK(mentions(run(folder, "render scene.xml").messages, "unknown"));
 }
 
-TEST_CASE("a resumed render loads its plugins, and refuses a changed one") {
+TEST_CASE("a resumed render loads its plugins, and refuses a changed one unless it is told to accept it") {
     const PluginFolder folder;
     REQUIRE(run(folder, "render scene.xml --spp 4" + with_plugins).status == 0);
     CHECK(run(folder, "resume scene.checkpoint.exr --spp 8").status == 0);
@@ -47,6 +50,10 @@ TEST_CASE("a resumed render loads its plugins, and refuses a changed one") {
     const Result refused = run(folder, "resume scene.checkpoint.exr --spp 16");
     CHECK(refused.status == 2);
     CHECK(mentions(refused.messages, "the plugin for emitter 'lamp' has changed"));
+    CHECK(mentions(refused.messages, "--accept-changed-plugins"));
+    const Result accepted = run(folder, "resume scene.checkpoint.exr --spp 16 --accept-changed-plugins");
+    CHECK(accepted.status == 0);
+    CHECK(mentions(accepted.messages, "the plugin for emitter 'lamp' has been built again"));
 }
 
 TEST_CASE("a plugin for another interface, or a file that is none, is refused") {

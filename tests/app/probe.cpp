@@ -14,12 +14,13 @@ using nlohmann::json;
 
 TEST_CASE("a probe's samples are the render's") {
     const RenderFolder folder;
-    for (const char* integrator : {"mis", "whitted"}) {
+    for (const char* integrator : {"mis", "whitted", "guided", "sppm:photon_count=500"}) {
         folder.succeed(std::string("render scene.xml --spp 16 --seed 4 --integrator ") + integrator);
         const json pixel = json::parse(folder.succeed("probe scene.checkpoint.exr 25 20 --samples 16 --json").output);
         double sum = 0;
         for (const json& path : pixel["paths"]) sum += path["value"][1].get<double>();
-        CHECK(sum == near(16 * folder.picture().at(25, 20)[1], 1e-6));
+        // A sample of `guided` may be the mean of several paths.
+        CHECK(sum / pixel["paths"].size() == near(folder.picture().at(25, 20)[1], 1e-6));
         CHECK(pixel["paths"][0]["vertices"][0]["object"] == "ball (sphere)");
     }
     CHECK(mentions(folder.succeed("probe scene.xml 25 20").output, "dielectric (scene.xml:7)"));

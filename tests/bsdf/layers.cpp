@@ -6,7 +6,7 @@
 namespace nacre::test {
 namespace {
 
-const std::vector<std::string> strategies{"naive:sampling=uniform", "naive", "nee", "mis"};
+const std::vector<std::string> strategies{"naive:sampling=uniform", "naive", "nee", "mis", "guided", "bdpt"};
 
 /// Interfaces that lose nothing: panes, and sheets that scatter half of the light each way, on a white base.
 std::string lossless_stack(int count) {

@@ -3,6 +3,7 @@
 #include "core/simd/packed_grid.h"
 #include "core/simd/sample_pack.h"
 #include "tests/support/scenes.h"
+#include "core/simd/doubles.h"
 
 namespace nacre::test {
 namespace {
@@ -17,11 +18,15 @@ TEST_CASE("a pack's functions are those of the standard library") {
         const Floats x = between(rng, -60, 60);
         const Floats y = between(rng, -60, 60);
         const Floats turns = between(rng, -2, 2);
-        const auto [sine, cosine] = sin_cos_turns(turns);
+        const auto [sine, cosine] = generic::sin_cos_turns(turns);
         for (uint32_t lane = 0; lane < pack_size; ++lane) {
             CHECK(exp(x)[lane] / std::exp(x[lane]) == near(1, 2e-5));
             CHECK(std::abs(log(exp(x))[lane] - std::log(exp(x)[lane])) < 1e-5);
-            CHECK(std::abs(angle_of(y, x)[lane] - std::atan2(y[lane], x[lane])) < 1e-6);
+            CHECK(std::abs(generic::angle_of(y, x)[lane] - std::atan2(y[lane], x[lane])) < 1e-6);
+            CHECK(erfc(x / 15)[lane] / std::erfc(x[lane] / 15) == near(1, 2e-5));
+            CHECK(expm1(x / 100)[lane] / std::expm1(x[lane] / 100) == near(1, 2e-5));
+            CHECK(floor(x)[lane] == std::floor(x[lane]));
+            CHECK(Floats(sqrt(Doubles(abs(x)) + 1e9) - std::sqrt(1e9))[lane] == near(std::abs(x[lane]) / (2 * std::sqrt(1e9)), 1e-3));
             CHECK(std::abs(sine[lane] - std::sin(2 * std::numbers::pi * turns[lane])) < 1e-6);
             CHECK(std::abs(cosine[lane] - std::cos(2 * std::numbers::pi * turns[lane])) < 1e-6);
         }
@@ -32,7 +37,7 @@ TEST_CASE("rows keep the chosen lanes, in order") {
     struct Five {
         Vec3Pack vector;
         Uints number;
-        Mask is_odd;
+        Uints is_odd;
     };
     Rows<Five> rows;
     std::vector<uint32_t> expected;
@@ -40,29 +45,29 @@ TEST_CASE("rows keep the chosen lanes, in order") {
     for (uint32_t first = 0; first < 400; first += pack_size) {
         const Uints number = lane_numbers() + first;
         const Mask kept = between(rng, 0, 1) < 0.4f;
-        rows.append({{to_floats(number), 0, -to_floats(number)}, number, has_any(number, 1)}, kept);
+        rows.append({{to_real(number), 0, -to_real(number)}, number, number & 1}, kept);
         kept.for_each([&](uint32_t lane) { expected.push_back(first + lane); });
     }
     REQUIRE(rows.size() == expected.size());
     for (size_t i = 0; i < expected.size(); ++i) {
-        const Five five = rows[rows.run_from(i - i % pack_size)];
+        const Five five = rows[indices_from(i - i % pack_size, rows.size())];
         const auto lane = static_cast<uint32_t>(i % pack_size);
         CHECK(five.number[lane] == expected[i]);
         CHECK(five.vector.z[lane] == -static_cast<float>(expected[i]));
-        CHECK(five.is_odd[lane] == (expected[i] % 2 == 1));
+        CHECK(five.is_odd[lane] == expected[i] % 2);
     }
 }
 
 TEST_CASE("a sampler gives a pack the numbers that it gives each sample") {
-    for (const char* name : {"sobol", "independent"}) {
+    for (const char* name : {"sobol", "independent", "stratified"}) {
         const TestScene test(camera({0, 0, 1}, {}), {.sampler = name});
         const Sampler& sampler = test.scene().camera().sampler();
         for (uint32_t set = 0; set < 40; ++set) {
-            const Uints keys = combine_keys(lane_numbers(), set);
-            const SampleIdPack ids{keys, combine_keys(keys, 1) >> (set % 32)};
-            const Sample4Pack pack = PackSampler(sampler).draw(ids, set);
+            const Uints keys = generic::combine_keys(lane_numbers(), set);
+            const SampleIdPack ids{keys, generic::combine_keys(keys, 1) >> (set % 32)};
+            const Sample4Pack pack = PackSampler(sampler).draw(ids, set + (lane_numbers() & 3));
             for (uint32_t lane = 0; lane < pack_size; ++lane) {
-                const auto [pair, third, fourth] = sampler.draw_one(ids[lane], set);
+                const auto [pair, third, fourth] = sampler.draw_one(ids[lane], set + lane % 4);
                 CHECK((std::array{pack.pair.x[lane], pack.pair.y[lane], pack.third[lane], pack.fourth[lane]} ==
                        std::array{pair.x, pair.y, third, fourth}));
             }
@@ -77,8 +82,8 @@ TEST_CASE("search trees pick what their distributions pick") {
         for (size_t i = 1; i < choices; ++i) weights[i] = rng.uniform() < 0.3f ? 0 : rng.uniform();
         const Distribution distribution(weights);
         SearchTrees trees(choices);
-        trees.add(Distribution(std::vector<float>(choices, 1)), choices);
-        trees.add(distribution, choices);
+        trees.add(Distribution(std::vector<float>(choices, 1)));
+        trees.add(distribution);
         for (int i = 0; i < 50; ++i) {
             const Floats u = between(rng, 0, 1);
             const PickPack pick = trees.sample(1, u);

@@ -49,6 +49,14 @@ std::string ball(const std::string& contents, double radius = 0.35) {
     return shape("sphere", fmt::format(R"(<scale value="{}"/><translate z="0.4"/>)", radius), contents);
 }
 
+/// They hang out of view, and are enough for three levels of the light tree.
+std::string string_of_lamps() {
+    std::string lamps;
+    for (int i = 0; i < 30; ++i)
+        lamps += shape("cube", fmt::format(R"(<scale value="0.04"/><translate x="{}" y="{}" z="2.2"/>)", 0.2 * i - 3, 0.3 * (i % 4)), glow(20 + i));
+    return lamps;
+}
+
 std::vector<std::pair<std::string, std::string>> scenes() {
     const std::string shutter = R"(<float name="shutter_close" value="1"/>)";
     const auto glass = [](int priority, double index) {
@@ -71,6 +79,8 @@ std::vector<std::pair<std::string, std::string>> scenes() {
                        ball(bsdf("mask:opacity=0.4", bsdf("twosided", bsdf("diffuse"))), 0.6)},
         {"a lamp in nested glass",
          sensor() + corner + ball(glass(1, 1.33), 0.6) + ball(glass(2, 1.5)) + ball(glow(10), 0.25)},
+        {"many lamps and a map", sensor() + corner + string_of_lamps() + ball(bsdf("plastic", R"(<texture type="checkerboard" name="diffuse_reflectance"/>)")) +
+             R"(<emitter type="envmap"><string name="filename" value=")" + project_file("docs/pearl.jpg").string() + R"("/></emitter>)"},
         {"motion", replaced(sensor("perspective", shutter), R"(<transform name="to_world">)" + view + "</transform>",
                             moving(view, R"(<translate x="0.3"/>)")) +
                        corner + R"(<shape type="sphere">)" +
@@ -81,29 +91,48 @@ std::vector<std::pair<std::string, std::string>> scenes() {
                        "</shape>"}};
 }
 
+/// A verdict is a false alarm up to once in a hundred, so one that finds a bias is tried again on four times the samples.
+void check_agreement(const std::string& elements, const std::string& integrator, uint32_t samples, const Ensemble& truth, const SceneOptions& options = {}) {
+    Verdict verdict = judge(ensemble_of(elements, integrator, samples, options), truth);
+    if (verdict.biased != false) {
+        SceneOptions reseeded = options;
+        reseeded.seed = "1";
+        verdict = judge(ensemble_of(elements, integrator, 4 * samples, reseeded), ensemble_of(elements, "mis", 1024, reseeded));
+    }
+    INFO(integrator, ": ", verdict.text());
+    CHECK(verdict.biased == false);
+}
+
+/// Gives the mean of one of the sixteen squares of 8 x 8 pixels.
+double mean_of_square(const Picture& picture, int square) {
+    double sum = 0;
+    for (int i = 0; i < 64; ++i) sum += picture.at(square % 4 * 8 + i % 8, square / 4 * 8 + i / 8).mean();
+    return sum / 64;
+}
+
 TEST_CASE("bdpt, guided and sppm converge to the path tracer's picture") {
     for (const auto& [name, elements] : scenes()) {
+        INFO(std::string(name));
         const Ensemble truth = ensemble_of(elements, "mis", 256);
-        for (const char* integrator : {"bdpt", "guided"}) {
-            const Verdict verdict = judge(ensemble_of(elements, integrator, 80), truth);
-            INFO(name, ", ", std::string(integrator), ": ", verdict.text());
-            CHECK(verdict.biased == false);
+        for (const char* integrator : {"bdpt", "guided"}) check_agreement(elements, integrator, 80, truth);
+        const Picture photons = ensemble_of(elements, "sppm:photon_count=4000", 24).mean;
+        const double mean = mean_value(truth.mean);
+        CHECK(mean_value(photons) == near(mean, 0.02));
+        for (int square = 0; square < 16; ++square) {
+            const double expected = mean_of_square(truth.mean, square);
+            CHECK(std::abs(mean_of_square(photons, square) - expected) < 0.08 * std::max(expected, mean));
         }
-        CAPTURE(name);
-        CHECK(mean_value(ensemble_of(elements, "sppm:photon_count=4000", 24).mean) ==
-              near(mean_value(truth.mean), 0.02));
     }
 }
 
 TEST_CASE("light tracing alone gives the path tracer's picture, in a crop too") {
     for (const auto& [name, elements] : scenes()) {
-        // A sky is too wide for light paths alone to show a small bias.
-        if (mentions(name, "glass") || mentions(name, "sky")) continue;
-        const SceneOptions options{.crop = mentions(name, "mask") ? "4,8,24,20" : ""};
-        const Verdict verdict = judge(ensemble_of(elements, "ptracer", options.crop.empty() ? 256 : 1536, options),
-                                      ensemble_of(elements, "mis", 128, options));
-        INFO(name, ": ", verdict.text());
-        CHECK(verdict.biased == false);
+        // It shows nothing in a mirror or through glass, and a sky is too wide for light paths to show a small bias.
+        const TestScene test(elements);
+        if (mentions(elements, R"("dielectric")") || test.scene().has_environment()) continue;
+        INFO(std::string(name));
+        for (const std::string crop : {"", "4,8,24,20"})
+            check_agreement(elements, "ptracer", 256, ensemble_of(elements, "mis", 128, {.crop = crop}), {.crop = crop});
     }
 }
 
@@ -120,7 +149,7 @@ TEST_CASE("the caustic of a spot light in a mirror has its closed form") {
 
 TEST_CASE("bdpt, sppm and guided resume to the bit, and their shards merge") {
     for (const std::string integrator : {"bdpt", "sppm:photon_count=2000", "guided"}) {
-        TestScene test(scenes()[5].second, {.integrator = integrator});
+        TestScene test(scenes().back().second, {.integrator = integrator});
         const auto advance = [&](FilmState state, uint32_t samples, Shard shard = {}) {
             Film film(std::move(state));
             Renderer(test.scene(), test.loaded().integrator(), {shard}).render(film, {.samples = samples});

@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include "app/compare/metrics.h"
-#include "integrators/guided/simd/cell_warps.h"
+#include "integrators/guided/cell_pack.h"
 #include "io/checkpoint/checkpoint.h"
 #include "tests/support/chi_square.h"
 #include "tests/support/scenes.h"
+#include "lights/simd/packed_lights.h"
 
 namespace nacre::test {
 namespace {
@@ -45,6 +46,28 @@ TEST_CASE("the light tree picks each triangle with the chance that it gives for 
     CHECK(chi_square_excess(observed, expected) > chi_square_limit);
 }
 
+TEST_CASE("a pack descends the light tree as each of its receivers would") {
+    const TestScene test(avenue(60));
+    const LightTree& tree = test.scene().lights().tree();
+    const PackedLightTree packed(tree);
+    Rng rng(2);
+    const auto uniform = [&] { return Floats::generate([&](uint32_t) { return rng.uniform(); }); };
+    uint32_t strays = 0;
+    for (uint32_t i = 0; i < 2000 / pack_size; ++i) {
+        const AnchorPack receivers{{60 * uniform(), 3 * uniform(), 0}, 0, {0, 0, 1}};
+        const Floats u = uniform();
+        const PickPack branch = packed.branches(receivers.position, receivers.normal).sample(uniform());
+        const auto [item, probability] = packed.choose(branch.index, receivers.position, receivers.normal, u, true);
+        for (uint32_t lane = 0; lane < pack_size; ++lane) {
+            CHECK(branch.probability()[lane] == near(tree.branches(receivers[lane]).probability(branch.index[lane]), 2e-3));
+            CHECK(probability[lane] == near(tree.probability(receivers[lane], item[lane]), 2e-3));
+            strays += tree.choose(branch.index[lane], receivers[lane], u[lane]).item == item[lane] ? 0 : 1;
+        }
+    }
+    // Rounding changes a number that is hashed on the way down.
+    CHECK(strays < 40);
+}
+
 TEST_CASE("far lamps add little noise") {
     const FilmState film = TestScene(avenue(200), {.max_depth = "2"}).render(1024);
     // By power alone, one sample in a hundred or so would go to a lamp that matters, for a relative variance of as
@@ -69,9 +92,10 @@ TEST_CASE("a mixture of lobes finds two spots of light, and samples them as its 
         const Vec2 u = numbers.uniform_2d();
         return lane_of(cells.sample_lobes(choice, {u.x, u.y}), 0);
     };
-    int in_small_spot = 0;
-    for (int i = 0; i < 4000; ++i) in_small_spot += draw(rng).z > 1 - 0.002f ? 1 : 0;
-    CHECK(in_small_spot / 4000. == near(0.75, 0.25));
+    // Three quarters of the directions lay in the small spot. The lobes' tails reach beyond it, but not far.
+    int near_small_spot = 0;
+    for (int i = 0; i < 4000; ++i) near_small_spot += draw(rng).z > 1 - 0.02f ? 1 : 0;
+    CHECK(near_small_spot / 4000. == near(0.75, 0.04));
     CHECK(direction_excess(draw, [&](const Vec3& w) { return cells.lobes_pdf(Vec3Pack(w))[0]; }) < chi_square_limit);
     CHECK(direction_excess(draw, [&](const Vec3& w) { return mixture.pdf(w) * (1 + 0.1 * w.z); }) > chi_square_limit);
 }

@@ -5,7 +5,7 @@
 namespace nacre::test {
 namespace {
 
-const std::vector<std::string> path_tracers{"naive",
+const std::vector<std::string> unbiased{"naive",
                                             "naive:sampling=uniform",
                                             "nee",
                                             "nee:light_samples=3",
@@ -13,7 +13,7 @@ const std::vector<std::string> path_tracers{"naive",
                                             "mis:heuristic=balance",
                                             "mis:sampling=uniform",
                                             "mis:roulette=0.8",
-                                            "mis:light_samples=2"};
+                                            "mis:light_samples=2", "guided", "guided:light_samples=3:sampling=uniform:roulette=0.8", "bdpt"};
 const std::string inwards = R"(<boolean name="flip_normals" value="true"/>)";
 
 /// A floor of albedo 1/2, seen at the origin. Its radiance is its irradiance over 2 pi.
@@ -24,18 +24,23 @@ TEST_CASE("inside a glowing enclosure of albedo a, radiance is 1 / (1 - a)") {
     for (const char* enclosure : {"sphere", "cube"}) {
         const std::string scene = camera({0.1, 0.2, 0.3}, {}, 0.5) +
                                   shape(enclosure, "", inwards + glow(1) + bsdf("diffuse:reflectance=0.8"));
-        for (const std::string& integrator : path_tracers) {
+        for (const std::string& integrator : unbiased) {
             CAPTURE(integrator);
             CHECK(brightness(scene, integrator, 2048) == near(5, 0.01));
         }
         CHECK(brightness(scene, "whitted", 1024) == near(1.8, 0.005));
-        for (const std::string name : {"naive", "nee", "mis"}) {
+        for (const std::string name : {"naive", "nee", "mis", "guided"}) {
             CHECK(brightness(scene, name + ":max_depth=1", 1) == near(1, 1e-6));
             CHECK(brightness(scene, name + ":max_depth=3:roulette=off", 1024) == near(2.44, 0.005));
             CHECK(brightness(scene, name + ":lighting=direct", 1024) == near(1.8, 0.005));
             CHECK(brightness(scene, name + ":lighting=indirect", 2048) == near(3.2, 0.01));
         }
     }
+}
+
+TEST_CASE("a box that loses almost nothing is as bright as its thousands of bounces make it") {
+    const std::string scene = camera({0.1, 0.2, 0.3}, {}, 0.5) + shape("sphere", "", inwards + glow(0.001) + bsdf("diffuse:reflectance=0.999"));
+    for (const char* integrator : {"naive", "mis", "guided"}) CHECK(brightness(scene, integrator, 32) == near(1, 0.04));
 }
 
 TEST_CASE("lossless objects vanish in a white furnace") {
@@ -46,7 +51,7 @@ TEST_CASE("lossless objects vanish in a white furnace") {
         CAPTURE(material);
         const std::string scene = camera({0, 0, 5}, {}, 2) + white_sky + shape("sphere", "", material) +
                                   shape("cube", R"(<translate x="2.1"/>)", material);
-        for (const std::string& integrator : path_tracers) {
+        for (const std::string& integrator : unbiased) {
             CAPTURE(integrator);
             CHECK(brightness(scene, integrator, 1024) == near(1, 0.008));
         }
@@ -80,7 +85,7 @@ TEST_CASE("each light gives the irradiance of its closed form") {
         {shape("cylinder", R"(<translate z="1"/>)", inwards + glow(1)), pi / 2 - pi / 5, false}};
     for (const auto& [light, irradiance, is_delta] : cases) {
         INFO(std::string(light));
-        for (const char* integrator : {"whitted", "nee", "mis"})
+        for (const char* integrator : {"whitted", "nee", "mis", "guided", "bdpt"})
             CHECK(brightness(floor_scene + light, integrator, 4096) == near(irradiance / (2 * pi), 0.004));
         CHECK(brightness(floor_scene + light, "naive", 4096) == near(is_delta ? 0 : irradiance / (2 * pi), 0.004));
         CHECK(TestScene(floor_scene + light, {.integrator = "naive"}).warnings().size() == (is_delta ? 1 : 0));
@@ -96,7 +101,7 @@ TEST_CASE("an environment map is sampled by its density, and lights a floor by i
     write_image(folder / "sky.exr", map);
     const std::string scene = floor_scene + R"(<emitter type="envmap"><string name="filename" value="sky.exr"/>
         <transform name="to_world"><rotate x="1" angle="90"/></transform></emitter>)";
-    for (const char* integrator : {"whitted", "naive", "nee", "mis"}) {
+    for (const char* integrator : {"whitted", "naive", "nee", "mis", "guided"}) {
         CHECK(mean_of(TestScene(scene, {.integrator = integrator}, folder).render(1024).picture()) ==
               near(5. / 6, 0.003));
     }
@@ -141,11 +146,16 @@ TEST_CASE("a lamp that is hidden from some rays still gives all of its light") {
     }
 }
 
-TEST_CASE("whitted's tree ends between lossless surfaces") {
-    const std::string scene = camera({0.5, 1, 2}, {}) +
-                              shape("cube", R"(<scale value="3"/>)", inwards + bsdf("mirror")) +
-                              shape("sphere", "", bsdf("dielectric"));
-    CHECK(brightness(scene, "whitted", 4) == 0);
+TEST_CASE("paths end between lossless surfaces, and the light that they found first still counts") {
+    // The patch fills half of the view, and its back is black. The other half looks down the axis of the box.
+    const std::string mirrors = camera({0, 0, 0.5}, {}) + shape("cube", R"(<scale value="3"/>)", inwards + bsdf("mirror")) +
+                                shape("sphere", R"(<translate z="-1.5"/>)", bsdf("dielectric"));
+    const std::string patch = shape("rectangle", R"(<scale x="0.00025"/><translate x="0.00025"/>)", glow(1));
+    for (const char* integrator : {"whitted", "mis", "guided"}) {
+        CAPTURE(integrator);
+        CHECK(brightness(mirrors, integrator, 4) == 0);
+        CHECK(brightness(mirrors + patch, integrator, 4) == near(0.5, 0.02));
+    }
 }
 
 TEST_CASE("a caustic survives next-event estimation") {
@@ -154,7 +164,7 @@ TEST_CASE("a caustic survives next-event estimation") {
         floor_scene + shape("rectangle", R"(<scale x="3" y="3" z="-1"/><translate z="2"/>)", bsdf("conductor")) +
         shape("disk", R"(<scale value="0.3"/><translate x="1" z="1"/>)", glow(1));
     const double form_factor = (1 - (10 - 0.09) / std::sqrt(sqr(10 + 0.09) - 4 * 0.09)) / 2;
-    for (const std::string name : {"naive", "nee", "mis"})
+    for (const std::string name : {"naive", "nee", "mis", "guided"})
         CHECK(brightness(scene, name + ":max_depth=3", 8192) == near(form_factor / 2, 0.01));
 }
 

@@ -5,7 +5,7 @@
 namespace nacre::test {
 namespace {
 
-const std::vector<std::string> integrators{"whitted", "naive", "nee", "mis"};
+const std::vector<std::string> integrators{"whitted", "naive", "nee", "mis", "guided", "bdpt"};
 
 std::string absorbing(double sigma, const std::string& name = "interior") {
     return fmt::format(
@@ -76,7 +76,7 @@ TEST_CASE("shadow rays absorb too") {
     const std::string scene = camera({1, 0, 0.2}, {}) + shape("rectangle", "", bsdf("diffuse:reflectance=1")) +
                               slab(1, 3, bsdf("null") + absorbing(0.3)) +
                               R"(<emitter type="point"><point name="position" value="0,0,4"/></emitter>)";
-    for (const std::string name : {"whitted", "nee", "mis"})
+    for (const std::string name : {"whitted", "nee", "mis", "guided", "bdpt"})
         CHECK(brightness(scene, name + ":transparent_shadows=true", 16) == near(std::exp(-0.6) / (16 * pi), 1e-3));
 }
 

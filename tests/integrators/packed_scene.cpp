@@ -1,6 +1,6 @@
 // Surfaces and lights in packs, against the same one at a time.
 
-#include "integrators/guided/simd/packed_scene.h"
+#include "integrators/wavefront/packed_scene.h"
 
 #include "core/sampling/warp.h"
 #include "io/image/image_files.h"
@@ -36,7 +36,7 @@ TEST_CASE("a pack of rays meets the surfaces that each ray meets") {
     const Accelerator& geometry = test.scene().geometry();
     const SurfaceReader reader(geometry);
     Rng rng(1);
-    int described_together = 0;
+    int found = 0;
     for (int i = 0; i < 300; ++i) {
         RayPack rays{};
         for (uint32_t lane = 0; lane < pack_size; ++lane)
@@ -45,9 +45,9 @@ TEST_CASE("a pack of rays meets the surfaces that each ray meets") {
         std::array<Obstacle, pack_size> obstacles{};
         geometry.intersect({&rays, 1}, pack_size, {&hits, 1}, false);
         geometry.find_obstacles({&rays, 1}, obstacles);
-        SurfacePack pack{};
-        std::array<Surface, pack_size> surfaces{};
-        reader.describe(rays, hits, hits.found(), pack, surfaces.data());
+        SurfacePack pack;
+        TangentsPack tangents;
+        reader.describe(rays, hits, reader.shapes_of(hits), hits.found(), {.uv = true}, pack, tangents);
         for (uint32_t lane = 0; lane < pack_size; ++lane) {
             const Hit hit = geometry.intersect(rays[lane]);
             REQUIRE(hits.shape[lane] == hit.shape);
@@ -55,17 +55,14 @@ TEST_CASE("a pack of rays meets the surfaces that each ray meets") {
             if (!hit.found()) continue;
             Surface alone;
             geometry.describe(rays[lane], hit, alone);
-            Surface& packed = surfaces[lane];
-            reader.complete(rays, hits, pack, lane, packed);
-            described_together += pack.is_whole[lane] ? 0 : 1;
-            CHECK(length(packed.position - alone.position) + length(packed.normal - alone.normal) +
-                      length(packed.shading_normal - alone.shading_normal) <
-                  1e-4);
-            CHECK(std::abs(packed.uv.x - alone.uv.x) + std::abs(packed.uv.y - alone.uv.y) < 1e-4);
-            CHECK(packed.clearance / alone.clearance == near(1, 1e-2));
+            ++found;
+            CHECK(length(pack[lane].position - alone.position) + length(pack[lane].normal - alone.normal) +
+                      length(lane_of(pack.shading_normal, lane) - alone.shading_normal) < 1e-4);
+            CHECK(std::abs(pack.uv.x[lane] - alone.uv.x) + std::abs(pack.uv.y[lane] - alone.uv.y) < 1e-4);
+            CHECK(pack.clearance[lane] / alone.clearance == near(1, 1e-2));
         }
     }
-    CHECK(described_together > 100);
+    CHECK(found > 100);
 }
 
 TEST_CASE("lamps in packs give the samples that their lights give") {
@@ -76,7 +73,7 @@ TEST_CASE("lamps in packs give the samples that their lights give") {
     Rng rng(2);
     std::vector<int> served(lights.source_count());
     for (int i = 0; i < 1000; ++i) {
-        const Uints items = truncate(uniform_pairs(rng).x * static_cast<float>(lights.tree().size()));
+        const Uints items = to_index(uniform_pairs(rng).x * static_cast<float>(lights.tree().size()));
         const Vec3 from = point_within(rng, 20);
         const Vec2Pack u = uniform_pairs(rng);
         LightSamplePack pack{};
@@ -91,8 +88,8 @@ TEST_CASE("lamps in packs give the samples that their lights give") {
             CHECK(pack.radiance[lane].mean() == alone->radiance.mean());
         });
     }
-    // The cube, the rectangle and the sphere.
-    CHECK(std::min({served[0], served[1], served[2]}) > 30);
+    // These are the cube, the rectangle, the sphere and the disk.
+    CHECK(std::min({served[0], served[1], served[2], served[3]}) > 30);
 }
 
 TEST_CASE("a sky in packs is its light, and tells the numbers from which it gives a direction") {

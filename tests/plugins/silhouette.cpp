@@ -20,6 +20,8 @@ public:
 
     explicit Silhouette(const Settings& silhouette) : RayIntegrator(silhouette), spoiled_(silhouette.spoiled) {}
 
+    Facts facts() const override { return {.biased_by = "showing only outlines"}; }
+
     Spectrum radiance(const Ray& ray, RayContext& context) const override {
         const bool hits = context.trace(ray, context.first_interior()).bsdf.has_value();
         if (context.rng().uniform() < spoiled_) return std::numeric_limits<float>::quiet_NaN();

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Unpacks the CPack archive in a scratch folder, builds both examples against that copy alone, and renders with them.
+# Unpacks the CPack archive in a scratch folder, builds the examples and the released code against that copy alone,
+# and renders with them.
 source "$(dirname "$0")/common.sh"
 cd "$scratch"
 
@@ -7,6 +8,17 @@ cd "$scratch"
 mkdir "elsewhere é" && tar -xf archive/*.tar.gz -C "elsewhere é" --strip-components=1
 prefix="$scratch/elsewhere é"
 [ "$(wc -l <"$prefix/share/nacre/examples/velvet/velvet.cpp")" -le 40 ] || fail "the example has grown past 40 lines"
+while read -r header; do
+    [ -e "$prefix/include/nacre/$header" ] || fail "$header was released, and is no longer installed"
+done <"$root/tests/released/headers.txt"
+# Each header must compile alone, and so include no private one.
+cat >compile-header.sh <<'END'
+"${CXX:-g++}" -std=c++20 -fsyntax-only -I "$1" -isystem "${CMAKE_PREFIX_PATH:-/usr}/include" -x c++ - <<<"#include \"$2\""
+END
+"$root/dev" exec xargs -a "$root/cmake/installed-headers.txt" -P "$(nproc)" -n 1 bash compile-header.sh "$prefix/include/nacre"
+"$root/dev" exec cmake -S "$root/tests/released" -B released -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+"$root/dev" exec cmake --build released
+released/released_program >/dev/null
 for example in velvet ball; do
     "$root/dev" exec cmake -S "$prefix/share/nacre/examples/$example" -B $example -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
     "$root/dev" exec cmake --build $example

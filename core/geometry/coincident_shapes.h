@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/geometry/embree_geometry.h"
+
+namespace nacre::embree {
+
+/// Settles ties between shapes that coincide within rounding, as a rug does with its floor. The shape that loses has a
+/// hole wherever the other lies, so every kind of ray finds the same one, and none that leaves or aims at the winner is
+/// stopped by the loser. It serves the shapes of one Embree scene: those of the world, or of one group.
+class CoincidentShapes {
+public:
+    /// Probes the committed scene, whose ids count along `shapes`, and marks the shapes that have holes. Those of
+    /// `outside_tree` are quadrics that the scene lacks.
+    CoincidentShapes(RTCScene scene, std::span<const Accelerator::Item> items, std::span<ShapeData> shapes,
+                     std::span<const uint32_t> outside_tree);
+
+    /// Whether a hit on one of the marked shapes lies in a hole.
+    bool is_hidden(const ShapeData& shape, const Ray& ray, const Hit& hit) const;
+
+private:
+    /// Calls `visit(other, its_surface)` for each other shape that passes through the point, and is parallel there.
+    template <class Visit>
+    void for_each_at(const Surface& point, uint32_t own, Visit visit) const;
+    std::optional<Surface> surface_at(const Surface& point, uint32_t shape, uint32_t primitive) const;
+    std::vector<uint32_t> probe(uint32_t shape) const;
+
+    bool outranks(uint32_t shape, uint32_t other) const;
+    bool both_glow(uint32_t shape, uint32_t other) const;
+    void add_hole(uint32_t loser, const Bounds& box);
+
+    RTCScene scene_;
+    std::span<const Accelerator::Item> items_;
+    std::span<ShapeData> shapes_;
+    std::span<const uint32_t> outside_tree_;
+    /// No two surfaces that coincide are further apart than this.
+    float search_radius_ = 0;
+    /// Only the shapes that coincide with another have these.
+    std::vector<double> areas_;
+    /// For each shape, a few boxes hold all of its holes.
+    std::vector<std::vector<Bounds>> holes_;
+};
+
+/// Whether a ray sees the shape at a point where it meets it.
+inline bool is_seen(const ShapeData& data, const Ray& ray, const Hit& hit) {
+    return data.visibility.includes(ray.kind) &&
+           (data.coincident == nullptr || !data.coincident->is_hidden(data, ray, hit));
+}
+
+}  // namespace nacre::embree

@@ -1,0 +1,49 @@
+#include "integrators/wavefront/packed_scene.h"
+
+#include <unordered_map>
+
+#include "core/geometry/triangle_mesh.h"
+
+namespace nacre::wavefront {
+
+PackedScene::PackedScene(const Scene& whole, const PathRules& path_rules)
+    : scene(whole),
+      rules(path_rules),
+      shadows(whole, rules.transparent_shadows),
+      surfaces(whole.geometry()),
+      lights(whole.lights()) {
+    std::unordered_map<const PackedMaterial*, uint32_t> numbers{{nullptr, 0}};
+    for (uint32_t shape = 0; shape < scene.geometry().items().size(); ++shape) {
+        const uint32_t flags = flags_of(shape);
+        const bool has_room = materials_.size() < size_t{1} << (32 - material_shift);
+        const PackedMaterial* packed =
+            (flags & is_scalar) == 0 && has_room ? PackedMaterial::of(scene.material_of(shape)) : nullptr;
+        const auto [known, is_new] = numbers.try_emplace(packed, static_cast<uint32_t>(materials_.size()));
+        if (is_new) materials_.push_back(packed);
+        bindings_.push_back(packed != nullptr ? flags | (known->second << material_shift) : flags | is_scalar);
+    }
+    bindings_.push_back(0);
+    if (lights.sky() != nullptr && scene.camera().background() == nullptr)
+        scene.visit_environments({{}, {0, 0, 1}, infinity, 0, RayKind::camera},
+                                 [&](const EmitterHit&) { camera_sees_sky = true; });
+}
+
+uint32_t PackedScene::flags_of(uint32_t shape) const {
+    const Accelerator::Item& item = scene.geometry().items()[shape];
+    const Material& material = scene.material_of(shape);
+    const Lobe lobes = material.typical().lobes();
+    const auto* mesh = dynamic_cast<const TriangleMesh*>(item.shape);
+    // A priority decides a hit's indices, and a repair where its rays start. Packs know of neither.
+    const bool has_priority = item.shape->settings().has_priority;
+    const auto flag = [](Binding bit, bool holds) { return holds ? uint32_t{bit} : 0u; };
+    return flag(emits, scene.emission_of(shape) != nullptr) | flag(scatters, lobes != Lobe::none || has_priority) |
+           flag(has_smooth_lobe, has(lobes, Lobe::smooth)) |
+           flag(has_diffuse_lobe, has(lobes, Lobe::diffuse_reflection | Lobe::diffuse_transmission)) |
+           flag(is_stochastic, has(lobes, Lobe::stochastic)) |
+           flag(is_scalar, has_priority || rules.uniform_sampling || (mesh != nullptr && mesh->repairs_normals())) |
+           flag(may_be_crossed, item.is_crossable && shadows.is_needed()) |
+           flag(is_boundary, scene.nesting().is_boundary(shape)) | flag(needs_uv, material.detail().uv) |
+           flag(needs_tangents, material.detail().tangents);
+}
+
+}  // namespace nacre::wavefront

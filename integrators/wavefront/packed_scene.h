@@ -1,0 +1,56 @@
+#pragma once
+
+#include "bsdf/packed_material.h"
+#include "core/simd/surface_reader.h"
+#include "integrators/path/path_tracer.h"
+#include "integrators/transmittance.h"
+#include "lights/simd/packed_lights.h"
+
+namespace nacre::wavefront {
+
+/// A scene's tables for shading packs of paths, and the rules that the paths follow. Threads share it.
+class PackedScene {
+public:
+    /// A shape's binding has these bits, and above them the number of its packed material. The lobes are those that the
+    /// material has anywhere.
+    enum Binding : uint32_t {
+        emits = 1,
+        scatters = 2,
+        has_smooth_lobe = 4,
+        has_diffuse_lobe = 8,
+        is_stochastic = 16,
+        /// Its hits are shaded one at a time.
+        is_scalar = 32,
+        may_be_crossed = 64,
+        /// A ray's Interior may change there.
+        is_boundary = 128,
+        needs_uv = 256,
+        needs_tangents = 512,
+    };
+    static constexpr uint32_t material_shift = 10;
+
+    PackedScene(const Scene& whole, const PathRules& path_rules);
+
+    /// The shape after the last stands for a miss, and has a binding of 0.
+    Uints bindings(Uints shape) const {
+        return look_up(shape, [&](uint32_t i) { return bindings_[i]; });
+    }
+    const PackedMaterial& material(uint32_t number) const { return *materials_[number]; }
+
+    const Scene& scene;
+    const PathRules rules;
+    const ShadowTracer shadows;
+    const SurfaceReader surfaces;
+    const PackedLights lights;
+    /// Whether camera rays see the packed sky, and not a background or nothing.
+    bool camera_sees_sky = false;
+
+private:
+    uint32_t flags_of(uint32_t shape) const;
+
+    std::vector<uint32_t> bindings_;
+    /// The first is null, and stands for every material that has no packed form.
+    std::vector<const PackedMaterial*> materials_{nullptr};
+};
+
+}  // namespace nacre::wavefront

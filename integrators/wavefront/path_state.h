@@ -1,0 +1,65 @@
+// What the wavefront knows of its paths, a pack at a time.
+#pragma once
+
+#include "core/simd/ray_pack.h"
+#include "core/simd/sample_pack.h"
+
+namespace nacre::wavefront {
+
+/// The last vertex at which a path scattered, which multiple importance sampling needs.
+struct PreviousVertex {
+    Vec3Pack position;
+    Vec3Pack normal;
+    /// This is the density of the path's direction from there. It is 0 where no light sample could have found it.
+    Floats scatter_pdf = 0;
+    /// The policy may keep anything here.
+    Uints tag = 0;
+};
+
+/// What paths carry from one vertex to the next.
+struct PathPack {
+    SpectrumPack throughput = 1;
+    /// This is the index of refraction here, relative to that at the camera.
+    Floats eta = 1;
+    PreviousVertex previous;
+    SampleIdPack id{0, 0};
+    /// This is where in the batch its light is added.
+    Uints slot = 0;
+    /// This is its place in the InteriorTable.
+    Uints interior = 0;
+    /// The count includes the one being traced.
+    Uints segments = 1;
+    /// Unlike `segments`, this counts the surfaces that it has crossed too. It starts at 0.
+    Uints bounce = 0;
+    Uints lossless_bounces = 0;
+    /// The policy may keep anything here.
+    Uints tag = 0;
+};
+
+/// A ray, and what it has hit.
+struct IntersectionPack {
+    RayPack ray;
+    HitPack hit;
+    /// This is the shape's number in the scene.
+    Uints shape;
+};
+
+/// Points at which paths may scatter.
+struct VertexPack {
+    PathPack path;
+    SurfacePack surface;
+    /// The ray arrived along this.
+    Vec3Pack direction;
+    Floats time;
+    /// This holds the ray's RayKind.
+    Uints ray_kind;
+    /// This holds the shape's PackedScene::Binding.
+    Uints binding;
+    /// This is its place among the wave's intersections.
+    Uints intersection;
+    /// This is its place in the batch's log, if there is one.
+    Uints log_entry = 0;
+    TangentsPack tangents;
+};
+
+}  // namespace nacre::wavefront

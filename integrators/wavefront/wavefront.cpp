@@ -1,0 +1,134 @@
+#include "integrators/wavefront/wavefront.h"
+
+#include <numeric>
+
+#include "integrators/wavefront/emission.h"
+
+namespace nacre::wavefront {
+namespace {
+
+/// Materials whose numbers differ by this much share their packs, which costs them only time.
+constexpr uint32_t sort_buckets = 256;
+
+RayPack gather_rays(std::span<const Ray> rays, Uints index) {
+    const auto ray = [&](uint32_t lane) -> const Ray& { return rays[index[lane]]; };
+    static_assert(offsetof(Ray, reach) == offsetof(Ray, direction) + sizeof(Vec3));
+    const Columns start = gather_quads([&](uint32_t lane) { return quad_at(&ray(lane).origin); });
+    const Columns aim = gather_quads([&](uint32_t lane) { return quad_at(&ray(lane).direction); });
+    return {{start[0], start[1], start[2]},
+            aim[3],
+            {aim[0], aim[1], aim[2]},
+            Floats::generate([&](uint32_t lane) { return ray(lane).time; }),
+            Uints::generate([&](uint32_t lane) { return ray(lane).kind; })};
+}
+
+}  // namespace
+
+void Wavefront::trace(CameraBatch& batch) {
+    if (scene_->rules.most_segments == 0) return;
+    batch_ = &batch;
+    sampler_.emplace(batch.sampler);
+    for (size_t unstarted = refill(0); next_.size() > 0; unstarted = refill(unstarted)) {
+        std::swap(current_, next_);
+        next_.paths.clear();
+        next_.rays.clear();
+        intersect();
+        sort_by_material();
+        for (size_t first = 0; first < order_.size(); first += pack_size)
+            arrive(entries_from(order_, first), lanes_before(first, order_.size()));
+        policy_->finish_wave(*this);
+        shadows_.trace(*scene_, interiors_, batch);
+    }
+}
+
+size_t Wavefront::refill(size_t first) {
+    const Nesting& nesting = scene_->scene.nesting();
+    const size_t count = batch_->rays.size();
+    for (; first < count && next_.size() < wave_size; first += pack_size) {
+        const Mask wanted = lanes_before(first, count);
+        PathPack paths{.slot = indices_from(first, count)};
+        paths.id = {look_up(paths.slot, [&](uint32_t slot) { return batch_->ids[slot].key; }),
+                    look_up(paths.slot, [&](uint32_t slot) { return batch_->ids[slot].index; })};
+        (wanted && nesting.is_used()).for_each([&](uint32_t lane) {
+            paths.interior.set(lane, interiors_.number_of(nesting.at_camera(batch_->rays[first + lane])));
+        });
+        next_.paths.append(paths, wanted);
+        next_.rays.append(gather_rays(batch_->rays, paths.slot), wanted);
+    }
+    return first;
+}
+
+void Wavefront::intersect() {
+    constexpr size_t packs = 64 / pack_size;
+    std::array<RayPack, packs> rays;
+    std::array<HitPack, packs> hits;
+    const size_t total = current_.size();
+    intersections_.clear();
+    sort_keys_.resize(total + pack_size);
+    for (size_t first = 0; first < total; first += packs * pack_size) {
+        const size_t count = std::min(packs * pack_size, total - first);
+        for (size_t i = 0; i < count; i += pack_size)
+            current_.rays.gather(indices_from(first + i, total), rays[i / pack_size]);
+        scene_->scene.geometry().intersect(rays, count, hits, !any(rays[0].kind != 1));
+        for (size_t i = 0; i < count; i += pack_size) {
+            const HitPack& hit = hits[i / pack_size];
+            const Uints shape = scene_->surfaces.shapes_of(hit);
+            intersections_.append({rays[i / pack_size], hit, shape}, lanes_before(i, count));
+            const Uints key =
+                select(hit.found(), (scene_->bindings(shape) >> PackedScene::material_shift) & (sort_buckets - 1),
+                       sort_buckets);
+            std::memcpy(&sort_keys_[first + i], &key, sizeof key);
+        }
+    }
+    sort_keys_.resize(total);
+    batch_->rays_traced += total;
+}
+
+/// The sort is stable, so the order of one camera ray's paths does not depend on the others.
+void Wavefront::sort_by_material() {
+    std::array<uint32_t, sort_buckets + 1> starts{};
+    for (const uint32_t key : sort_keys_) ++starts[key];
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0u);
+    order_.resize(sort_keys_.size());
+    for (uint32_t index = 0; index < sort_keys_.size(); ++index) order_[starts[sort_keys_[index]]++] = index;
+}
+
+void Wavefront::arrive(Uints index, Mask wanted) {
+    const PackedScene& packed = *scene_;
+    const IntersectionPack found = intersections_[index];
+    const bool has_sky = packed.scene.has_environment() || packed.scene.camera().background() != nullptr;
+    if (!any(found.hit.found()) && !has_sky && batch_->log == nullptr && !packed.scene.nesting().is_used()) return;
+    VertexPack vertices{.path = current_.paths[index],
+                        .direction = found.ray.direction,
+                        .time = found.ray.time,
+                        .ray_kind = found.ray.kind,
+                        .binding = packed.bindings(found.shape),
+                        .intersection = index};
+    PathPack& paths = vertices.path;
+    interiors_.attenuate(paths.interior, found.hit.distance, wanted, paths.throughput);
+    (wanted && batch_->log != nullptr).for_each([&](uint32_t lane) {
+        vertices.log_entry.set(lane, static_cast<uint32_t>(batch_->log->size()));
+        batch_->log->push_back({paths.slot[lane], found.ray[lane], found.hit.distance[lane],
+                                found.hit.found()[lane] ? found.shape[lane] : Hit::none, paths.throughput[lane]});
+    });
+
+    const Mask counts = wanted && paths.segments >= packed.rules.fewest_segments;
+    const Mask emits = counts && has_any(vertices.binding, PackedScene::emits);
+    const Mask escaped = counts && !found.hit.found() && has_sky;
+    if (any(emits || escaped)) {
+        const SpectrumPack light = emitted_light(packed, *policy_, paths, found, emits, escaped);
+        add_to(batch_->radiance, paths.slot, select(light.is_black(), 0, paths.throughput * light));
+    }
+
+    // Crossing a surface costs no depth.
+    const Mask goes_on =
+        wanted && has_any(vertices.binding, PackedScene::scatters) &&
+        (paths.segments < packed.rules.most_segments || has_any(vertices.binding, PackedScene::may_be_crossed));
+    if (!any(goes_on)) return;
+    const Detail detail{.uv = any(has_any(vertices.binding, PackedScene::needs_uv)),
+                        .tangents = any(has_any(vertices.binding, PackedScene::needs_tangents))};
+    packed.surfaces.describe(found.ray, found.hit, found.shape, goes_on, detail, vertices.surface, vertices.tangents);
+    policy_->shade(*this, vertices, goes_on);
+}
+
+}  // namespace nacre::wavefront

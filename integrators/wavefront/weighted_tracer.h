@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/simd/pack.h"
+#include "integrators/path/path_tracer.h"
+
+namespace nacre::wavefront {
+
+/// A path tracer that samples the lights and the BSDF at each vertex, and runs on the wavefront. A subclass says how
+/// the two strategies are weighed. The light's density counts all of a vertex's light samples.
+class WeightedTracer : public PathTracer {
+public:
+    using PathTracer::PathTracer;
+
+    /// The BSDF's density is 0 for a light that no scattered ray can hit.
+    virtual Floats light_sample_weight(Floats light_pdf, Floats bsdf_pdf) const = 0;
+    virtual Floats bsdf_sample_weight(Floats bsdf_pdf, Floats light_pdf) const = 0;
+
+    std::unique_ptr<Worker> make_worker(const Scene& scene) const final;
+    std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& identity) const final;
+
+    /// Only a program that runs this integrator in a Wave of its own comes here.
+    bool step(PathVertex& vertex) const final;
+};
+
+}  // namespace nacre::wavefront
