@@ -17,7 +17,9 @@ int main(int argc, char** argv) try {
     if (is_wanted("scaling")) scaling(files);
     if (is_wanted("bsdfs")) bsdfs(files);
     if (is_wanted("checkpoints")) checkpoints();
-    if (!ran) fmt::print(stderr, "usage: ./dev bench [rays [SCENE...] | scaling [SCENE] | bsdfs [MEASURED_FILE...] | checkpoints]\n");
+    if (!ran)
+        fmt::print(stderr,
+                   "usage: ./dev bench [rays [SCENE...] | scaling [SCENE] | bsdfs [MEASURED_FILE...] | checkpoints]\n");
     return ran ? 0 : 2;
 } catch (const std::exception& error) {
     fmt::print(stderr, "{}\n", error.what());

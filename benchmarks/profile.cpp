@@ -55,7 +55,8 @@ Profile profile(int threads, const std::function<void()>& work) {
         const std::string_view library = place.dli_fname;
         const bool yields = place.dli_sname != nullptr && std::string_view(place.dli_sname).ends_with("sched_yield");
         if (library.find("libembree") != std::string_view::npos) result.in_embree += awake / static_cast<double>(count);
-        if (library.find("libtbb.") != std::string_view::npos || yields) result.idle += awake / static_cast<double>(count);
+        if (library.find("libtbb.") != std::string_view::npos || yields)
+            result.idle += awake / static_cast<double>(count);
     }
     return result;
 }

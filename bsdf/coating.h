@@ -21,7 +21,7 @@ public:
     struct Split {
         Spectrum reflected;
         Spectrum transmitted;
-        /// With which to sample the reflection.
+        /// The reflection is sampled with this chance.
         float reflect_chance;
     };
 

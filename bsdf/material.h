@@ -21,7 +21,7 @@ public:
         return is_constant_ ? *typical_ : build(surface, arena);
     }
 
-    /// As Texture::prefetch, for `at`.
+    /// Does for `at` what Texture::prefetch does.
     virtual void prefetch(const Surface& /*surface*/) const {}
 
     /// The local frame that `at`'s result works in.
@@ -30,7 +30,7 @@ public:
                                 : Frame::around(surface.shading_normal);
     }
 
-    /// With every texture replaced by its mean. It has every lobe that the material has anywhere.
+    /// Every texture is replaced by its mean. It has every lobe that the material has anywhere.
     const Bsdf& typical() const { return *typical_; }
     bool is_constant() const { return is_constant_; }
     /// Whether any of its layers glows.

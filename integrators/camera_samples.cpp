@@ -1,5 +1,8 @@
 #include "integrators/camera_samples.h"
 
+#include "core/camera/packed_camera.h"
+#include "core/simd/rows.h"
+
 namespace nacre {
 
 namespace {
@@ -18,6 +21,19 @@ void skip_back_faces(const Accelerator& geometry, Ray& ray, float reach) {
         ray.origin = surface.origin_towards(ray.direction);
         ray.reach -= hit.distance;
         reach -= hit.distance;
+    }
+}
+
+/// Each point holds a position on the film, and then a sample of the lens.
+void make_rays(const Camera& camera, std::span<const Sample4> points, std::span<Ray> rays) {
+    const auto* packed = dynamic_cast<const PackedCamera*>(&camera);
+    for (size_t i = 0; i < rays.size() && packed == nullptr; ++i)
+        rays[i] = camera.ray(points[i].pair, {points[i].third, points[i].fourth});
+    for (size_t first = 0; first < rays.size() && packed != nullptr; first += pack_size) {
+        const Uints index = indices_from(first, rays.size());
+        const auto [x, y, third, fourth] = gather_quads([&](uint32_t lane) { return quad_at(&points[index[lane]]); });
+        const RayPack made = packed->rays({x, y}, {third, fourth});
+        lanes_before(first, rays.size()).for_each([&](uint32_t lane) { rays[first + lane] = made[lane]; });
     }
 }
 
@@ -53,11 +69,11 @@ void CameraSamples::generate(const Scene& scene, std::span<const PixelSamples> p
         for (size_t i = first; i < first + block.count; ++i) {
             const auto [offset, weight] = film.filter().sample(numbers_[i].pair);
             const Vec2 pixel = ids[i].index == 0 && film.filter().centres_first_sample() ? centre : centre + offset;
-            rays[i] =
-                camera.ray({pixel.x * pixel_size.x, pixel.y * pixel_size.y}, {numbers_[i].third, numbers_[i].fourth});
+            numbers_[i].pair = {pixel.x * pixel_size.x, pixel.y * pixel_size.y};
             weights[i] = weight;
         }
     });
+    make_rays(camera, numbers_, rays);
     if (!scene.moves() && !camera.culls()) return;
 
     if (scene.moves()) camera.sampler().draw(ids, 1, numbers_);

@@ -13,13 +13,13 @@ struct LoggedVertex {
     /// Its camera sample's place in the batch.
     uint32_t slot;
     Ray ray;
-    /// Along the ray.
+    /// It is measured along the ray.
     float distance;
     /// The shape's number in the scene; Hit::none where the ray left it.
     uint32_t shape;
-    /// On arrival.
+    /// The path arrives with this.
     Spectrum throughput;
-    /// By which the path went on, and with what density; for a delta lobe, with what chance.
+    /// The path went on by this lobe and with this density, which for a delta lobe is a chance.
     Lobe lobe = Lobe::none;
     float pdf = 0;
 };

@@ -31,9 +31,9 @@ public:
     Sample4 draw() { return batch_.sampler.draw_one(batch_.ids[slot_], next_set_++); }
     Rng& rng() { return rng_; }
 
-    /// Of the camera ray.
+    /// Gives the interior of the camera ray.
     Interior first_interior() const { return scene_.nesting().at_camera(batch_.rays[slot_]); }
-    /// Of a ray that leaves the arrival's surface.
+    /// Gives the interior of a ray that leaves the arrival's surface.
     Interior interior_towards(const Arrival& from, const Vec3& direction) const {
         return scene_.nesting().beyond(from.interior, from.surface, from.ray.direction, direction);
     }

@@ -64,7 +64,7 @@ public:
     virtual bool splats() const { return false; }
 };
 
-/// For an integrator whose workers share nothing.
+/// It serves an integrator whose workers share nothing.
 class PlainSession : public Session {
 public:
     PlainSession(const Integrator& integrator, const Scene& scene) : integrator_(integrator), scene_(scene) {}

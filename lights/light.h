@@ -12,9 +12,9 @@ namespace nacre {
 
 /// Light that would arrive at a point if nothing were in the way.
 struct LightSample {
-    /// Towards the light.
+    /// It points to the light.
     Vec3 direction;
-    /// Per unit solid angle; 1 for a delta light.
+    /// The density is per unit solid angle, and 1 for a delta light.
     float pdf = 1;
     /// For a delta light, the irradiance on a surface that faces it.
     Spectrum radiance;
@@ -67,7 +67,7 @@ public:
     /// For a ray that leaves along `direction`; `surface` is where it starts, on a light that has one.
     virtual EmissionPdf emission_pdf(const Surface* surface, const Vec3& direction, const Bounds& world) const = 0;
 
-    /// With which `sample` gives, from a point on one of its emitted rays, the start of that ray.
+    /// Gives the density with which `sample`, from a point on one of its emitted rays, picks that ray's start.
     virtual float pdf_from(const Vec3& /*from*/, const EmittedRay& /*emitted*/) const { return 1; }
 
     /// How densely its emitted rays pass a point at this distance: per unit of area across them, and per unit of solid

@@ -14,7 +14,7 @@ class LightTree {
 public:
     struct Item {
         LightBounds bounds;
-        /// Above 0.
+        /// It must be above 0.
         float power;
     };
 
@@ -69,7 +69,7 @@ private:
         std::array<Lanes, 3> centre{};
         std::array<Lanes, 3> axis{};
         Lanes radius{};
-        /// From the axis to the rim, on the unit sphere.
+        /// This is the distance from the axis to the rim, on the unit sphere.
         Lanes cone_chord{};
         /// 0 in a spare lane.
         Lanes power{};

@@ -142,12 +142,12 @@ private:
         return !is_textured && model_.root->find(one.name) == nullptr && model_.root->find(one.default_text) == nullptr;
     }
 
-    /// As alpha_u refines alpha.
+    /// Tells whether one parameter refines another, as alpha_u refines alpha.
     bool stands_in(const ParameterSummary& one) const {
         return std::ranges::count(parameters_, one.default_text, &ParameterSummary::name) > 0;
     }
 
-    /// As a default of 0 turns the Fresnel term off.
+    /// Tells whether the default turns something off, as 0 does the Fresnel term.
     static bool is_off(const ParameterSummary& one) { return one.default_text == "0" || one.default_text.empty(); }
 
     /// Adds what is off by default, and what refines another parameter, if that is clearly better.

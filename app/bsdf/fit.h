@@ -13,7 +13,7 @@ struct FitRequest {
     Loss loss = Loss::log;
     /// Adds a Lambert lobe, whose colour is fitted too.
     bool diffuse = false;
-    /// By default, those that pay for themselves.
+    /// By default it frees those that pay for themselves.
     std::vector<std::string> free;
 };
 

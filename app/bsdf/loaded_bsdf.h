@@ -23,7 +23,7 @@ public:
     const SceneDescription& description() const { return description_; }
     const Node& node() const { return *description_.root; }
     const Material& material() const { return material_; }
-    /// With every texture replaced by its mean.
+    /// Every texture is replaced by its mean.
     const Bsdf& bsdf() const { return material_.typical(); }
 
 private:

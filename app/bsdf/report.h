@@ -14,7 +14,7 @@ struct ReportRequest {
     /// KEY=A..B, or empty.
     std::string sweep;
     std::filesystem::path folder;
-    /// Of the material balls.
+    /// The material balls take this many.
     uint32_t samples = 64;
 };
 

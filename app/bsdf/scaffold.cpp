@@ -105,8 +105,7 @@ std::string write_new_plugin(std::filesystem::path folder) {
 
     make_folder(folder);
     write_file(folder / (name + ".cpp"), fmt::format(source, name));
-    write_file(folder / "CMakeLists.txt",
-               fmt::format(project, name, compiler_path(), install_prefix().string()));
+    write_file(folder / "CMakeLists.txt", fmt::format(project, name, compiler_path(), install_prefix().string()));
     write_file(folder / "scene.xml", material_ball_scene(name));
     const std::string steps = fmt::format(commands, name);
     write_file(

@@ -12,7 +12,7 @@ namespace {
 /// If so, that comes before the --max-depth of the whole comparison.
 bool sets_depth(const std::string& integrator) { return integrator.find(":max_depth") != std::string::npos; }
 
-/// From 'LABEL=OPTIONS'. The options add to those of the command.
+/// Reads 'LABEL=OPTIONS'. The options add to those of the command.
 Comparison::Variant variant_from(const std::string& text, const SceneOptions& base) {
     const SourcePosition where{"--variant '" + text + "'"};
     const auto [label, options] = split_assignment(text, where);

@@ -105,7 +105,8 @@ void add_scene_edits(CLI::App& command, SceneOptions& scene) {
     add("--max-depth", scene.max_depth, "N", "path segments: 1 shows emitters, 2 is direct light, -1 no limit");
     add("--sampler", scene.sampler, "NAME", "sobol, stratified or independent");
     add("--seed", scene.seed, "N", "picks one of many independent renders");
-    add("--bvh", scene.bvh, "KIND", "quality, fast or compact; by default the scene's size decides");
+    add("--bvh", scene.bvh, "KIND",
+        "quality and fast, which are alike, or compact; by default the scene's size decides");
 
     add("--set", scene.sets, "ID.PARAM=VALUE", "any parameter of a node that has an id");
     command

@@ -11,7 +11,7 @@ namespace nacre {
 struct Verdict {
     struct Region {
         Window window;
-        /// As a share of the reference, in the channel that differs most surely.
+        /// This is a share of the reference, in the channel that differs most surely.
         double difference;
         /// The difference over the largest that noise explains, so that beyond 1, either way, it is significant.
         double excess;
@@ -21,7 +21,7 @@ struct Verdict {
     std::optional<bool> biased;
     /// The smallest error, as a share of the whole picture, that would probably have been found.
     double detectable = 0;
-    /// From the whole picture down to the finest grid.
+    /// They run from the whole picture down to the finest grid.
     std::vector<Region> regions;
     size_t worst = 0;
 

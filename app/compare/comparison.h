@@ -16,7 +16,7 @@ struct Comparison {
     /// What the reference shows. Its integrator is the reference's.
     SceneOptions scene;
     std::vector<Variant> variants;
-    /// Of each run: its seconds or its samples.
+    /// Each run gets these seconds or these samples.
     Budget budget;
     uint32_t runs = 4;
     /// Without one, a reference is rendered.

@@ -21,7 +21,7 @@ public:
     /// A moment at which all the runs had the same sample count.
     struct Moment {
         double samples;
-        /// Of one run.
+        /// One run has taken this long.
         double seconds;
         double relative_mse;
     };
@@ -44,7 +44,7 @@ public:
 
     /// Takes one run to this count, with the threads of the caller's arena. Returns false if it was stopped.
     bool advance(size_t run, uint32_t samples);
-    /// From any thread.
+    /// Any thread may call it.
     void stop();
 
     /// Throws an OutputError.

@@ -10,7 +10,7 @@ namespace nacre {
 /// What independent renders of one picture say together.
 struct Ensemble {
     Picture mean;
-    /// Of the mean. Black where it is unknown.
+    /// This is the variance of the mean. It is black where it is unknown.
     Picture variance;
     int runs = 1;
     /// How many times the variance of a region's sum is that of its pixels together; at least 1. Pixels that share

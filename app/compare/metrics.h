@@ -9,7 +9,7 @@ namespace nacre {
 
 /// Means over pixels and channels.
 struct Errors {
-    /// Of (value - reference)^2 / (reference^2 + 0.01).
+    /// This is the mean of (value - reference)^2 / (reference^2 + 0.01).
     double relative_mse = 0;
     double mse = 0;
     double absolute = 0;

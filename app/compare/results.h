@@ -15,7 +15,7 @@ struct Results {
     Ensemble reference;
     std::vector<Standing> standings;
 
-    /// For a terminal.
+    /// Lays them out for a terminal.
     std::string table() const;
 
     /// The EXR of each standing, without its folder.

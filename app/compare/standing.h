@@ -26,7 +26,7 @@ struct Standing {
     /// Of the logarithm of the relative MSE against that of the samples, and of the time; NaN with too few points.
     double slope_by_samples;
     double slope_by_time;
-    /// Of the first run.
+    /// This is the first run's.
     Picture picture;
     Picture flip;
 };

@@ -10,7 +10,7 @@
 namespace nacre {
 
 struct ProbeRequest {
-    /// In the whole picture, from the top left.
+    /// The pixel is counted in the whole picture, from the top left.
     int x = 0;
     int y = 0;
     uint32_t first_sample = 0;

@@ -3,8 +3,8 @@
 #include "app/job/plugin_parts.h"
 #include "app/plugins.h"
 #include "core/scene/coercion.h"
-#include "io/scene_file.h"
 #include "core/scene/registry.h"
+#include "io/scene_file.h"
 
 namespace nacre {
 namespace {

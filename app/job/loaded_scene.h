@@ -16,7 +16,7 @@ SceneDescription read_description(const SceneOptions& options, Diagnostics& diag
 class LoadedScene {
 public:
     LoadedScene(const SceneOptions& options, Diagnostics& diagnostics);
-    /// Of a scene made in code. The options' file and defines are not used.
+    /// Takes a scene made in code. The options' file and defines are not used.
     LoadedScene(SceneDescription description, const SceneOptions& options, Diagnostics& diagnostics);
 
     const SceneDescription& description() const { return description_; }
@@ -29,12 +29,12 @@ public:
     /// Makes further objects for this scene, such as another integrator.
     Builder& builder() { return builder_; }
 
-    /// For 8-bit images, as --tonemap spells it; may be empty.
+    /// Gives the tone map for 8-bit images, as --tonemap spells it. It may be empty.
     std::string tone_map() const {
         return std::string(integrator_.tone_map().empty() ? scene_.camera().film().tone_map() : integrator_.tone_map());
     }
 
-    /// Of the description, the files read and the outside plugins.
+    /// It covers the description, the files read and the outside plugins.
     Fingerprint fingerprint() const;
     /// The same, were this the integrator.
     Fingerprint fingerprint_with(const NodePtr& integrator) const;

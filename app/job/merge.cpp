@@ -21,7 +21,7 @@ struct Part {
     RenderJob job;
 };
 
-/// As in "1, 4 to 7".
+/// Writes them as in "1, 4 to 7".
 std::string list_of(const std::vector<uint32_t>& numbers) {
     std::vector<std::string> runs;
     for (size_t first = 0, last = 0; first < numbers.size(); first = ++last) {

@@ -36,7 +36,7 @@ struct RenderJob {
     std::optional<double> checkpoint_every;
 
     // These belong to one run.
-    /// By default beside the first output.
+    /// By default it lies beside the first output.
     std::filesystem::path checkpoint;
     bool keeps_checkpoint = true;
     Start start = Start::refuse_unfinished;

@@ -10,7 +10,7 @@ namespace nacre {
 
 /// How a render is going.
 struct Progress {
-    /// Over all of its runs.
+    /// The time counts over all of its runs.
     double seconds;
     /// Empty until a whole pass has been timed.
     std::optional<double> seconds_left;
@@ -18,7 +18,7 @@ struct Progress {
     std::optional<double> noise;
     uint64_t rays;
 
-    /// From 0 to 1.
+    /// The share runs from 0 to 1.
     double share() const { return seconds_left && seconds > 0 ? seconds / (seconds + *seconds_left) : 0; }
     std::string text() const;
 };
@@ -43,7 +43,7 @@ public:
     const Film& film() const { return film_; }
     const Renderer& renderer() const { return renderer_; }
     Progress progress() const;
-    /// For a checkpoint taken now.
+    /// Gives the header of a checkpoint taken now.
     CheckpointHeader header() const;
 
 private:

@@ -18,7 +18,7 @@ struct Submission {
     uint32_t shards = 1;
     /// The nacre that the nodes run.
     std::filesystem::path program;
-    /// For both jobs.
+    /// Both jobs get these.
     std::vector<std::string> sbatch_options;
 };
 

@@ -14,7 +14,7 @@ namespace {
 constexpr int shades = 80;
 constexpr int decades = 5;
 
-/// From black through purple and orange to cream, growing steadily lighter.
+/// The colours run from black through purple and orange to cream, growing steadily lighter.
 std::string colour_of(int shade) {
     constexpr std::array<Vec3, 5> stops{{{0, 0, 4}, {81, 18, 124}, {183, 55, 121}, {252, 137, 97}, {252, 253, 191}}};
     const float place = static_cast<float>(shade) * (stops.size() - 1) / shades;

@@ -10,7 +10,7 @@ struct HeatMap {
     std::string title;
     std::string x_label;
     std::string y_label;
-    /// Of both axes.
+    /// Both axes have this range.
     double lowest;
     double highest;
     /// `side` x `side`, in rows from the lowest y. A NaN is left blank.

@@ -10,7 +10,7 @@
 
 namespace nacre {
 
-/// For an element or an attribute of HTML or SVG.
+/// The result is safe in an element or an attribute of HTML or SVG.
 std::string escape_markup(std::string_view text);
 
 /// Quoted, and with an apostrophe before what a spreadsheet would take for a formula.

@@ -13,7 +13,7 @@ constexpr double right = width - 16;
 constexpr double top = 12;
 constexpr double bottom = 292;
 
-/// From values to a share of an axis that ends on round numbers.
+/// Maps values to a share of an axis that ends on round numbers.
 class Scale {
 public:
     Scale(const Plot& plot, size_t coordinate) : is_logarithmic_(plot.axes == Plot::Axes::logarithmic) {

@@ -20,7 +20,7 @@ public:
     /// Made on first use.
     static const HtsgTables& get();
 
-    /// Of a = tau / (2 sigma0 tan theta).
+    /// It takes a = tau / (2 sigma0 tan theta).
     Shadowing shadowing(float a) const;
     /// (sigma / sigma0)^2 = 1 / (1 + x^2), where x exp(x^2 / 2) = c.
     float visible_variance(float c) const;
@@ -38,9 +38,9 @@ private:
 
     HtsgTables();
 
-    /// Over a / (1 + a).
+    /// The nodes are even in a / (1 + a).
     std::array<Shadowing, nodes + 1> shadowing_{};
-    /// Over the root of ln(1 + c^2), up to 6.
+    /// The nodes are even in the root of ln(1 + c^2), up to 6.
     std::array<float, nodes + 1> variance_{};
     /// ln(T / g).
     std::vector<float> series_;

@@ -36,7 +36,7 @@ public:
 
     Spectrum colour(const Surface& surface) const { return max(radiance_.colour(surface), 0); }
     bool is_constant() const { return radiance_.is_constant(); }
-    /// With the texture's mean.
+    /// It has the texture's mean.
     const Edf& typical() const { return typical_; }
 
 private:

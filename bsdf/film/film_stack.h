@@ -11,7 +11,7 @@ namespace nacre {
 class FilmStack {
 public:
     struct Film {
-        /// In nanometres.
+        /// The unit is the nanometre.
         float thickness;
         float eta;
         float k;

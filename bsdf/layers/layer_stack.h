@@ -32,7 +32,7 @@ public:
     Walker enter(const Vec3& wo) const { return {wo.z > 0 ? 0 : size() - 1, wo}; }
     const Bsdf& interface(int level) const { return *levels_[level].interface; }
 
-    /// Of the medium on the side of an interface that `w` points to.
+    /// Gives the index of the medium on the side of an interface that `w` points to.
     float index(int level, const Vec3& w) const { return index_under(w.z > 0 ? level - 1 : level); }
 
     BsdfContext context(int level, Transport transport) const {
@@ -81,7 +81,7 @@ Spectrum estimate_value(const LayerStack& stack, const Vec3& wo, const Vec3& wi,
 /// A guess at the density with which a walk from wo leaves along wi. It is positive, and has no noise.
 float approximate_pdf(const LayerStack& stack, const Vec3& wo, const Vec3& wi, Transport transport);
 
-/// Of roulette, for a walk that follows one branch.
+/// Roulette has this threshold in a walk that follows one branch.
 inline constexpr float walk_threshold = 0.25f;
 
 inline BsdfRandom random_for_walk(Rng& rng) {

@@ -13,9 +13,9 @@ class LayeredBsdf final : public Bsdf {
 public:
     struct Level {
         const Bsdf* interface;
-        /// Of the medium under it, straight across.
+        /// This is measured straight across the medium under it.
         Spectrum optical_depth;
-        /// Of that medium; 0 where it is the one above the stack. The constructor fills it in.
+        /// This is that medium's index, or 0 where it is the one above the stack. The constructor fills it in.
         float index = 0;
     };
 

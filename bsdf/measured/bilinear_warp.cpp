@@ -16,7 +16,7 @@ Place place_of(float coordinate, int nodes) {
     return {cell, position - static_cast<float>(cell)};
 }
 
-/// Of a density that runs linearly from `from` to `to` across a cell, up to `within`.
+/// Integrates a density that runs linearly from `from` to `to` across a cell, up to `within`.
 float integral(float from, float to, float within) { return within * (from + within * (to - from) / 2); }
 
 /// Its inverse.

@@ -33,7 +33,7 @@ private:
     float marginal(const SliceBlend& blend, int row) const;
 
     RglData::Grids density_;
-    /// At each node, the density's integral along its row, with a cell as the unit of length.
+    /// Each node has the density's integral along its row, with a cell as the unit of length.
     std::vector<float> along_rows_;
     /// At each row, the share of the slice that lies before it.
     std::vector<float> marginals_;

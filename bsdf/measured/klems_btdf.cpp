@@ -73,9 +73,9 @@ private:
     }
 
     KlemsData data_;
-    /// Of one hemisphere.
+    /// They cover one hemisphere.
     std::vector<Patch> patches_;
-    /// By transport, and by the patch of wo.
+    /// These are indexed by transport, and by the patch of wo.
     std::array<std::vector<Distribution>, 2> by_flux_;
 };
 

@@ -63,7 +63,7 @@ private:
     }
 
     std::vector<Spectrum> values_;
-    /// At the rings' edges.
+    /// These are taken at the rings' edges.
     std::array<float, rings + 1> sin_squared_{};
     Distribution highlight_;
     float highlight_chance_;

@@ -10,7 +10,7 @@ namespace nacre {
 class FacetLoss {
 public:
     FacetLoss(const Facets& facets, bool is_isotropic);
-    /// Between two isotropic tables.
+    /// Interpolates between two isotropic tables.
     FacetLoss(const FacetLoss& from, const FacetLoss& to, float share);
 
     float operator()(const Vec3& w) const;

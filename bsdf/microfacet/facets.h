@@ -11,7 +11,7 @@ public:
     struct Terms {
         /// The density of normals D, times the share G that both directions see.
         float visible_density = 0;
-        /// With which `sample_normal` draws h.
+        /// `sample_normal` draws h with this density.
         float normal_pdf = 0;
     };
 

@@ -21,13 +21,13 @@ Real interpolate_by_cosine(Real cosine, NodeAt node_at) {
 struct CoatTransmittance {
     static constexpr size_t nodes = 64;
 
-    /// From outside, at the cosines j / 63.
+    /// This is the share that enters from outside, at the cosines j / 63.
     std::array<float, nodes> by_cosine{};
     /// The share of diffuse light that the boundary reflects back in.
     float internal_reflectance = 0;
 
     CoatTransmittance() = default;
-    /// By quadrature over the facets, on a grid of `resolution` squared points.
+    /// Integrates over the facets, on a grid of `resolution` squared points.
     CoatTransmittance(const Facets& facets, float eta, int resolution);
 
     float operator()(float cosine) const {

@@ -12,7 +12,7 @@ struct Metal {
     Spectrum k;
 };
 
-/// By Mitsuba's name for it, in any letter case. Throws an InputError with the nearest name.
+/// Takes Mitsuba's name for it, in any letter case. Throws an InputError with the nearest name.
 const Metal& find_metal(std::string_view name);
 
 }  // namespace nacre

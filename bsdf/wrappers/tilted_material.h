@@ -36,7 +36,7 @@ protected:
     TiltedBsdf::Options options() const { return options_; }
 
 private:
-    /// In the surface's local frame, with any length.
+    /// The normal is in the surface's local frame, and may have any length.
     virtual Vec3 normal(const Surface& surface) const = 0;
 
     const Bsdf& build(const Surface& surface, Arena& arena) const final {

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "core/camera/camera.h"
+#include "core/camera/packed_camera.h"
 #include "core/sampling/warp.h"
 #include "core/scene/registration.h"
 #include "core/text/words.h"
@@ -64,7 +65,7 @@ double half_width(const PinholeSettings& settings, double aspect) {
     return std::tan(radians(settings.fov) / 2) / lengths[static_cast<size_t>(settings.fov_axis)];
 }
 
-class Perspective final : public Camera {
+class Perspective final : public Camera, public PackedCamera {
 public:
     Perspective(const PinholeSettings& settings, Builder& builder)
         : Camera(settings, builder),
@@ -80,18 +81,19 @@ public:
     }
 
     Ray ray(Vec2 film, Vec2 lens_sample) const override {
-        const Vec3 lens = lens_point(lens_sample);
-        // Advances by 1 in z, so that multiples of it reach the clipping planes.
-        const Vec3 slope =
-            Vec3{(centre_.x - film.x) * size_.x, (centre_.y - film.y) * size_.y, 1} - lens / focus_distance_;
-        const Vec3 step = to_world_.vector(slope);
-        const float step_length = length(step);
-        return {to_world_.point(lens + slope * near_clip_), step / step_length, (far_clip_ - near_clip_) * step_length,
-                0, RayKind::camera};
+        Ray ray{.kind = RayKind::camera};
+        aim<float>(film, lens_sample, ray);
+        return ray;
+    }
+
+    RayPack rays(const Vec2Pack& film, const Vec2Pack& lens_sample) const override {
+        RayPack rays{.time = 0, .kind = static_cast<uint32_t>(RayKind::camera)};
+        aim<Floats>(film, lens_sample, rays);
+        return rays;
     }
 
     std::optional<Connection> connect(const Vec3& point, Vec2 lens_sample) const override {
-        const Vec3 lens = lens_point(lens_sample);
+        const Vec3 lens = lens_point<float>(lens_sample);
         const Vec3 span = to_local_.vector(point - to_world_.origin) - lens;
         if (span.z <= near_clip_ || span.z > far_clip_) return std::nullopt;
         const Vec3 slope = span / span.z;
@@ -107,15 +109,31 @@ public:
     }
 
 private:
-    Vec3 lens_point(Vec2 u) const {
+    template <class Real>
+    void aim(const generic::Pair<Real>& film, const generic::Pair<Real>& lens_sample, auto& ray) const {
+        const Affine<Real> to_world(to_world_);
+        const Vector3<Real> lens = lens_point<Real>(lens_sample);
+        // The slope advances by 1 in z, so that multiples of it reach the clipping planes.
+        const Vector3<Real> slope = Vector3<Real>{(centre_.x - film.x) * size_.x, (centre_.y - film.y) * size_.y, 1} -
+                                    lens * (1 / focus_distance_);
+        const Vector3<Real> step = to_world.vector(slope);
+        const Real step_length = length(step);
+        ray.origin = to_world.point(lens + slope * near_clip_);
+        ray.direction = step / step_length;
+        ray.reach = (far_clip_ - near_clip_) * step_length;
+    }
+
+    template <class Real>
+    Vector3<Real> lens_point(const generic::Pair<Real>& u) const {
         if (aperture_radius_ == 0) return {};
-        const auto [x, y] = (is_square_ ? u * 2 - Vec2{1, 1} : sample_disk(u)) * aperture_radius_;
+        const auto [x, y] =
+            (is_square_ ? u * 2 - generic::Pair<Real>{1, 1} : generic::sample_disk<Real>(u)) * aperture_radius_;
         return {x, y, 0};
     }
 
     /// The film position that looks straight ahead.
     Vec2 centre_;
-    /// Of the picture at a distance of 1.
+    /// The picture has this size at a distance of 1.
     Vec2 size_;
     bool is_square_;
     float aperture_radius_;

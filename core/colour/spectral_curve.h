@@ -13,7 +13,7 @@ struct SpectralCurve {
         double value;
     };
 
-    /// In rising order. The curve is linear between them, and zero outside.
+    /// They are in rising order. The curve is linear between them, and zero outside.
     std::vector<Point> points;
     /// The value at every wavelength, where there are no points.
     double uniform = 0;

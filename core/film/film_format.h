@@ -15,7 +15,7 @@ public:
 
     const FilmLayout& layout() const { return layout_; }
     const Filter& filter() const { return filter_; }
-    /// As --tonemap spells it; may be empty.
+    /// It is spelled as --tonemap spells it, and may be empty.
     std::string_view tone_map() const { return tone_map_; }
 
 private:

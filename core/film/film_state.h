@@ -17,7 +17,7 @@ struct FilmState {
         double squares = 0;
         /// The mean when the tile's sample count was last a power of two.
         std::array<float, 3> earlier_mean{};
-        /// Of the valid samples.
+        /// Only valid samples count.
         uint32_t count = 0;
 
         double mean(int channel) const { return count > 0 ? sum[channel] / count : 0; }
@@ -25,7 +25,7 @@ struct FilmState {
     };
 
     struct Tile {
-        /// In each of its pixels.
+        /// Each of its pixels has this many.
         uint32_t samples = 0;
         /// The mean relative variance of its pixels, when the count was last a power of two: see noise.h.
         float variance = 0;
@@ -42,7 +42,7 @@ struct FilmState {
     FilmLayout layout;
     /// The rows of the crop.
     std::vector<Pixel> pixels;
-    /// As `pixels`, or empty until the first splat.
+    /// These are laid out as `pixels` are, and are empty until the first splat.
     std::vector<SplatSum> splats;
     std::vector<Tile> tiles;
     /// What the integrator has learned, in a form of its own.
@@ -56,10 +56,10 @@ struct FilmState {
     double mean_samples() const { return static_cast<double>(total_samples()) / static_cast<double>(pixels.size()); }
     uint64_t invalid_samples() const;
 
-    /// From a SplatSum to its part of a pixel's value.
+    /// This factor turns a SplatSum into its part of a pixel's value.
     double splat_scale() const;
     Picture picture() const;
-    /// Of each pixel's mean luminance, were its samples independent.
+    /// Gives the variance of each pixel's mean luminance, were its samples independent.
     Picture variances() const;
     Picture sample_counts() const;
 

@@ -14,7 +14,7 @@ public:
     static constexpr std::string_view kind = "rfilter";
 
     struct Sample {
-        /// From the pixel's centre, in pixels.
+        /// The offset is from the pixel's centre, in pixels.
         Vec2 offset;
         /// Has a mean of 1, and is exactly 1 unless the filter has negative lobes.
         float weight = 1;

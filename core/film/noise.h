@@ -19,9 +19,9 @@ inline constexpr double noise_floor = 0.01;
 /// Splats count with `splat_scale`, or not at all where that is 0.
 void measure_noise(FilmState& film, size_t tile, double splat_scale);
 
-/// Of one tile; empty before its second sample.
+/// Gives one tile's noise, which is empty before its second sample.
 std::optional<double> noise_of(const FilmState::Tile& tile);
-/// Of a whole picture.
+/// Gives the noise of a whole picture.
 std::optional<double> noise_of(const FilmLayout& layout, std::span<const FilmState::Tile> tiles);
 
 /// The count at which the tile is expected to be down to this noise. No tile is trusted with fewer than 32.

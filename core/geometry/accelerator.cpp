@@ -164,9 +164,9 @@ void Accelerator::intersect(std::span<const Ray> rays, std::span<Hit> hits, bool
     for (size_t i = 0; i < rays.size(); ++i) embree_->quadrics->intersect(rays[i], hits[i]);
 }
 
-void Accelerator::intersect(std::span<const RayPack> rays, size_t count, std::span<HitPack> hits, bool coherent) const {
-    static const bool experiment = getenv("COH") != nullptr;
-    embree_->with_packets([&](auto packets) { packets.intersect(rays, count, hits, coherent && experiment); });
+void Accelerator::intersect(std::span<const RayPack> rays, size_t count, std::span<HitPack> hits,
+                            bool /*coherent*/) const {
+    embree_->with_packets([&](auto packets) { packets.intersect(rays, count, hits, false); });
     for (size_t i = 0; i * pack_size < count; ++i) embree_->quadrics->intersect(rays[i], hits[i]);
 }
 

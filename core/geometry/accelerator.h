@@ -83,7 +83,7 @@ public:
         }
     }
 
-    /// Never `by_size`.
+    /// It is never `by_size`.
     BvhKind kind() const { return kind_; }
     std::span<const Item> items() const { return contents_.items; }
     const Contents& contents() const { return contents_; }

@@ -19,7 +19,7 @@ struct BoxTree {
     /// The root comes first. Empty for no boxes.
     std::vector<Node> nodes;
 
-    /// By Embree's surface-area heuristic, down to `depth` levels under the root.
+    /// Builds it by Embree's surface-area heuristic, down to `depth` levels under the root.
     static BoxTree over(std::span<const Bounds> boxes, int depth);
 };
 

@@ -36,6 +36,10 @@ CoincidentShapes::CoincidentShapes(RTCScene scene, std::span<const Accelerator::
                                    std::span<ShapeData> shapes, std::span<const uint32_t> outside_tree)
     : scene_(scene), items_(items), shapes_(shapes), outside_tree_(outside_tree) {
     if (shapes.size() < 2) return;
+    for (const ShapeData& data : shapes) {
+        const auto* mesh = dynamic_cast<const TriangleMesh*>(data.shape);
+        meshes_.push_back(mesh != nullptr ? &mesh->data() : nullptr);
+    }
     RTCBounds tree{};
     rtcGetSceneBounds(scene, &tree);
     Bounds all{{tree.lower_x, tree.lower_y, tree.lower_z}, {tree.upper_x, tree.upper_y, tree.upper_z}};
@@ -89,12 +93,13 @@ std::optional<Surface> CoincidentShapes::surface_at(const Surface& point, uint32
     const Shape& other = *shapes_[shape].shape;
     const Ray ray{point.position + point.normal * search_radius_, -point.normal};
     Hit hit{.primitive = primitive};
-    if (const auto* mesh = dynamic_cast<const TriangleMesh*>(&other)) {
-        const auto weights = weights_within(mesh->data(), primitive, point.position);
+    if (const MeshData* mesh = meshes_[shape]) {
+        const auto weights = weights_within(*mesh, primitive, point.position);
         if (!weights) return std::nullopt;
         hit.barycentric = *weights;
     } else {
-        hit.distance = dynamic_cast<const Quadric&>(other).intersect(ray.origin, ray.direction, 2 * search_radius_);
+        // NOLINTNEXTLINE(*-static-cast-downcast)
+        hit.distance = static_cast<const Quadric&>(other).intersect(ray.origin, ray.direction, 2 * search_radius_);
         if (hit.distance == infinity) return std::nullopt;
     }
     Surface surface;
@@ -124,6 +129,16 @@ void CoincidentShapes::for_each_at(const Surface& point, uint32_t own, Visit vis
     rtcPointQuery(scene_, &query, &context, on_part, &try_part);
 }
 
+bool CoincidentShapes::is_solid_behind(const Surface& point, uint32_t shape) const {
+    const auto [x, y, z] = point.position - point.normal * search_radius_;
+    RTCRayHit query{{x, y, z, 0, -point.normal.x, -point.normal.y, -point.normal.z, 0, infinity, ~0u,
+                     static_cast<unsigned>(RayKind::bounce), 0},
+                    {}};
+    query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
+    intersect(rtcIntersect1, scene_, &query, false);
+    return query.hit.geomID == shape && query.hit.instID[0] == RTC_INVALID_GEOMETRY_ID;
+}
+
 /// Finds the shapes that coincide with one at any of some points spread over it. One point that they share is enough,
 /// and either may find the other.
 std::vector<uint32_t> CoincidentShapes::probe(uint32_t shape) const {
@@ -135,7 +150,15 @@ std::vector<uint32_t> CoincidentShapes::probe(uint32_t shape) const {
         Surface point;
         shapes_[shape].shape->sample_area(static_cast<uint32_t>(uint64_t{i} * parts / probes), rng.uniform_2d(), {},
                                           point);
-        for_each_at(point, shape, [&](uint32_t other, const Surface&) { found.insert(other); });
+        for_each_at(point, shape, [&](uint32_t other, const Surface& surface) {
+            if (found.contains(other)) return;
+            // Where a solid stands on a floor, the solid covers the contact. Holes would only slow the floor's rays.
+            const bool is_contact = items_[shape].precedence == Accelerator::Precedence::opaque &&
+                                    items_[other].precedence == Accelerator::Precedence::opaque &&
+                                    dot(point.normal, surface.normal) < 0 &&
+                                    (is_solid_behind(point, shape) || is_solid_behind(surface, other));
+            if (!is_contact) found.insert(other);
+        });
     }
     return {found.begin(), found.end()};
 }

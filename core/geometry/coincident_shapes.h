@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/geometry/embree_geometry.h"
+#include "core/geometry/mesh_data.h"
 
 namespace nacre::embree {
 
@@ -22,6 +23,7 @@ private:
     template <class Visit>
     void for_each_at(const Surface& point, uint32_t own, Visit visit) const;
     std::optional<Surface> surface_at(const Surface& point, uint32_t shape, uint32_t primitive) const;
+    bool is_solid_behind(const Surface& point, uint32_t shape) const;
     std::vector<uint32_t> probe(uint32_t shape) const;
 
     bool outranks(uint32_t shape, uint32_t other) const;
@@ -32,6 +34,8 @@ private:
     std::span<const Accelerator::Item> items_;
     std::span<ShapeData> shapes_;
     std::span<const uint32_t> outside_tree_;
+    /// A quadric has null here.
+    std::vector<const MeshData*> meshes_;
     /// No two surfaces that coincide are further apart than this.
     float search_radius_ = 0;
     /// Only the shapes that coincide with another have these.

@@ -26,7 +26,7 @@ public:
     /// the rotation takes the shorter way. Before the first and after the last, it rests.
     static std::optional<Motion> of(const Node& node, Shutter shutter, Builder& builder);
 
-    /// At even times from 0 to 1. Between them the matrix is interpolated, as Embree does it.
+    /// The steps lie at even times from 0 to 1. Between them the matrix is interpolated, as Embree does it.
     const std::vector<Affine<float>>& steps() const { return steps_; }
     Affine<float> at(float time) const;
 

@@ -35,7 +35,7 @@ struct Hit {
     static constexpr uint32_t none = ~0u;
 
     float distance = infinity;
-    /// On a triangle, the weights of its second and third corners.
+    /// On a triangle, these are the weights of its second and third corners.
     Vec2 barycentric;
     uint32_t primitive = 0;
     /// Counts within the instanced group, if there is one.

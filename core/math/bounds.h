@@ -16,7 +16,7 @@ struct Bounds {
 
     bool empty() const { return !(lower.x <= upper.x); }
     Vec3 centre() const { return empty() ? Vec3{} : (lower + upper) * 0.5f; }
-    /// Of the sphere about `centre` that holds the box.
+    /// The sphere about `centre` with this radius holds the box.
     float radius() const { return empty() ? 0 : length(upper - lower) / 2; }
 };
 

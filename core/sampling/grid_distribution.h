@@ -14,7 +14,7 @@ namespace nacre {
 class GridDistribution {
 public:
     struct Pick {
-        /// In cells.
+        /// The unit is a cell.
         Vec2 point;
         /// Of the cell that it is in.
         float probability;
@@ -39,7 +39,7 @@ private:
     int blocks_across_ = 0;
     Distribution rows_;
     std::vector<Distribution> columns_;
-    /// For each block, its place in `uneven_`, or -1.
+    /// Each block has its place in `uneven_` here, or -1.
     std::vector<int> table_of_;
     std::vector<Distribution> uneven_;
 };

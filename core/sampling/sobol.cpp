@@ -152,7 +152,16 @@ public:
     void draw(std::span<const SampleId> ids, uint32_t set, std::span<Sample4> samples) const override {
         using Integers = int32_t __attribute__((vector_size(16)));
         using Fractions = float __attribute__((vector_size(16)));
-        for (size_t i = 0; i < ids.size(); ++i) {
+        size_t i = 0;
+        for (; i + pack_size <= ids.size(); i += pack_size) {
+            const auto [pair, third, fourth] =
+                draw_pack({Uints::generate([&](uint32_t lane) { return ids[i + lane].key; }),
+                           Uints::generate([&](uint32_t lane) { return ids[i + lane].index; })},
+                          set);
+            scatter_quads({pair.x, pair.y, third, fourth},
+                          [&](uint32_t lane, Quad numbers) { samples[i + lane] = std::bit_cast<Sample4>(numbers); });
+        }
+        for (; i < ids.size(); ++i) {
             const auto [seed, table, index] = Lookup(ids[i].key, ids[i].index, set);
             const Digits bits = randomize(sets_[table].at(index), spreaders * seed);
             samples[i] = std::bit_cast<Sample4>(__builtin_convertvector(std::bit_cast<Integers>(bits >> 8), Fractions) *

@@ -17,7 +17,7 @@ Vec3d as_vector(const Value& value);
 Transform as_transform(const Value& value);
 std::string as_string(const Value& value);
 
-/// From the 16 numbers of a matrix, or the 9 of its linear part.
+/// Takes the 16 numbers of a matrix, or the 9 of its linear part.
 Transform transform_from_rows(std::span<const double> m);
 
 }  // namespace nacre

@@ -60,7 +60,7 @@ struct Node : std::enable_shared_from_this<Node> {
     /// Nests a new node, and returns it.
     Node& add(std::string child_kind, std::string child_type, std::string name = "");
 
-    /// For messages, as in: bsdf 'diffuse'.
+    /// Names it for messages, as in: bsdf 'diffuse'.
     std::string label() const { return kind + " '" + type + "'"; }
 };
 
@@ -73,7 +73,7 @@ struct SceneDescription {
     NodePtr root = make_node("scene", "scene");
     /// Where files named in the scene are sought, in order.
     std::vector<std::string> folders;
-    /// For each sensor, the images that the scene asks for. Empty in a format that names none.
+    /// The scene asks for these images from each sensor. The list is empty in a format that names none.
     std::vector<std::vector<std::string>> images;
 };
 

@@ -16,7 +16,7 @@ struct MerlData {
     static constexpr int difference_angles = 90;
     static constexpr int azimuths = 180;
 
-    /// In that order, the azimuth changing fastest. The reader gives no negative value.
+    /// They lie in that order, the azimuth changing fastest. The reader gives no negative value.
     std::vector<Spectrum> values;
 };
 
@@ -29,7 +29,7 @@ struct RglData {
         std::vector<float> values;
     };
 
-    /// Of the measured directions, rising.
+    /// These are those of the measured directions, rising.
     std::vector<float> azimuths;
     std::vector<float> polar_angles;
     /// One slice each.
@@ -55,7 +55,7 @@ struct KlemsData {
     };
 
     std::vector<Ring> rings;
-    /// Of one hemisphere.
+    /// One hemisphere has this many.
     int patches = 0;
     /// f, with a row for each patch of wi and a column for each of wo. The upper hemisphere's patches come first, and
     /// a direction falls in the patch of its own azimuth.

@@ -32,7 +32,7 @@ struct Range {
     bool contains(float value) const {
         return value >= static_cast<float>(lowest) && value <= static_cast<float>(highest);
     }
-    /// As in "from 0 to 1". Empty for a range with no limit.
+    /// Writes it as in "from 0 to 1". A range with no limit gives nothing.
     std::string describe() const;
 };
 

@@ -72,7 +72,7 @@ const Plugin& find_plugin(std::string_view kind, std::string_view name);
 
 bool is_registered(std::string_view kind, std::string_view name);
 
-/// In alphabetical order.
+/// They come in alphabetical order.
 std::vector<const Plugin*> plugins_of_kind(std::string_view kind);
 
 }  // namespace nacre

@@ -11,7 +11,7 @@ namespace nacre {
 
 /// A run ends at the first limit that it reaches.
 struct Budget {
-    /// For each pixel, counted from the start of the film.
+    /// Each pixel gets this many, counted from the start of the film.
     std::optional<uint32_t> samples;
     /// Counted from the start of the run. Each pixel gets one sample, however short this is.
     std::optional<double> seconds;

@@ -20,7 +20,7 @@ public:
     virtual float scalar(const Surface& surface) const { return colour(surface).luminance(); }
     /// The derivatives of `scalar` by u and v, for bump mapping.
     virtual Vec2 gradient(const Surface& /*surface*/) const { return {}; }
-    /// Of an image, in its own coordinates.
+    /// An image gives it in its own coordinates.
     virtual Vec2 texel_size() const { return {1e-3f, 1e-3f}; }
 
     /// An estimate, used only to share out samples. It is black only if the texture is.

@@ -15,7 +15,8 @@ public:
     bool step(PathVertex& vertex) const override {
         vertex.for_each_emitter([&](const EmitterHit& emitter) {
             const bool has_rival = vertex.follows_light_sampling();
-            vertex.add(emitter.radiance * (has_rival ? power_heuristic(vertex.bsdf_pdf(), vertex.light_pdf(emitter)) : 1));
+            vertex.add(emitter.radiance *
+                       (has_rival ? power_heuristic(vertex.bsdf_pdf(), vertex.light_pdf(emitter)) : 1));
         });
         if (!vertex.find_bsdf()) return false;
         vertex.for_each_light_sample([&](const LightConnection& light) {

@@ -12,17 +12,17 @@ struct WalkVertex {
     const Bsdf* bsdf = nullptr;
     Frame frame;
     BsdfContext context;
-    /// Towards the vertex before.
+    /// It points to the vertex before.
     Vec3 back;
     Interior interior;
-    /// On arrival, as a share of what the path started with.
+    /// This much of what the path started with arrives here.
     Spectrum throughput = 1;
-    /// From the path's start to here.
+    /// These are counted from the path's start to here.
     uint32_t segments = 1;
 
     bool is_smooth() const { return has(bsdf->lobes(), Lobe::smooth); }
 
-    /// With the geometric normal.
+    /// The cosine is with the geometric normal.
     float cosine(const Vec3& direction) const { return std::abs(dot(direction, surface.normal)); }
 
     Scattering seen_from(const Vec3& direction, Transport transport) const {

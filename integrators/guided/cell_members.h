@@ -17,8 +17,17 @@ public:
 
     size_t cells() const { return starts_.size() - 1; }
 
-    std::span<const Record* const> of(size_t cell) const {
-        return {records_.get() + starts_[cell], records_.get() + starts_[cell + 1]};
+    size_t count_in(size_t cell) const { return starts_[cell + 1] - starts_[cell]; }
+
+    template <class Visit>
+    void for_each_in(size_t cell, Visit visit) const {
+        // The records lie all over the memory, so each is fetched well before its turn.
+        constexpr uint32_t lead = 8;
+        for (uint32_t i = starts_[cell]; i < starts_[cell + 1]; ++i) {
+            const auto* later = reinterpret_cast<const char*>(records_[std::min(i + lead, starts_.back() - 1)]);
+            for (size_t line = 0; line < sizeof(Record) + 48; line += 64) __builtin_prefetch(later + line);
+            visit(*records_[i]);
+        }
     }
 
 private:

@@ -1,5 +1,6 @@
 #include "integrators/guided/guide_fit.h"
 
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 #include "core/schedule/flush_denormals.h"
@@ -41,12 +42,12 @@ std::vector<RadianceMoments> reflected_light(const CellMembers& members) {
             [[maybe_unused]] const FlushDenormals flush;
             std::array<RadianceMoments, 2> sums;
             std::array<float, 2> counts{};
-            for (const Record* record : members.of(cell)) {
-                const size_t technique = record->kind == Record::Kind::light ? 1 : 0;
-                const auto [mean, square] = expected(*record, reflected);
+            members.for_each_in(cell, [&](const Record& record) {
+                const size_t technique = record.kind == Record::Kind::light ? 1 : 0;
+                const auto [mean, square] = expected(record, reflected);
                 sums[technique] = {sums[technique].mean + mean, sums[technique].square + square};
                 ++counts[technique];
-            }
+            });
             for (size_t i = 0; i < sums.size(); ++i)
                 next[cell] = next[cell] + RadianceMoments{sums[i].mean / std::max(counts[i], 1.f),
                                                           sums[i].square / std::max(counts[i], 1.f)};
@@ -65,17 +66,19 @@ Guide fit_guide(const LightSet& lights, std::span<std::vector<Record>> batches) 
     Guide guide = cut_into_cells(batches);
     const CellMembers members(guide, batches);
     const std::vector<RadianceMoments> reflected = reflected_light(members);
+    tbb::enumerable_thread_specific<std::vector<Record>> copies;
     tbb::parallel_for(size_t{0}, members.cells(), [&](size_t cell) {
         [[maybe_unused]] const FlushDenormals flush;
-        std::vector<Record> records;
-        records.reserve(members.of(cell).size());
-        for (const Record* record : members.of(cell)) {
-            const auto [mean, square] = expected(*record, reflected);
+        std::vector<Record>& records = copies.local();
+        records.clear();
+        records.reserve(members.count_in(cell));
+        members.for_each_in(cell, [&](const Record& record) {
+            const auto [mean, square] = expected(record, reflected);
             // A cell is coarse, and a ray's own light tells where in it the light is, so each counts for half.
-            Record& blended = records.emplace_back(*record);
-            blended.value = (record->value + mean) / 2;
-            blended.square = sqr((record->value + sqrt(square)) / 2);
-        }
+            Record& blended = records.emplace_back(record);
+            blended.value = (record.value + mean) / 2;
+            blended.square = sqr((record.value + sqrt(square)) / 2);
+        });
         guide.cells[cell] = fit_cell(records, lights.group_shares());
     });
     return guide;

@@ -30,7 +30,8 @@ std::array<GuideKey, pack_size> keys_of(const VertexPack& vertices) {
 
 }  // namespace
 
-GuidedPolicy::GuidedPolicy(const PackedScene& packed, const Guide& guide) : packed_(packed), guide_(guide) {
+GuidedPolicy::GuidedPolicy(const PackedScene& packed, const Guide& guide, Recorder* recorder)
+    : packed_(packed), guide_(guide), recorder_(recorder) {
     if (!packed.scene.lights().is_dark()) blank_cell_.groups = SmallDistribution(packed.scene.lights().group_shares());
 }
 

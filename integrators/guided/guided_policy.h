@@ -9,11 +9,8 @@ namespace nacre {
 /// says, the estimate is unbiased.
 class GuidedPolicy final : public wavefront::Policy {
 public:
-    /// The guide may change between batches.
-    GuidedPolicy(const wavefront::PackedScene& packed, const Guide& guide);
-
-    /// From now on it records its samples there. A batch's radiance must then be the recorder's.
-    void record_in(Recorder& recorder) { recorder_ = &recorder; }
+    /// The guide may change between batches. With a recorder, a batch's radiance must be the recorder's.
+    GuidedPolicy(const wavefront::PackedScene& packed, const Guide& guide, Recorder* recorder = nullptr);
 
     Floats emission_weight(const wavefront::PathPack& paths, const wavefront::EmitterPack& emitters) const override;
     void shade(wavefront::Wavefront& wavefront, const wavefront::VertexPack& vertices, Mask wanted) override;
@@ -47,7 +44,7 @@ private:
     const Guide& guide_;
     /// This stands for everywhere before anything is learned.
     Cell blank_cell_;
-    Recorder* recorder_ = nullptr;
+    Recorder* recorder_;
 
     Rows<wavefront::VertexPack> vertices_;
     Rows<SampleCounts> counts_;

@@ -47,8 +47,14 @@ struct Record {
 /// end.
 class Recorder {
 public:
-    Recorder(size_t paths, size_t capacity) : paths_(paths), radiance_(paths + capacity), costs_(paths, 1) {
-        records_.reserve(capacity);
+    /// Begins a batch. It keeps its memory, since fresh pages would take as long as the paths do.
+    void start(size_t paths, size_t capacity) {
+        paths_ = paths;
+        radiance_.assign(paths + capacity, 0);
+        costs_.assign(paths, 1);
+        records_.clear();
+        per_throughput_.clear();
+        parents_.clear();
     }
 
     std::span<Spectrum> radiance() { return radiance_; }
@@ -84,12 +90,11 @@ public:
             (parents_[i] < paths_ ? costs_[parents_[i]] : records_[parents_[i] - paths_].cost) += records_[i].cost;
             records_[i].value = estimate(i);
         }
-        records_.shrink_to_fit();
-        return std::move(records_);
+        return records_;
     }
 
 private:
-    size_t paths_;
+    size_t paths_ = 0;
     std::vector<Spectrum> radiance_;
     std::vector<float> costs_;
     std::vector<Record> records_;

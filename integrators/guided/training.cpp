@@ -46,16 +46,13 @@ PilotEstimate estimate_pixel(const PixelSamples& pixel, std::span<const Spectrum
             std::accumulate(costs.begin(), costs.end(), 0.f) / paths_together};
 }
 
-/// One thread's wavefront, and the policy that it owns.
+/// One thread's wavefront, and what it records.
 struct Trainer {
-    GuidedPolicy* policy = nullptr;
-    std::optional<wavefront::Wavefront> wavefront;
+    Recorder recorder;
+    wavefront::Wavefront wavefront;
 
-    Trainer(const std::shared_ptr<const wavefront::PackedScene>& packed, const Guide& guide) {
-        auto own = std::make_unique<GuidedPolicy>(*packed, guide);
-        policy = own.get();
-        wavefront.emplace(packed, std::move(own));
-    }
+    Trainer(const std::shared_ptr<const wavefront::PackedScene>& packed, const Guide& guide)
+        : wavefront(packed, std::make_unique<GuidedPolicy>(*packed, guide, &recorder)) {}
 };
 
 Window whole_picture(const Scene& scene) {
@@ -82,11 +79,11 @@ std::vector<Record> trace_batch(const Scene& scene, Trainer& trainer, SampleId n
     }
     CameraSamples samples;
     samples.generate(scene, pixels);
-    Recorder recorder(paths_in_batch, size_t{paths_in_batch} * most_records);
+    Recorder& recorder = trainer.recorder;
+    recorder.start(paths_in_batch, size_t{paths_in_batch} * most_records);
     std::vector<Splat> no_splats;
     CameraBatch batch{sampler, samples.ids, samples.rays, recorder.radiance(), no_splats};
-    trainer.policy->record_in(recorder);
-    trainer.wavefront->trace(batch);
+    trainer.wavefront.trace(batch);
     rays = batch.rays_traced;
     const std::vector<Spectrum> seen(recorder.radiance().begin(), recorder.radiance().begin() + paths_in_batch);
     std::vector<Record> records = recorder.finish();

@@ -15,7 +15,7 @@ struct Path {
     float scatter_pdf = 0;
     /// The index of refraction here, relative to that at the camera.
     float eta = 1;
-    /// Including the one being traced.
+    /// The count includes the one being traced.
     uint32_t segments = 1;
     /// Its camera sample's place in the batch.
     uint32_t slot = 0;

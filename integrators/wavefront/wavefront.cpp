@@ -69,7 +69,7 @@ void Wavefront::intersect() {
         const size_t count = std::min(packs * pack_size, total - first);
         for (size_t i = 0; i < count; i += pack_size)
             current_.rays.gather(indices_from(first + i, total), rays[i / pack_size]);
-        scene_->scene.geometry().intersect(rays, count, hits, !any(rays[0].kind != 1));
+        scene_->scene.geometry().intersect(rays, count, hits, false);
         for (size_t i = 0; i < count; i += pack_size) {
             const HitPack& hit = hits[i / pack_size];
             const Uints shape = scene_->surfaces.shapes_of(hit);

@@ -47,7 +47,7 @@ struct Checksum {
     std::string digits;
 };
 
-/// Of every byte of a checkpoint but the digits themselves.
+/// It covers every byte of a checkpoint but the digits themselves.
 Checksum checksum_of(std::string_view bytes);
 
 /// Whether the file starts as a checkpoint does. It may still be damaged.

@@ -34,7 +34,7 @@ public:
 
     const std::filesystem::path& path() const { return path_; }
 
-    /// As `find_checkpoint`. Later saves continue from what it gives; without this call they replace both files.
+    /// Acts as `find_checkpoint`. Later saves continue from what it gives; without this call they replace both files.
     std::optional<Checkpoint> resume(const Diagnostics::Sink& warn);
 
     /// Gives the checkpoint a name that no save will replace, and returns it.

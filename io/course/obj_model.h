@@ -11,7 +11,7 @@ namespace nacre {
 
 /// What an OBJ file holds, with a material for each of its parts.
 struct ObjModel {
-    /// From the scene's folder.
+    /// The path starts at the scene's folder.
     std::string filename;
     /// Their maps are named from the scene's folder.
     std::vector<Mtl> parts;
@@ -22,7 +22,7 @@ struct ObjModel {
     /// A missing MTL file, material or texture gets a warning, and grey stands in.
     static ObjModel read(const std::string& filename, const std::string& folder, Diagnostics& diagnostics);
 
-    /// With no material yet. Faces with no normals are flat.
+    /// The shape has no material yet. Faces with no normals are flat.
     Draft shape_of(size_t part, const SourcePosition& where) const;
 };
 

@@ -18,7 +18,7 @@ namespace nacre {
 struct Tag {
     std::string name;
     std::string text;
-    /// By their names in lower case.
+    /// The keys are their names in lower case.
     std::map<std::string, std::string> attributes;
     std::vector<Tag> children;
     SourcePosition where;

@@ -297,7 +297,7 @@ private:
     SceneDescription scene_;
     std::map<std::string, Finish> finishes_;
     std::map<std::string, ObjModel> models_;
-    /// By file and material.
+    /// The key is a file and a material.
     std::map<std::pair<std::string, std::string>, Draft> groups_;
     Spectrum ambient_;
     bool is_path_traced_ = false;

@@ -27,7 +27,7 @@ public:
         check(output_->set_ioproxy(this) && output_->open(file.destination().string(), spec));
     }
 
-    /// In the file's own types.
+    /// The row is in the file's own types.
     void write_row(int y, const void* row) {
         const auto stride = static_cast<OIIO::stride_t>(output_->spec().pixel_bytes(true));
         check(output_->write_scanline(y, 0, TypeDesc::UNKNOWN, row, stride));

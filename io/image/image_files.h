@@ -22,7 +22,7 @@ Image read_image(const std::filesystem::path& path, NonFinite non_finite = NonFi
 /// For a texture: makes such texels 0, and warns of that and of a file that holds only a part of its picture.
 Image read_image(const std::filesystem::path& path, const std::function<void(const std::string&)>& warn);
 
-/// For pictures that travel inside a page.
+/// It serves pictures that travel inside a page.
 std::string to_base64(std::string_view bytes);
 
 /// Its text attributes.

@@ -94,7 +94,7 @@ private:
     }
 
     KlemsData data_;
-    /// For each patch, the one half a turn away.
+    /// Each patch names the one half a turn away.
     std::vector<int> opposite_;
     bool incident_by_row_;
     std::array<bool, 2> has_transmission_{};

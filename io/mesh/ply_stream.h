@@ -15,10 +15,10 @@ public:
     enum class Type : uint8_t { int8, uint8, int16, uint16, int32, uint32, float32, float64 };
 
     struct Property {
-        /// In lower case.
+        /// It is in lower case.
         std::string name;
         Type type;
-        /// Of the length, for a list.
+        /// A list's length has this type.
         std::optional<Type> count_type;
     };
 

@@ -46,7 +46,7 @@ uint16_t read_version(ByteReader& reader) {
     return version;
 }
 
-/// From the table at the end of the file.
+/// Reads it from the table at the end of the file.
 size_t offset_of_mesh(std::string_view bytes, uint32_t index) {
     ByteReader start(bytes);
     const size_t entry = read_version(start) == 4 ? 8 : 4;

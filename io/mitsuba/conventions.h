@@ -18,7 +18,7 @@ void warn_of_ignored_media(const Node& root, Diagnostics& diagnostics);
 /// Turns Mitsuba's name for an integrator into Nacre's, with the parameters that the name implies.
 void resolve_integrator_alias(Node& node);
 
-/// For files of any version. The node's children have been translated.
+/// Serves files of any version. The node's children have been translated.
 void translate_node(Node& node, Diagnostics& diagnostics);
 
 }  // namespace nacre::mitsuba

@@ -27,7 +27,7 @@ private:
     NodePtr find(std::string id) const;
 
     std::map<std::string, NodePtr> nodes_;
-    /// Of the nodes met so far; 0 while one is being resolved.
+    /// Each node met so far has its height here, which is 0 while it is being resolved.
     std::unordered_map<const Node*, int> heights_;
     /// Of each BSDF and texture, counting a shared one as often as it is used.
     std::unordered_map<const Node*, size_t> parts_;

@@ -20,7 +20,7 @@ Spectrum colour(const Vec3d& channels) {
     return {red, green, blue};
 }
 
-/// From a `value`, or from `x`, `y` and `z`.
+/// Reads a `value`, or else `x`, `y` and `z`.
 Vec3d coordinates(const Element& element, double missing) {
     if (const auto value = element.find("value")) {
         if (element.find("x") || element.find("y") || element.find("z"))

@@ -10,7 +10,7 @@ namespace nacre::mitsuba {
 
 inline constexpr std::string_view value_tags = "float integer boolean string rgb srgb spectrum point vector transform";
 
-/// Of an element with one of those tags. A spectrum's file is sought in `folders`.
+/// Reads an element with one of those tags. A spectrum's file is sought in `folders`.
 Value read_value(const Element& element, std::span<const std::string> folders, Diagnostics& diagnostics);
 
 /// The product of an element's children.

@@ -50,7 +50,7 @@ public:
     Element(pugi::xml_node node, const XmlFile& file, Definitions& definitions)
         : node_(node), file_(&file), definitions_(&definitions) {}
 
-    /// In lower case.
+    /// Gives it in lower case.
     std::string tag() const;
     SourcePosition where() const { return file_->position(node_.offset_debug()); }
     const XmlFile& file() const { return *file_; }

@@ -6,11 +6,11 @@
 #include "app/compare/comparison.h"
 #include "app/compare/flip.h"
 #include "core/math/statistics.h"
+#include "integrators/renderer.h"
 #include "io/files.h"
 #include "io/image/image_files.h"
 #include "tests/support/program.h"
 #include "tests/support/scenes.h"
-#include "integrators/renderer.h"
 
 namespace nacre::test {
 namespace {
@@ -53,7 +53,8 @@ TEST_CASE("the verdict flags whitted, a depth limit of 3 and a 2% error, and cle
 
 TEST_CASE("over 300 seeds the verdict flags nee against mis no more than one time in a hundred allows") {
     const std::string box = fmt::format(R"(<include filename="{}"/>)", project_file("scenes/cornell.xml").string());
-    std::array<TestScene, 2> tests{TestScene(box, {.integrator = "nee", .size = "16x16"}), TestScene(box, {.integrator = "mis", .size = "16x16"})};
+    std::array<TestScene, 2> tests{TestScene(box, {.integrator = "nee", .size = "16x16"}),
+                                   TestScene(box, {.integrator = "mis", .size = "16x16"})};
     uint32_t replica = 0;
     const auto ensemble_of = [&](TestScene& test) {
         std::vector<Picture> runs;

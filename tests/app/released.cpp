@@ -39,7 +39,8 @@ double mean_of_new(const FilmState& film, const FilmState& earlier, int channel,
 
 TEST_CASE("the first release's checkpoints keep their samples, and the new ones agree with them") {
     const ReleasedFolder folder;
-    for (const std::string name : {"room-mis", "room-guided", "room-bdpt", "room-sppm", "room-medium", "course", "room-plugin"}) {
+    for (const std::string name :
+         {"room-mis", "room-guided", "room-bdpt", "room-sppm", "room-medium", "course", "room-plugin"}) {
         CAPTURE(name);
         const std::string file = name + ".checkpoint.exr";
         const FilmState stored = read_checkpoint(folder / file).film;
@@ -50,9 +51,11 @@ TEST_CASE("the first release's checkpoints keep their samples, and the new ones 
         CHECK(mentions(result.messages, "has been built again") == (name == "room-plugin"));
         const FilmState film = read_checkpoint(folder / file).film;
         CHECK(film.learned == stored.learned);
-        for (size_t i = 0; i < film.pixels.size(); ++i) CHECK((film.pixels[i].count == 400 && film.pixels[i].sum >= stored.pixels[i].sum));
+        for (size_t i = 0; i < film.pixels.size(); ++i)
+            CHECK((film.pixels[i].count == 400 && film.pixels[i].sum >= stored.pixels[i].sum));
         for (int part = 0; part < 6; ++part) {
-            CHECK(mean_of_new(film, stored, part % 3, part / 3) == near(mean_of_new(stored, FilmState(stored.layout), part % 3, part / 3), 0.025));
+            CHECK(mean_of_new(film, stored, part % 3, part / 3) ==
+                  near(mean_of_new(stored, FilmState(stored.layout), part % 3, part / 3), 0.025));
         }
     }
 }
@@ -81,10 +84,14 @@ TEST_CASE("the released plugins give their closed forms") {
     for (const std::string integrator : {"mis", "guided", "balanced"}) {
         CAPTURE(integrator);
         const std::string options = "--spp 1024 --integrator " + integrator;
-        CHECK(folder.brightness(view + floor(bsdf("chalk")) + R"(<emitter type="bulb"/>)", options) == near(0.5 / (4 * pi), 0.005));
-        CHECK(folder.brightness(view + floor(bsdf("chalk")) + R"(<emitter type="overcast"/>)", options) == near(0.5 * 7 / 9, 0.005));
+        CHECK(folder.brightness(view + floor(bsdf("chalk")) + R"(<emitter type="bulb"/>)", options) ==
+              near(0.5 / (4 * pi), 0.005));
+        CHECK(folder.brightness(view + floor(bsdf("chalk")) + R"(<emitter type="overcast"/>)", options) ==
+              near(0.5 * 7 / 9, 0.005));
         // The ramp is 1/2 in every channel at the origin.
-        CHECK(folder.brightness(view + floor(bsdf("diffuse", R"(<texture type="ramp" name="reflectance"/>)")) + white_sky, options) == near(0.5, 0.005));
+        CHECK(folder.brightness(
+                  view + floor(bsdf("diffuse", R"(<texture type="ramp" name="reflectance"/>)")) + white_sky, options) ==
+              near(0.5, 0.005));
     }
     CHECK(folder.brightness(view, "--spp 16 --integrator rounds") == 1.5);
 }
@@ -92,7 +99,8 @@ TEST_CASE("the released plugins give their closed forms") {
 TEST_CASE("BSDFs that are made of the library's parts give the first release's values") {
     const ReleasedFolder folder;
     const auto value = [&](const std::string& spec, const std::string& wi) {
-        return std::stod(run(folder, "bsdf eval " + spec + " --wi " + wi + " --wo -0.5,0,0.8 --plugin libreleased.so").output);
+        return std::stod(
+            run(folder, "bsdf eval " + spec + " --wi " + wi + " --wo -0.5,0,0.8 --plugin libreleased.so").output);
     };
     CHECK(value("varnish:alpha=0.3", "0.3,0.1,0.9") == near(0.03822795, 1e-5));
     CHECK(value("frost:alpha=0.3:distribution=ggx", "0.3,0.1,0.9") == near(0.03208057, 1e-5));
@@ -118,8 +126,12 @@ TEST_CASE("an outside plugin replaces a built-in that is newer than the first re
     register_library("own.so", "1", [] { register_plugin({.kind = "novelty", .name = "vcm", .help = "outside"}); });
     CHECK(find_plugin("novelty", "vcm").help == "outside");
     CHECK(find_plugin("novelty", "vcm").shadows_built_in);
-    CHECK(mentions(refusal([&] { register_library("other.so", "2", [&] { register_plugin(newer); }); }), "defined by own.so"));
-    CHECK(mentions(refusal([] { register_library("own.so", "1", [] { register_plugin({.kind = "integrator", .name = "mis"}); }); }), "defined by Nacre"));
+    CHECK(mentions(refusal([&] { register_library("other.so", "2", [&] { register_plugin(newer); }); }),
+                   "defined by own.so"));
+    CHECK(mentions(refusal([] {
+                       register_library("own.so", "1", [] { register_plugin({.kind = "integrator", .name = "mis"}); });
+                   }),
+                   "defined by Nacre"));
     CHECK_FALSE(is_in_first_release("integrator", "vcm"));
 }
 

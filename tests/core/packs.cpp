@@ -1,9 +1,9 @@
 // The arithmetic of packs, against the standard library's and against the scalar code that each part stands for.
 
+#include "core/simd/doubles.h"
 #include "core/simd/packed_grid.h"
 #include "core/simd/sample_pack.h"
 #include "tests/support/scenes.h"
-#include "core/simd/doubles.h"
 
 namespace nacre::test {
 namespace {
@@ -26,7 +26,8 @@ TEST_CASE("a pack's functions are those of the standard library") {
             CHECK(erfc(x / 15)[lane] / std::erfc(x[lane] / 15) == near(1, 2e-5));
             CHECK(expm1(x / 100)[lane] / std::expm1(x[lane] / 100) == near(1, 2e-5));
             CHECK(floor(x)[lane] == std::floor(x[lane]));
-            CHECK(Floats(sqrt(Doubles(abs(x)) + 1e9) - std::sqrt(1e9))[lane] == near(std::abs(x[lane]) / (2 * std::sqrt(1e9)), 1e-3));
+            CHECK(Floats(sqrt(Doubles(abs(x)) + 1e9) - std::sqrt(1e9))[lane] ==
+                  near(std::abs(x[lane]) / (2 * std::sqrt(1e9)), 1e-3));
             CHECK(std::abs(sine[lane] - std::sin(2 * std::numbers::pi * turns[lane])) < 1e-6);
             CHECK(std::abs(cosine[lane] - std::cos(2 * std::numbers::pi * turns[lane])) < 1e-6);
         }

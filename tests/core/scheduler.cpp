@@ -37,14 +37,16 @@ TEST_CASE("tiles go on past one that is slow, but never more than a block ahead 
 TEST_CASE("a photon map finds the photons that a search of them all finds, in one order with any threads") {
     Rng rng(1);
     std::vector<std::vector<Photon>> lists(300);
-    for (uint32_t i = 0; i < 5000; ++i) lists[i * i % 300].push_back({.position = {rng.uniform(), rng.uniform(), rng.uniform()}, .segments = i});
+    for (uint32_t i = 0; i < 5000; ++i)
+        lists[i * i % 300].push_back({.position = {rng.uniform(), rng.uniform(), rng.uniform()}, .segments = i});
     std::array<PhotonMap, 2> maps;
     with_threads(1, [&] { maps[0].build(lists, 0.1f); });
     with_threads(5, [&] { maps[1].build(lists, 0.1f); });
     for (int search = 0; search < 50; ++search) {
         const Vec3 point{rng.uniform(), rng.uniform(), rng.uniform()};
         std::array<std::vector<uint32_t>, 2> found;
-        for (size_t i = 0; i < 2; ++i) maps[i].for_each_near(point, [&](const Photon& photon, float) { found[i].push_back(photon.segments); });
+        for (size_t i = 0; i < 2; ++i)
+            maps[i].for_each_near(point, [&](const Photon& photon, float) { found[i].push_back(photon.segments); });
         std::vector<uint32_t> near;
         for (const std::vector<Photon>& list : lists) {
             for (const Photon& photon : list) {

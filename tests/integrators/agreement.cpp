@@ -53,7 +53,10 @@ std::string ball(const std::string& contents, double radius = 0.35) {
 std::string string_of_lamps() {
     std::string lamps;
     for (int i = 0; i < 30; ++i)
-        lamps += shape("cube", fmt::format(R"(<scale value="0.04"/><translate x="{}" y="{}" z="2.2"/>)", 0.2 * i - 3, 0.3 * (i % 4)), glow(20 + i));
+        lamps +=
+            shape("cube",
+                  fmt::format(R"(<scale value="0.04"/><translate x="{}" y="{}" z="2.2"/>)", 0.2 * i - 3, 0.3 * (i % 4)),
+                  glow(20 + i));
     return lamps;
 }
 
@@ -79,8 +82,11 @@ std::vector<std::pair<std::string, std::string>> scenes() {
                        ball(bsdf("mask:opacity=0.4", bsdf("twosided", bsdf("diffuse"))), 0.6)},
         {"a lamp in nested glass",
          sensor() + corner + ball(glass(1, 1.33), 0.6) + ball(glass(2, 1.5)) + ball(glow(10), 0.25)},
-        {"many lamps and a map", sensor() + corner + string_of_lamps() + ball(bsdf("plastic", R"(<texture type="checkerboard" name="diffuse_reflectance"/>)")) +
-             R"(<emitter type="envmap"><string name="filename" value=")" + project_file("docs/pearl.jpg").string() + R"("/></emitter>)"},
+        {"many lamps and a map",
+         sensor() + corner + string_of_lamps() +
+             ball(bsdf("plastic", R"(<texture type="checkerboard" name="diffuse_reflectance"/>)")) +
+             R"(<emitter type="envmap"><string name="filename" value=")" + project_file("docs/pearl.jpg").string() +
+             R"("/></emitter>)"},
         {"motion", replaced(sensor("perspective", shutter), R"(<transform name="to_world">)" + view + "</transform>",
                             moving(view, R"(<translate x="0.3"/>)")) +
                        corner + R"(<shape type="sphere">)" +
@@ -91,13 +97,16 @@ std::vector<std::pair<std::string, std::string>> scenes() {
                        "</shape>"}};
 }
 
-/// A verdict is a false alarm up to once in a hundred, so one that finds a bias is tried again on four times the samples.
-void check_agreement(const std::string& elements, const std::string& integrator, uint32_t samples, const Ensemble& truth, const SceneOptions& options = {}) {
+/// A verdict is a false alarm up to once in a hundred, so one that finds a bias is tried again on four times the
+/// samples.
+void check_agreement(const std::string& elements, const std::string& integrator, uint32_t samples,
+                     const Ensemble& truth, const SceneOptions& options = {}) {
     Verdict verdict = judge(ensemble_of(elements, integrator, samples, options), truth);
     if (verdict.biased != false) {
         SceneOptions reseeded = options;
         reseeded.seed = "1";
-        verdict = judge(ensemble_of(elements, integrator, 4 * samples, reseeded), ensemble_of(elements, "mis", 1024, reseeded));
+        verdict = judge(ensemble_of(elements, integrator, 4 * samples, reseeded),
+                        ensemble_of(elements, "mis", 1024, reseeded));
     }
     INFO(integrator, ": ", verdict.text());
     CHECK(verdict.biased == false);
@@ -132,7 +141,8 @@ TEST_CASE("light tracing alone gives the path tracer's picture, in a crop too") 
         if (mentions(elements, R"("dielectric")") || test.scene().has_environment()) continue;
         INFO(std::string(name));
         for (const std::string crop : {"", "4,8,24,20"})
-            check_agreement(elements, "ptracer", 256, ensemble_of(elements, "mis", 128, {.crop = crop}), {.crop = crop});
+            check_agreement(elements, "ptracer", 256, ensemble_of(elements, "mis", 128, {.crop = crop}),
+                            {.crop = crop});
     }
 }
 

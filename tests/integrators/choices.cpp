@@ -5,9 +5,9 @@
 #include "app/compare/metrics.h"
 #include "integrators/guided/cell_pack.h"
 #include "io/checkpoint/checkpoint.h"
+#include "lights/simd/packed_lights.h"
 #include "tests/support/chi_square.h"
 #include "tests/support/scenes.h"
-#include "lights/simd/packed_lights.h"
 
 namespace nacre::test {
 namespace {
@@ -59,7 +59,8 @@ TEST_CASE("a pack descends the light tree as each of its receivers would") {
         const PickPack branch = packed.branches(receivers.position, receivers.normal).sample(uniform());
         const auto [item, probability] = packed.choose(branch.index, receivers.position, receivers.normal, u, true);
         for (uint32_t lane = 0; lane < pack_size; ++lane) {
-            CHECK(branch.probability()[lane] == near(tree.branches(receivers[lane]).probability(branch.index[lane]), 2e-3));
+            CHECK(branch.probability()[lane] ==
+                  near(tree.branches(receivers[lane]).probability(branch.index[lane]), 2e-3));
             CHECK(probability[lane] == near(tree.probability(receivers[lane], item[lane]), 2e-3));
             strays += tree.choose(branch.index[lane], receivers[lane], u[lane]).item == item[lane] ? 0 : 1;
         }

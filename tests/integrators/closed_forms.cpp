@@ -6,14 +6,17 @@ namespace nacre::test {
 namespace {
 
 const std::vector<std::string> unbiased{"naive",
-                                            "naive:sampling=uniform",
-                                            "nee",
-                                            "nee:light_samples=3",
-                                            "mis",
-                                            "mis:heuristic=balance",
-                                            "mis:sampling=uniform",
-                                            "mis:roulette=0.8",
-                                            "mis:light_samples=2", "guided", "guided:light_samples=3:sampling=uniform:roulette=0.8", "bdpt"};
+                                        "naive:sampling=uniform",
+                                        "nee",
+                                        "nee:light_samples=3",
+                                        "mis",
+                                        "mis:heuristic=balance",
+                                        "mis:sampling=uniform",
+                                        "mis:roulette=0.8",
+                                        "mis:light_samples=2",
+                                        "guided",
+                                        "guided:light_samples=3:sampling=uniform:roulette=0.8",
+                                        "bdpt"};
 const std::string inwards = R"(<boolean name="flip_normals" value="true"/>)";
 
 /// A floor of albedo 1/2, seen at the origin. Its radiance is its irradiance over 2 pi.
@@ -39,7 +42,8 @@ TEST_CASE("inside a glowing enclosure of albedo a, radiance is 1 / (1 - a)") {
 }
 
 TEST_CASE("a box that loses almost nothing is as bright as its thousands of bounces make it") {
-    const std::string scene = camera({0.1, 0.2, 0.3}, {}, 0.5) + shape("sphere", "", inwards + glow(0.001) + bsdf("diffuse:reflectance=0.999"));
+    const std::string scene = camera({0.1, 0.2, 0.3}, {}, 0.5) +
+                              shape("sphere", "", inwards + glow(0.001) + bsdf("diffuse:reflectance=0.999"));
     for (const char* integrator : {"naive", "mis", "guided"}) CHECK(brightness(scene, integrator, 32) == near(1, 0.04));
 }
 
@@ -148,7 +152,8 @@ TEST_CASE("a lamp that is hidden from some rays still gives all of its light") {
 
 TEST_CASE("paths end between lossless surfaces, and the light that they found first still counts") {
     // The patch fills half of the view, and its back is black. The other half looks down the axis of the box.
-    const std::string mirrors = camera({0, 0, 0.5}, {}) + shape("cube", R"(<scale value="3"/>)", inwards + bsdf("mirror")) +
+    const std::string mirrors = camera({0, 0, 0.5}, {}) +
+                                shape("cube", R"(<scale value="3"/>)", inwards + bsdf("mirror")) +
                                 shape("sphere", R"(<translate z="-1.5"/>)", bsdf("dielectric"));
     const std::string patch = shape("rectangle", R"(<scale x="0.00025"/><translate x="0.00025"/>)", glow(1));
     for (const char* integrator : {"whitted", "mis", "guided"}) {

@@ -57,7 +57,8 @@ TEST_CASE("a pack of rays meets the surfaces that each ray meets") {
             geometry.describe(rays[lane], hit, alone);
             ++found;
             CHECK(length(pack[lane].position - alone.position) + length(pack[lane].normal - alone.normal) +
-                      length(lane_of(pack.shading_normal, lane) - alone.shading_normal) < 1e-4);
+                      length(lane_of(pack.shading_normal, lane) - alone.shading_normal) <
+                  1e-4);
             CHECK(std::abs(pack.uv.x[lane] - alone.uv.x) + std::abs(pack.uv.y[lane] - alone.uv.y) < 1e-4);
             CHECK(pack.clearance[lane] / alone.clearance == near(1, 1e-2));
         }

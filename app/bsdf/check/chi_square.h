@@ -32,12 +32,12 @@ public:
     SampledSphere(const Draw& draw, int samples, uint64_t seed);
 
     struct Agreement {
-        /// Of the density over the sphere, and the share of samples that succeed.
+        /// These are the density's integral over the sphere, and the share of samples that succeed.
         double integral;
         double successes;
         /// How far those two are apart, as a share of what noise explains.
         double scale_excess;
-        /// Of the test of the shape alone, whatever the scale.
+        /// This comes from a test of the shape alone, whatever the scale.
         double shape_excess;
         /// In the cell that is furthest off.
         Vec3 worst;
@@ -52,7 +52,7 @@ public:
     void for_each_point(const std::function<void(const Vec3&, double)>& visit) const;
 
 private:
-    /// Of the polar angle and the azimuth.
+    /// These are the polar angle and the azimuth.
     using Angles = std::array<double, 2>;
 
     struct Patch {

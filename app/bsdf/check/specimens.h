@@ -17,7 +17,7 @@ struct Specimen {
 /// other.
 std::vector<Specimen> specimens_of(const Node& given, uint64_t seed);
 
-/// As the command line spells it, with nested nodes in brackets.
+/// Spells it as the command line does, with nested nodes in brackets.
 std::string spec_of(const Node& node);
 
 bool is_numeric(const ParameterSummary& parameter);

@@ -15,7 +15,7 @@ public:
     /// The element of this name, under `list`, whose id `reference` gives. One of any name, where `name` is empty.
     static const Tag& find(const Tag& list, std::string_view name, std::string_view id, const Tag& reference);
 
-    /// Of its <Transformations>, of which the first listed acts first.
+    /// Composes its <Transformations>, of which the first listed acts first.
     Transform transform_of(const Tag& object) const;
 
     /// The image that an <ImageId> names.
@@ -42,7 +42,7 @@ class Materials {
 public:
     explicit Materials(const Context& context) : context_(context) {}
 
-    /// Of a <Material> reference under a <Textures> list. Objects that look the same get the same nodes. A sphere's
+    /// Reads a <Material> reference under a <Textures> list. Objects that look alike get the same nodes. A sphere's
     /// solid textures are in world space, and a mesh's in its own.
     Finish finish(const Tag& material, const Tag& textures, const Transform& object_to_world, bool is_sphere);
 

@@ -205,7 +205,7 @@ private:
     std::vector<double> uvs_;
     int first_index_;
     std::map<std::string, const Tag*> bases_;
-    /// By mesh and material.
+    /// The key is a mesh and a material.
     std::map<std::pair<const Tag*, const Node*>, NodePtr> groups_;
 };
 

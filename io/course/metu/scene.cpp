@@ -98,7 +98,7 @@ NodePtr sensor_of(const Context& context, const Materials& materials, const Tag&
     return sensor.named(camera.attribute("id")).hold(integrator_of(context, camera));
 }
 
-/// In the current folder, whatever folder the scene names.
+/// They go into the current folder, whatever folder the scene names.
 std::vector<std::string> images_of(const Tag& camera) {
     const std::string& given = camera["ImageName"].text;
     std::filesystem::path name = given.substr(given.find_last_of("/\\") + 1);
