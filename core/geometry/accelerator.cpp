@@ -7,6 +7,7 @@
 #include "core/geometry/coincident_shapes.h"
 #include "core/geometry/embree_packets.h"
 #include "core/geometry/few_quadrics.h"
+#include "core/geometry/few_triangles.h"
 
 namespace nacre {
 namespace {
@@ -49,6 +50,8 @@ struct Accelerator::Embree {
     Owned<RTCDevice, rtcReleaseDevice> device{rtcNewDevice("frequency_level=simd256")};
     std::vector<embree::ShapeData> shapes;
     std::optional<embree::FewQuadrics> quadrics;
+    /// Packs use these in place of the tree, in a world that is small enough.
+    std::optional<embree::FewTriangles> triangles;
     /// There is one for each group, and then the world's.
     std::vector<Tree> trees;
     RTCScene world = nullptr;
@@ -98,7 +101,8 @@ Accelerator::Accelerator(Contents contents, BvhKind bvh)
     embree_->has_wide_packets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;
     for (const Item& item : contents_.items)
         embree_->shapes.push_back({item.shape, item.visibility, item.is_crossable});
-    embree_->quadrics.emplace(std::span(embree_->shapes).first(contents_.world_items));
+    const std::span<const embree::ShapeData> in_world = std::span(embree_->shapes).first(contents_.world_items);
+    embree_->quadrics.emplace(in_world);
 
     std::vector<Tree>& trees = embree_->trees;
     trees.resize(contents_.groups.size() + 1);
@@ -107,6 +111,8 @@ Accelerator::Accelerator(Contents contents, BvhKind bvh)
     embree_->build(trees.back(), contents_, {0, contents_.world_items}, kind_, embree_->quadrics->ids(),
                    contents_.placements);
     embree_->world = trees.back().scene.get();
+    if (contents_.placements.empty() && embree::FewTriangles::can_hold(in_world, embree_->quadrics->ids().size()))
+        embree_->triangles.emplace(in_world);
 
     RTCBounds box{};
     rtcGetSceneBounds(embree_->world, &box);
@@ -166,8 +172,11 @@ void Accelerator::intersect(std::span<const Ray> rays, std::span<Hit> hits, bool
 
 void Accelerator::intersect(std::span<const RayPack> rays, size_t count, std::span<HitPack> hits,
                             bool /*coherent*/) const {
-    embree_->with_packets([&](auto packets) { packets.intersect(rays, count, hits, false); });
-    for (size_t i = 0; i * pack_size < count; ++i) embree_->quadrics->intersect(rays[i], hits[i]);
+    if (!embree_->triangles) embree_->with_packets([&](auto packets) { packets.intersect(rays, count, hits, false); });
+    for (size_t i = 0; i * pack_size < count; ++i) {
+        if (embree_->triangles) hits[i] = embree_->triangles->intersect(rays[i]);
+        embree_->quadrics->intersect(rays[i], hits[i]);
+    }
 }
 
 void Accelerator::occluded(std::span<const Ray> rays, std::span<uint8_t> blocked, bool /*coherent*/) const {
@@ -182,9 +191,11 @@ void Accelerator::find_obstacles(std::span<const Ray> rays, std::span<Obstacle> 
 }
 
 void Accelerator::find_obstacles(std::span<const RayPack> rays, std::span<Obstacle> obstacles) const {
-    embree_->with_packets([&](auto packets) { packets.occlude(rays, obstacles, false); });
-    for (size_t i = 0; i * pack_size < obstacles.size(); ++i)
+    if (!embree_->triangles) embree_->with_packets([&](auto packets) { packets.occlude(rays, obstacles, false); });
+    for (size_t i = 0; i * pack_size < obstacles.size(); ++i) {
+        if (embree_->triangles) embree_->triangles->find_obstacles(rays[i], obstacles.subspan(i * pack_size));
         embree_->quadrics->obstruct(rays[i], obstacles.subspan(i * pack_size));
+    }
 }
 
 }  // namespace nacre

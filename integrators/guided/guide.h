@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/simd/rows.h"
 #include "integrators/guided/lobes.h"
 #include "integrators/scene.h"
 
@@ -11,6 +12,7 @@ namespace nacre {
 /// A point, and the direction round which it gathers light: the normal of the side that is seen, so that the two sides
 /// of a wall are far apart, or the mirror direction where there is no matte lobe.
 using GuideKey = std::array<float, 6>;
+using GuideKeyPack = std::array<Floats, 6>;
 
 /// Which parts of the sky to sample, as a warp of the numbers that its own sampling is given.
 struct SkyWarp {
@@ -75,25 +77,33 @@ struct Guide {
     std::vector<Cell> cells;
     uint32_t depth = 0;
 
-    /// Whether every index leads somewhere.
+    /// Whether every index leads somewhere, and every way down ends.
     bool is_sound() const {
         const auto has_children = [&](const Node& node) {
-            return node.axis < GuideKey().size() && node.child + (node.threshold < infinity ? 1u : 0u) < nodes.size();
+            const bool is_leaf = !(node.threshold < infinity);
+            const auto own = static_cast<size_t>(&node - nodes.data());
+            return node.axis < GuideKey().size() &&
+                   (is_leaf ? node.child == own : node.child > own && node.child + 1u < nodes.size());
         };
         return !nodes.empty() && cell_of_node.size() == nodes.size() && depth <= nodes.size() &&
                std::ranges::all_of(nodes, has_children) && std::ranges::max(cell_of_node) < cells.size();
     }
 
-    /// It takes many at once, since one walk down the tree is a chain of loads that wait for each other.
-    void locate(std::span<const GuideKey> keys, std::span<uint16_t> found) const {
-        std::ranges::fill(found, 0);
-        for (uint32_t level = 0; level < depth; ++level) {
-            for (size_t i = 0; i < keys.size(); ++i) {
-                const Node& node = nodes[found[i]];
-                found[i] = static_cast<uint16_t>(node.child + (keys[i][node.axis] > node.threshold ? 1 : 0));
-            }
+    /// Gives the cell of each lane's key.
+    Uints locate(const GuideKeyPack& key) const {
+        static_assert(sizeof(Node) == 8 && offsetof(Node, child) == 6);
+        Uints node = 0;
+        for (Uints parent = ~0u; any(node != parent);) {
+            const Columns fields = gather_quads([&](uint32_t lane) {
+                const auto [threshold, links] = std::bit_cast<std::array<float, 2>>(nodes[node[lane]]);
+                return Quad{threshold, links, 0, 0};
+            });
+            const Uints axis = bits_of(fields[1]) & 0xffff;
+            Floats coordinate = key[0];
+            for (uint32_t i = 1; i < key.size(); ++i) coordinate = select(axis == i, key[i], coordinate);
+            parent = std::exchange(node, (bits_of(fields[1]) >> 16) + count_of(coordinate > fields[0]));
         }
-        for (uint16_t& node : found) node = cell_of_node[node];
+        return look_up(node, [&](uint32_t leaf) { return cell_of_node[leaf]; });
     }
 };
 

@@ -14,18 +14,16 @@ Floats uniform(const SampleIdPack& id, Uints bounce, Stream stream) {
     return id.uniform((bounce << 8) + static_cast<uint32_t>(stream));
 }
 
-std::array<GuideKey, pack_size> keys_of(const VertexPack& vertices) {
+GuideKeyPack keys_of(const VertexPack& vertices) {
     const SurfacePack& surface = vertices.surface;
     const Vec3Pack axis =
         select(has_any(vertices.binding, PackedScene::has_diffuse_lobe), facing(surface.normal, -vertices.direction),
                reflect(-vertices.direction, surface.shading_normal));
-    const Vec3Pack& at = surface.position;
-    std::array<GuideKey, pack_size> keys;
-    scatter_quads({at.x, at.y, at.z, axis.x},
-                  [&](uint32_t lane, Quad start) { std::memcpy(keys[lane].data(), &start, sizeof start); });
-    scatter_quads({at.z, axis.x, axis.y, axis.z},
-                  [&](uint32_t lane, Quad end) { std::memcpy(&keys[lane][2], &end, sizeof end); });
-    return keys;
+    return {surface.position.x, surface.position.y, surface.position.z, axis.x, axis.y, axis.z};
+}
+
+GuideKey lane_of(const GuideKeyPack& keys, uint32_t lane) {
+    return {keys[0][lane], keys[1][lane], keys[2][lane], keys[3][lane], keys[4][lane], keys[5][lane]};
 }
 
 }  // namespace
@@ -47,18 +45,14 @@ Floats GuidedPolicy::emission_weight(const PathPack& paths, const EmitterPack& e
 }
 
 void GuidedPolicy::shade(Wavefront& wavefront, const VertexPack& vertices, Mask wanted) {
-    const std::array keys = keys_of(vertices);
-    std::array<uint16_t, pack_size> cells{};
-    guide_.locate(keys, cells);
-    SampleCounts counts =
-        plan_samples(packed_, guide_.cells, vertices, Uints::generate([&](uint32_t lane) { return cells[lane]; }));
+    const GuideKeyPack keys = keys_of(vertices);
+    SampleCounts counts = plan_samples(packed_, guide_.cells, vertices, guide_.locate(keys));
     list_items(vertices, counts, keys, wanted);
     // The vertices are shaded while they are still in the L1 cache.
     if (vertices_.size() >= 128) finish_wave(wavefront);
 }
 
-void GuidedPolicy::list_items(const VertexPack& vertices, SampleCounts& counts, std::span<const GuideKey> keys,
-                              Mask wanted) {
+void GuidedPolicy::list_items(const VertexPack& vertices, SampleCounts& counts, const GuideKeyPack& keys, Mask wanted) {
     const PathPack& paths = vertices.path;
     const auto rounded = [&](Floats mean, Stream stream) {
         const Floats whole = floor(mean);
@@ -73,8 +67,8 @@ void GuidedPolicy::list_items(const VertexPack& vertices, SampleCounts& counts, 
     vertices_.append(vertices, kept);
     counts_.append(counts, kept);
     if (recorder_ != nullptr) {
-        wanted.for_each([&](uint32_t lane) { recorder_->land(paths.slot[lane], keys[lane]); });
-        kept.for_each([&](uint32_t lane) { keys_.push_back(keys[lane]); });
+        wanted.for_each([&](uint32_t lane) { recorder_->land(paths.slot[lane], lane_of(keys, lane)); });
+        kept.for_each([&](uint32_t lane) { keys_.push_back(lane_of(keys, lane)); });
     }
     const Uints items = max(rays, lights);
     kept.for_each([&](uint32_t lane) {

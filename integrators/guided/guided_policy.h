@@ -33,8 +33,7 @@ private:
     static constexpr uint32_t has_light = 1u << 30;
 
     CellPack cells_at(Uints index) const { return {guide_.cells.empty() ? &blank_cell_ : guide_.cells.data(), index}; }
-    void list_items(const wavefront::VertexPack& vertices, SampleCounts& counts, std::span<const GuideKey> keys,
-                    Mask wanted);
+    void list_items(const wavefront::VertexPack& vertices, SampleCounts& counts, const GuideKeyPack& keys, Mask wanted);
     void sample_light(wavefront::Wavefront& wavefront, wavefront::Shading& shading, const WorkItems& items,
                       Mask wanted);
     void scatter(wavefront::Wavefront& wavefront, wavefront::Shading& shading, const WorkItems& items, Mask wanted);

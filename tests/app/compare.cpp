@@ -44,7 +44,9 @@ TEST_CASE("the verdict flags whitted, a depth limit of 3 and a 2% error, and cle
 
     // A file does not say how noisy it is, and this one is noisier than the contestants together.
     comparison.reference = folder / "noisy.exr";
-    write_image(comparison.reference, standings[4].picture);
+    const std::string box = fmt::format(R"(<include filename="{}"/>)", project_file("scenes/cornell.xml").string());
+    write_image(comparison.reference,
+                TestScene(box, {.sampler = "independent", .size = "32x32", .seed = "9"}).render(512).picture());
     comparison.variants.resize(4);
     const std::vector<Standing> against_file = compare(comparison, console)->standings;
     CHECK(against_file[0].verdict.biased == true);
@@ -52,15 +54,18 @@ TEST_CASE("the verdict flags whitted, a depth limit of 3 and a 2% error, and cle
 }
 
 TEST_CASE("over 300 seeds the verdict flags nee against mis no more than one time in a hundred allows") {
-    const std::string box = fmt::format(R"(<include filename="{}"/>)", project_file("scenes/cornell.xml").string());
-    std::array<TestScene, 2> tests{TestScene(box, {.integrator = "nee", .size = "16x16"}),
-                                   TestScene(box, {.integrator = "mis", .size = "16x16"})};
+    // A lamp and a ball that shades some of the floor give noise that a few samples can measure.
+    const std::string room = camera({0, -2, 1}, {}, 1) + shape("rectangle", R"(<scale value="3"/>)", bsdf("diffuse")) +
+                             shape("rectangle", R"(<rotate x="1" angle="180"/><translate z="2"/>)", glow(1)) +
+                             shape("sphere", R"(<scale value="0.2"/><translate z="1"/>)", "");
+    std::array<TestScene, 2> tests{TestScene(room, {.integrator = "nee", .size = "16x16"}),
+                                   TestScene(room, {.integrator = "mis", .size = "16x16"})};
     uint32_t replica = 0;
     const auto ensemble_of = [&](TestScene& test) {
         std::vector<Picture> runs;
         for (int run = 0; run < 4; ++run) {
             Film film{FilmState(test.scene().camera().film().layout())};
-            Renderer(test.scene(), test.loaded().integrator(), {.replica = ++replica}).render(film, {.samples = 32});
+            Renderer(test.scene(), test.loaded().integrator(), {.replica = ++replica}).render(film, {.samples = 16});
             runs.push_back(film.at_rest().picture());
         }
         return Ensemble(runs);

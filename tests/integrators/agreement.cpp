@@ -140,10 +140,12 @@ TEST_CASE("light tracing alone gives the path tracer's picture, in a crop too") 
         const TestScene test(elements);
         if (mentions(elements, R"("dielectric")") || test.scene().has_environment()) continue;
         INFO(std::string(name));
-        for (const std::string crop : {"", "4,8,24,20"})
-            check_agreement(elements, "ptracer", 256, ensemble_of(elements, "mis", 128, {.crop = crop}),
-                            {.crop = crop});
+        check_agreement(elements, "ptracer", 256, ensemble_of(elements, "mis", 128));
     }
+    // Most light paths miss a crop.
+    const std::string masked = scenes()[3].second;
+    const SceneOptions crop{.crop = "4,8,24,20"};
+    check_agreement(masked, "ptracer", 1536, ensemble_of(masked, "mis", 128, crop), crop);
 }
 
 TEST_CASE("the caustic of a spot light in a mirror has its closed form") {

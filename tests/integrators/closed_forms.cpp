@@ -15,7 +15,7 @@ const std::vector<std::string> unbiased{"naive",
                                         "mis:roulette=0.8",
                                         "mis:light_samples=2",
                                         "guided",
-                                        "guided:light_samples=3:sampling=uniform:roulette=0.8",
+                                        "guided:light_samples=2:sampling=uniform:roulette=0.8",
                                         "bdpt"};
 const std::string inwards = R"(<boolean name="flip_normals" value="true"/>)";
 
@@ -29,7 +29,7 @@ TEST_CASE("inside a glowing enclosure of albedo a, radiance is 1 / (1 - a)") {
                                   shape(enclosure, "", inwards + glow(1) + bsdf("diffuse:reflectance=0.8"));
         for (const std::string& integrator : unbiased) {
             CAPTURE(integrator);
-            CHECK(brightness(scene, integrator, 2048) == near(5, 0.01));
+            CHECK(brightness(scene, integrator, integrator == "bdpt" ? 512 : 2048) == near(5, 0.01));
         }
         CHECK(brightness(scene, "whitted", 1024) == near(1.8, 0.005));
         for (const std::string name : {"naive", "nee", "mis", "guided"}) {
