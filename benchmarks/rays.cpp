@@ -26,7 +26,7 @@ void rays(std::span<const std::filesystem::path> scenes) {
                "its share");
     for (const auto& scene : scenes) measure(scene);
     if (!scenes.empty()) return;
-    for (const char* name : {"cornell.xml", "smallpt.xml", "veach.xml", "material-ball.xml"})
+    for (const char* name : {"cornell.xml", "smallpt.xml", "veach.xml", "material-ball.xml", "marbles.xml"})
         measure(std::filesystem::path(NACRE_SOURCE) / "scenes" / name);
 }
 

@@ -4,6 +4,8 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include <bit>
+
 #include "core/schedule/flush_denormals.h"
 #include "integrators/pixel_paths.h"
 
@@ -142,7 +144,9 @@ bool Renderer::render(Film& film, Budget budget) {
         RoundStart start{sample, film, is_stopped};
         session_->prepare(start);
         rays_ += start.rays_traced;
-        return session_->end_of_round(sample);
+        // The film pools the noise of splats at each power of two, which no tile may pass before the others.
+        const bool pools_noise = session_->splats() && sample < (1u << 31);
+        return std::min(session_->end_of_round(sample), pools_noise ? std::bit_ceil(sample + 1) : ~0u);
     };
     Tiles tiles(*this, film);
     return render_in_passes(film, budget, control_, start_pass,

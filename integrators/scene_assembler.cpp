@@ -42,6 +42,7 @@ public:
 
         anticipate_indices();
         scene_.geometry_ = std::make_unique<Accelerator>(std::move(contents_), options_.bvh);
+        warn_of_touching_volumes();
         scene_.lights_ = LightSet(std::move(sources_), scene_.geometry_->bounds());
 
         scene_.nesting_.emplace(std::move(volumes_), ambient_ior_, *scene_.geometry_, *scene_.camera_);
@@ -80,6 +81,20 @@ private:
         const size_t source = sources_.size();
         add_shape(node);
         if (sources_.size() > source) sources_[source].motion = rigid(node, motion);
+    }
+
+    /// A ray crosses only one of two faces that coincide, so it would enter one volume without leaving the other.
+    void warn_of_touching_volumes() const {
+        const auto holds_rays = [&](uint32_t shape) {
+            return volumes_[shape].index > 0 || volumes_[shape].interior != nullptr;
+        };
+        for (const auto& [one, other] : scene_.geometry_->face_to_face()) {
+            if (!holds_rays(one) || !holds_rays(other)) continue;
+            builder_.diagnostics().warn(scene_.origins_[other].shape->where,
+                                        "this dielectric or medium touches another face to face, where light will "
+                                        "cross only one of the two; overlap them a little, and give each a priority");
+            return;
+        }
     }
 
     void anticipate_indices() const {

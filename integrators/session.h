@@ -60,7 +60,7 @@ public:
     /// The time of all of this round's camera rays, if they share one.
     virtual std::optional<float> instant() const { return std::nullopt; }
 
-    /// Whether the workers make splats. If so, a round must end at each power of two.
+    /// Whether the workers make splats. If so, a round also ends at each power of two.
     virtual bool splats() const { return false; }
 };
 

@@ -95,7 +95,11 @@ void merge_shards(const MergeJob& job, Console& console) {
     RenderJob whole = first.job;
     whole.shard = {};
     outputs.suggest_tone_map(first.job.output.tone_map);
-    if (outputs.needs_scene()) outputs.prepare(*load_scene_of(first.header, first.file, job.scene, console));
+    if (outputs.needs_scene()) {
+        CheckpointHeader header = first.header;
+        if (job.accepts_changed_plugins) forget_plugin_files(header.fingerprint);
+        outputs.prepare(*load_scene_of(header, first.file, job.scene, console));
+    }
 
     std::optional<FilmState> film;
     double seconds = 0;

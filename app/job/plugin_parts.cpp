@@ -31,4 +31,10 @@ std::vector<std::string> accept_rebuilt_plugins(Fingerprint& parts, const Finger
     return warnings;
 }
 
+void forget_plugin_files(Fingerprint& parts) {
+    for (auto& [name, value] : parts) {
+        if (name.starts_with(prefix)) value.clear();
+    }
+}
+
 }  // namespace nacre

@@ -13,4 +13,7 @@ void add_plugin_parts(const SceneDescription& scene, Fingerprint& parts);
 /// each.
 std::vector<std::string> accept_rebuilt_plugins(Fingerprint& parts, const Fingerprint& others, bool even_if_changed);
 
+/// Afterwards any build of each plugin counts as one for another interface, and so is accepted.
+void forget_plugin_files(Fingerprint& parts);
+
 }  // namespace nacre

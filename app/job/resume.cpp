@@ -57,9 +57,9 @@ void require_same_scene(const CheckpointHeader& header, const LoadedScene& loade
     const auto change = describe_change(before, now, places_of(loaded.description()));
     if (!change) return;
     accept_rebuilt_plugins(before, now, true);
-    throw InputError(*change + (before == now
-                                    ? ". If it gives the same light as before, resume with --accept-changed-plugins"
-                                    : ""));
+    throw InputError(*change + (before == now ? ". If it gives the same light as before, nacre resume and nacre merge "
+                                                "go on with --accept-changed-plugins"
+                                              : ""));
 }
 
 std::unique_ptr<LoadedScene> load_scene_of(const CheckpointHeader& header, const std::filesystem::path& path,

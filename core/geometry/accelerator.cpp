@@ -125,6 +125,16 @@ Accelerator::Accelerator(Contents contents, BvhKind bvh)
 
 Accelerator::~Accelerator() = default;
 
+std::vector<std::pair<uint32_t, uint32_t>> Accelerator::face_to_face() const {
+    std::vector<std::pair<uint32_t, uint32_t>> pairs;
+    for (size_t tree = 0; tree < embree_->trees.size(); ++tree) {
+        const uint32_t first = tree < contents_.groups.size() ? contents_.groups[tree].first : 0;
+        for (const auto& [one, other] : embree_->trees[tree].coincident->face_to_face())
+            pairs.emplace_back(first + one, first + other);
+    }
+    return pairs;
+}
+
 std::vector<Bounds> Accelerator::boxes() const {
     std::vector<Bounds> all;
     const auto add = [&](Group group, const Affine<float>& to_world, bool as_one) {

@@ -89,6 +89,9 @@ public:
     const Contents& contents() const { return contents_; }
     Visibility visibility(uint32_t shape) const { return contents_.items[shape].visibility; }
 
+    /// Lists the pairs of shapes that touch over an area, face to face.
+    std::vector<std::pair<uint32_t, uint32_t>> face_to_face() const;
+
     const Bounds& bounds() const { return bounds_; }
     /// Of each triangle and quadric as the shutter opens; of whole instances, where there are many.
     std::vector<Bounds> boxes() const;

@@ -47,29 +47,37 @@ CoincidentShapes::CoincidentShapes(RTCScene scene, std::span<const Accelerator::
     if (all.empty()) return;
     search_radius_ = 64 * unit_roundoff * max_component(max(abs(all.lower), abs(all.upper)));
 
-    std::vector<std::vector<uint32_t>> neighbours(shapes.size());
+    std::vector<std::map<uint32_t, Overlap>> overlaps(shapes.size());
     tbb::parallel_for(size_t{0}, shapes.size(),
-                      [&](size_t shape) { neighbours[shape] = probe(static_cast<uint32_t>(shape)); });
-    std::set<std::pair<uint32_t, uint32_t>> pairs;
-    for (uint32_t shape = 0; shape < shapes.size(); ++shape) {
-        for (const uint32_t other : neighbours[shape]) pairs.insert({{shape, other}, {other, shape}});
-    }
-    if (pairs.empty()) return;
+                      [&](size_t shape) { overlaps[shape] = probe(static_cast<uint32_t>(shape)); });
 
     areas_.resize(shapes.size());
     holes_.resize(shapes.size());
     std::vector<Bounds> boxes(shapes.size());
-    for (const auto& [index, other] : pairs) {
-        if (!boxes[index].empty()) continue;
+    const auto measure = [&](uint32_t index) {
+        if (!boxes[index].empty()) return;
         const Shape& shape = *shapes[index].shape;
         for (uint32_t part = 0; part < shape.part_count(); ++part) {
             areas_[index] += shape.area(part);
             boxes[index] = united(boxes[index], shape.bounds(part));
         }
+    };
+    std::set<std::pair<uint32_t, uint32_t>> hidden_by;
+    std::set<std::pair<uint32_t, uint32_t>> opposed;
+    for (uint32_t shape = 0; shape < shapes.size(); ++shape) {
+        for (const auto& [other, overlap] : overlaps[shape]) {
+            measure(shape);
+            measure(other);
+            if (overlap.is_opposed) opposed.emplace(std::min(shape, other), std::max(shape, other));
+            const bool wins = outranks(shape, other);
+            // A solid that stands on a floor covers the contact, so a hole would only slow the floor's rays.
+            if (wins ? overlap.own_is_solid : overlap.other_is_solid) continue;
+            if (wins || both_glow(shape, other)) hidden_by.emplace(other, shape);
+            if (!wins || both_glow(shape, other)) hidden_by.emplace(shape, other);
+        }
     }
-    for (const auto& [shape, other] : pairs) {
-        if (outranks(other, shape) || both_glow(shape, other)) add_hole(shape, boxes[other]);
-    }
+    for (const auto& [loser, winner] : hidden_by) add_hole(loser, boxes[winner]);
+    face_to_face_.assign(opposed.begin(), opposed.end());
 }
 
 void CoincidentShapes::add_hole(uint32_t loser, const Bounds& box) {
@@ -141,26 +149,26 @@ bool CoincidentShapes::is_solid_behind(const Surface& point, uint32_t shape) con
 
 /// Finds the shapes that coincide with one at any of some points spread over it. One point that they share is enough,
 /// and either may find the other.
-std::vector<uint32_t> CoincidentShapes::probe(uint32_t shape) const {
+std::map<uint32_t, CoincidentShapes::Overlap> CoincidentShapes::probe(uint32_t shape) const {
     const uint32_t parts = shapes_[shape].shape->part_count();
     const uint32_t probes = parts == 0 ? 0 : std::clamp(parts, shapes_.size() < 4096 ? 256u : 12u, 1024u);
     Rng rng(shape);
-    std::set<uint32_t> found;
+    std::map<uint32_t, Overlap> found;
     for (uint32_t i = 0; i < probes; ++i) {
         Surface point;
         shapes_[shape].shape->sample_area(static_cast<uint32_t>(uint64_t{i} * parts / probes), rng.uniform_2d(), {},
                                           point);
         for_each_at(point, shape, [&](uint32_t other, const Surface& surface) {
-            if (found.contains(other)) return;
-            // Where a solid stands on a floor, the solid covers the contact. Holes would only slow the floor's rays.
-            const bool is_contact = items_[shape].precedence == Accelerator::Precedence::opaque &&
-                                    items_[other].precedence == Accelerator::Precedence::opaque &&
-                                    dot(point.normal, surface.normal) < 0 &&
-                                    (is_solid_behind(point, shape) || is_solid_behind(surface, other));
-            if (!is_contact) found.insert(other);
+            const bool is_opposed = dot(point.normal, surface.normal) < 0;
+            const bool is_contact = is_opposed && items_[shape].precedence == Accelerator::Precedence::opaque &&
+                                    items_[other].precedence == Accelerator::Precedence::opaque;
+            Overlap& overlap = found[other];
+            overlap = {overlap.is_opposed || is_opposed,
+                       overlap.own_is_solid && is_contact && is_solid_behind(point, shape),
+                       overlap.other_is_solid && is_contact && is_solid_behind(surface, other)};
         });
     }
-    return {found.begin(), found.end()};
+    return found;
 }
 
 bool CoincidentShapes::is_hidden(const ShapeData& shape, const Ray& ray, const Hit& hit) const {

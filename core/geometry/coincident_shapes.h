@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "core/geometry/embree_geometry.h"
 #include "core/geometry/mesh_data.h"
 
@@ -18,13 +20,24 @@ public:
     /// Whether a hit on one of the marked shapes lies in a hole.
     bool is_hidden(const ShapeData& shape, const Ray& ray, const Hit& hit) const;
 
+    /// Lists the pairs that lie face to face, with the lower id first.
+    std::span<const std::pair<uint32_t, uint32_t>> face_to_face() const { return face_to_face_; }
+
 private:
+    /// What the probes of one shape have shown of another that coincides with it.
+    struct Overlap {
+        bool is_opposed = false;
+        // These hold if one is a solid that stands on the other, wherever they meet.
+        bool own_is_solid = true;
+        bool other_is_solid = true;
+    };
+
     /// Calls `visit(other, its_surface)` for each other shape that passes through the point, and is parallel there.
     template <class Visit>
     void for_each_at(const Surface& point, uint32_t own, Visit visit) const;
     std::optional<Surface> surface_at(const Surface& point, uint32_t shape, uint32_t primitive) const;
     bool is_solid_behind(const Surface& point, uint32_t shape) const;
-    std::vector<uint32_t> probe(uint32_t shape) const;
+    std::map<uint32_t, Overlap> probe(uint32_t shape) const;
 
     bool outranks(uint32_t shape, uint32_t other) const;
     bool both_glow(uint32_t shape, uint32_t other) const;
@@ -42,6 +55,7 @@ private:
     std::vector<double> areas_;
     /// For each shape, a few boxes hold all of its holes.
     std::vector<std::vector<Bounds>> holes_;
+    std::vector<std::pair<uint32_t, uint32_t>> face_to_face_;
 };
 
 /// Whether a ray sees the shape at a point where it meets it.

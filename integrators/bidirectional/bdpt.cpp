@@ -1,7 +1,6 @@
 // Bidirectional path tracing (Veach and Guibas 1995): each vertex of a path from the camera is joined to each vertex of
 // a path from a light, and the power heuristic weighs all the ways in which one path can come about.
 
-#include <bit>
 #include <utility>
 #include <vector>
 
@@ -248,9 +247,6 @@ class SplattingSession final : public PlainSession {
 public:
     using PlainSession::PlainSession;
 
-    uint32_t end_of_round(uint32_t sample) const override {
-        return sample < (1u << 31) ? std::bit_ceil(sample + 1) : ~0u;
-    }
     bool splats() const override { return true; }
 };
 

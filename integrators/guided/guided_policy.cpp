@@ -150,7 +150,7 @@ void GuidedPolicy::sample_light(Wavefront& wavefront, Shading& shading, const Wo
         slot.set(lane, record(seen, items, lane, counts.lights[lane]));
     });
 
-    const Mask is_drawn = light.pdf > 0;
+    const Mask is_drawn = light.pdf != 0;
     const auto [f, bsdf_pdf] = shading.evaluate(light.direction, is_drawn);
     const Floats density = counts.lights * group.probability() * warped.density * light.pdf;
     const Floats rival = counts.rays * cells.mixed_pdf(light.direction, bsdf_pdf, counts.guided_share);

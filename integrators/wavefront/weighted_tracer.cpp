@@ -37,7 +37,7 @@ private:
         const auto [group, chance] = packed_.lights.choose_group(vertices.surface, u.third);
         const LightSamplePack light =
             packed_.lights.sample(group, vertices.surface, vertices.time, u.fourth, u.pair, wanted);
-        const Mask is_drawn = light.pdf > 0;
+        const Mask is_drawn = light.pdf != 0;
         const auto [f, pdf] = shading.evaluate(light.direction, is_drawn);
         const Floats light_pdf = light_samples_ * chance * light.pdf;
         const Floats bsdf_pdf = select(light.is_delta || pdf == 0, 0, after_roulette(vertices, pdf, f / pdf));

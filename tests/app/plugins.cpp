@@ -51,6 +51,8 @@ TEST_CASE("a resumed render loads its plugins, and refuses a changed one unless 
     CHECK(refused.status == 2);
     CHECK(mentions(refused.messages, "the plugin for emitter 'lamp' has changed"));
     CHECK(mentions(refused.messages, "--accept-changed-plugins"));
+    CHECK(run(folder, "merge scene.checkpoint.exr -o m.exr --aov albedo").status == 2);
+    CHECK(run(folder, "merge scene.checkpoint.exr -o m.exr --aov albedo --accept-changed-plugins").status == 0);
     const Result accepted = run(folder, "resume scene.checkpoint.exr --spp 16 --accept-changed-plugins");
     CHECK(accepted.status == 0);
     CHECK(mentions(accepted.messages, "the plugin for emitter 'lamp' has been built again"));

@@ -33,6 +33,23 @@ TEST_CASE("a rug hides its floor from every ray, whichever is listed first") {
     }
 }
 
+TEST_CASE("a rug shows in a room that is a cube whose normals point outwards") {
+    const std::string room =
+        shape("cube", R"(<scale value="5"/><translate z="5"/>)", bsdf("twosided", bsdf("diffuse:reflectance=0.2")));
+    const std::string rug = shape("rectangle", "", bsdf("diffuse:reflectance=0.8"));
+    for (const std::string& shapes : {room + rug, rug + room})
+        CHECK(brightness(camera({1, 2, 3}, {}, 1) + shapes, "albedo", 16) == near(0.8, 1e-5));
+}
+
+TEST_CASE("glass solids that touch face to face get a warning, and those that overlap get none") {
+    for (const double apart : {2.0, 1.9}) {
+        const TestScene test(
+            camera({0, 0, 9}, {}) + white_sky + shape("cube", "", bsdf("dielectric")) +
+            shape("cube", fmt::format(R"(<scale x="0.5" y="0.5"/><translate z="{}"/>)", apart), bsdf("dielectric")));
+        CHECK(test.warnings().size() == (apart == 2 ? 1 : 0));
+    }
+}
+
 TEST_CASE("a lamp that is flush with its ceiling shines alike under every integrator") {
     for (const std::string& turn : turns) {
         const std::string overhead = R"(<rotate x="1" angle="180"/><translate z="2"/>)" + turn;

@@ -2,6 +2,7 @@
 
 #include "integrators/wavefront/packed_scene.h"
 
+#include "core/geometry/triangle_mesh.h"
 #include "core/sampling/warp.h"
 #include "io/image/image_files.h"
 #include "tests/support/scenes.h"
@@ -64,6 +65,46 @@ TEST_CASE("a pack of rays meets the surfaces that each ray meets") {
         }
     }
     CHECK(found > 100);
+}
+
+TEST_CASE("packs find no crack in a small closed mesh, and never hit the face that they leave") {
+    for (const double size : {1e-4, 1.0, 1e4}) {
+        const TestScene test(
+            camera({0, 0, 1}, {}) +
+            shape("cube",
+                  fmt::format(R"(<rotate x="0.6" z="0.8" angle="33"/><translate x="7"/><scale value="{}"/>)", size),
+                  ""));
+        const Accelerator& geometry = test.scene().geometry();
+        const MeshData& mesh = dynamic_cast<const TriangleMesh&>(*geometry.items()[0].shape).data();
+        const SurfaceReader reader(geometry);
+        Rng rng(4);
+        uint32_t leaks = 0;
+        uint32_t self_hits = 0;
+        for (int i = 0; i < 3000; ++i) {
+            RayPack rays{};
+            for (uint32_t lane = 0; lane < pack_size; ++lane) {
+                // Each ray aims from within at an edge, and every other one at a corner.
+                const Triangle& face = mesh.triangles[rng.bits() % mesh.triangles.size()];
+                const Vec3 target = mix(mesh.positions[face[i % 3]], mesh.positions[face[(i + 1) % 3]],
+                                        lane % 2 == 0 ? rng.uniform() : 0);
+                const Vec3 origin = (Vec3{7, 0, 0} + point_within(rng, 0.9f)) * static_cast<float>(size);
+                rays.set(lane, {origin, normalize(target - origin)});
+            }
+            HitPack hits{};
+            geometry.intersect({&rays, 1}, pack_size, {&hits, 1}, false);
+            leaks += std::popcount((lanes_before(0, pack_size) && !hits.found()).bits());
+
+            SurfacePack surface;
+            TangentsPack tangents;
+            reader.describe(rays, hits, reader.shapes_of(hits), hits.found(), {}, surface, tangents);
+            rays.direction = facing(generic::sample_cap(uniform_pairs(rng), Floats(2)), surface.normal);
+            rays.origin = generic::offset_ray_origin(surface, rays.direction);
+            geometry.intersect({&rays, 1}, pack_size, {&hits, 1}, false);
+            self_hits += std::popcount(hits.found().bits());
+        }
+        CHECK(leaks == 0);
+        CHECK(self_hits == 0);
+    }
 }
 
 TEST_CASE("lamps in packs give the samples that their lights give") {
