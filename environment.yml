@@ -14,7 +14,7 @@ dependencies:
   - embree=4.4
   - tbb-devel
   - openimageio=2.5
-  - libtinyobjloader=2.0.0rc13
+  - libwebp-base
   - pugixml
   - doctest
   - cli11

@@ -9,7 +9,6 @@ get_target_property(folders OpenImageIO::OpenImageIO INTERFACE_INCLUDE_DIRECTORI
 list(FILTER folders EXCLUDE REGEX opencv)
 set_target_properties(OpenImageIO::OpenImageIO PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${folders}")
 find_package(pugixml REQUIRED)
-find_package(tinyobjloader REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -26,10 +25,14 @@ if(NOT httplib_FOUND)
     add_library(httplib::httplib ALIAS PkgConfig::cpp_httplib)
 endif()
 
-# xxHash ships no CMake package.
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_library(XXHASH_LIBRARY xxhash REQUIRED)
-add_library(xxhash UNKNOWN IMPORTED)
-set_target_properties(xxhash PROPERTIES
-  IMPORTED_LOCATION ${XXHASH_LIBRARY}
-  INTERFACE_INCLUDE_DIRECTORIES ${XXHASH_INCLUDE_DIR})
+# These ship no CMake package, or none on Debian.
+function(import_library target name header)
+  string(TOUPPER ${name} prefix)
+  find_path(${prefix}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${prefix}_LIBRARY ${name} REQUIRED)
+  add_library(${target} UNKNOWN IMPORTED)
+  set_target_properties(${target} PROPERTIES
+    IMPORTED_LOCATION ${${prefix}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${prefix}_INCLUDE_DIR})
+endfunction()
+import_library(xxhash xxhash xxhash.h)
+import_library(WebP::webp webp webp/decode.h)

@@ -12,10 +12,12 @@ set(library_file "\${CMAKE_CURRENT_LIST_DIR}/../../libnacre.so")
 set(header_folder "\${CMAKE_CURRENT_LIST_DIR}/../../../include/nacre")
 configure_file(cmake/NacreConfig.cmake.in to_install/NacreConfig.cmake @ONLY)
 
-set_target_properties(nacre nacre_cli PROPERTIES INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON)
+# CMake would otherwise pad the build's RPATH with an empty entry, which stands for the current folder.
+set_target_properties(nacre nacre_cli PROPERTIES
+  INSTALL_RPATH "$ORIGIN/../lib" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS nacre nacre_cli RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 foreach(level ${NACRE_LEVELS})
-  set_target_properties(nacre_${level} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(nacre_${level} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS nacre_${level} LIBRARY DESTINATION lib/glibc-hwcaps/${level})
 endforeach()
 # A header that is installed is released, and must stay. Any other is private.

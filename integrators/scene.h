@@ -111,8 +111,9 @@ public:
     float sampling_pdf(const Anchor& receiver, const EmitterHit& hit, float time) const {
         if (hit.surface == nullptr) return hit.environment_pdf;
         const Motion* motion = lights_.motion(hit.source);
-        return motion == nullptr ? hit.surface->shape->pdf_from(receiver.position, *hit.surface)
-                                 : pdf_on_moving(motion->at(time), receiver.position, *hit.surface);
+        const bool by_area = bindings_[hit.surface->shape_index].is_sampled_by_area;
+        return motion == nullptr ? AreaLight::pdf_of(receiver.position, *hit.surface, by_area)
+                                 : pdf_on_moving(motion->at(time), receiver.position, *hit.surface, by_area);
     }
 
     bool has_environment() const { return !environments_.empty(); }
@@ -146,6 +147,7 @@ private:
         const Material* material;
         const SurfaceEmission* emission;
         uint32_t source;
+        bool is_sampled_by_area;
     };
 
     struct PlacedEnvironment {

@@ -4,6 +4,7 @@
 #include "bsdf/btdf/dielectric_settings.h"
 #include "core/geometry/instance.h"
 #include "core/scene/coercion.h"
+#include "core/scene/unsupported.h"
 #include "core/texture/texture.h"
 #include "integrators/scene.h"
 
@@ -50,9 +51,11 @@ public:
 
 private:
     void read_setting(const Property& property) {
+        if (is_inert_parameter("scene", property.name)) return;
         if (property.name != "ambient_ior") {
-            throw InputError(property.where, "the scene has no parameter '" + property.name +
-                                                 "', only 'ambient_ior'; is it outside its element?");
+            return builder_.diagnostics().report_unknown(
+                property.where,
+                "the scene has no parameter '" + property.name + "', only 'ambient_ior'; is it outside its element?");
         }
         const Parameter index{.range = index_range, .named_numbers = named_indices()};
         ambient_ior_ = blame(property.where, "'ambient_ior'", [&] { return as_number(property.value, index); });
@@ -155,10 +158,12 @@ private:
         volumes_.push_back(volume_of(node, settings, material));
         scene_.origins_.push_back({&node, &bsdf});
         if (has(material.typical().lobes(), Lobe::pass_through)) scene_.has_see_through_surfaces_ = true;
-        scene_.bindings_.push_back({&material, emission, static_cast<uint32_t>(sources_.size())});
+        const bool is_crossable = settings.has_priority || has(material.typical().lobes(), Lobe::pass_through);
+        const bool shows_far_side =
+            emission != nullptr && emission->is_two_sided() && is_crossable && shape.samples_near_side();
+        scene_.bindings_.push_back({&material, emission, static_cast<uint32_t>(sources_.size()), shows_far_side});
 
-        Accelerator::Item item{&shape, shape.visibility(), material.detail(),
-                               settings.has_priority || has(material.typical().lobes(), Lobe::pass_through)};
+        Accelerator::Item item{&shape, shape.visibility(), material.detail(), is_crossable};
         if (has(material.typical().lobes(), Lobe::transmission)) item.precedence = Accelerator::Precedence::transmits;
         if (emission != nullptr && shape.part_count() > 0) {
             item.precedence = Accelerator::Precedence::glows;
@@ -167,7 +172,7 @@ private:
                 item.visibility.keeping(RayKind::camera, !options_.hide_emitters || settings.emitter.empty());
             LightSet::Source& source = sources_.emplace_back();
             for (uint32_t part = 0; part < shape.part_count(); ++part) {
-                source.parts.push_back(&scene_.area_lights_.emplace_back(shape, part, *emission));
+                source.parts.push_back(&scene_.area_lights_.emplace_back(shape, part, *emission, shows_far_side));
             }
         }
         contents_.items.push_back(item);

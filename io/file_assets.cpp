@@ -13,6 +13,8 @@ namespace nacre {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view start_of_part = "the file '";
+
 fs::path find_file(std::string_view name, std::span<const std::string> folders) {
     std::string portable(name);
     std::ranges::replace(portable, '\\', '/');
@@ -27,13 +29,16 @@ fs::path find_file(std::string_view name, std::span<const std::string> folders) 
     throw InputError(fmt::format("cannot find '{}': there is no {}", name, fmt::join(tried, " and no ")));
 }
 
-std::shared_ptr<const Image> FileAssets::image(std::string_view name) {
-    return images_.get(std::string(name), [&] {
+std::shared_ptr<const Image> FileAssets::image(std::string_view name) { return image_channel(name, ""); }
+
+std::shared_ptr<const Image> FileAssets::image_channel(std::string_view name, std::string_view channel) {
+    return images_.get(fmt::format("{}\n{}", name, channel), [&] {
         const fs::path path = find_file(name, folders_);
         record(name, MappedFile(path).bytes());
-        return std::make_shared<const Image>(read_image(path, [&](const std::string& cause) {
+        const auto warn = [&](const std::string& cause) {
             if (diagnostics_ != nullptr) diagnostics_->warn({path.string()}, cause);
-        }));
+        };
+        return std::make_shared<const Image>(read_image(path, warn, channel));
     });
 }
 
@@ -41,16 +46,17 @@ MeshData FileAssets::mesh(std::string_view name, MeshFormat format, int index) {
     const fs::path path = find_file(name, folders_);
     const MappedFile file(path);
     record(name, file.bytes());
-    if (format == MeshFormat::obj && index < 0) return read_obj(file.bytes(), path);
+    if (format == MeshFormat::obj && index < 0) return read_obj(file.bytes(), path, diagnostics_);
     if (format == MeshFormat::obj) {
         const auto& obj = *objs_.get(std::string(name), [&] {
-            return std::make_shared<const ObjFile>(read_obj_with_parts(file.bytes(), path));
+            return std::make_shared<const ObjFile>(read_obj_with_parts(file.bytes(), path, diagnostics_));
         });
         if (std::cmp_greater_equal(index, obj.parts.size()))
             throw InputError(fmt::format("'{}' uses only {} materials", name, obj.parts.size()));
         return obj.mesh.part(obj.parts[index]);
     }
-    return format == MeshFormat::ply ? read_ply(file.bytes(), path) : read_serialized(file.bytes(), path, index);
+    return format == MeshFormat::ply ? read_ply(file.bytes(), path, diagnostics_)
+                                     : read_serialized(file.bytes(), path, index);
 }
 
 MeasuredData FileAssets::measured(std::string_view name) {
@@ -67,7 +73,7 @@ std::string FileAssets::bytes(std::string_view name) {
 }
 
 void FileAssets::record(std::string_view name, std::string_view bytes) {
-    const std::string part = fmt::format("the file '{}'", name);
+    const std::string part = fmt::format("{}{}'", start_of_part, name);
     std::unique_lock lock(mutex_);
     // One serialized file may hold thousands of the scene's meshes.
     if (!hashes_.try_emplace(part).second) return;
@@ -75,6 +81,15 @@ void FileAssets::record(std::string_view name, std::string_view bytes) {
     std::string hash = hash_bytes(bytes);
     lock.lock();
     hashes_[part] = std::move(hash);
+}
+
+std::vector<std::string> FileAssets::names_in(const Fingerprint& fingerprint) {
+    std::vector<std::string> names;
+    for (const auto& [part, hash] : fingerprint) {
+        if (part.starts_with(start_of_part))
+            names.push_back(part.substr(start_of_part.size(), part.size() - start_of_part.size() - 1));
+    }
+    return names;
 }
 
 Fingerprint FileAssets::fingerprint() const {

@@ -22,12 +22,15 @@ public:
         : folders_(std::move(folders)), diagnostics_(diagnostics) {}
 
     std::shared_ptr<const Image> image(std::string_view name) override;
+    std::shared_ptr<const Image> image_channel(std::string_view name, std::string_view channel) override;
     MeshData mesh(std::string_view name, MeshFormat format, int index) override;
     MeasuredData measured(std::string_view name) override;
     std::string bytes(std::string_view name) override;
 
     /// A hash of every file read so far, under the name that the scene gave it.
     Fingerprint fingerprint() const;
+    /// Gives the names of the files in a fingerprint.
+    static std::vector<std::string> names_in(const Fingerprint& fingerprint);
 
 private:
     void record(std::string_view name, std::string_view bytes);

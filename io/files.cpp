@@ -10,6 +10,8 @@
 #include <system_error>
 
 #include "core/scene/input_error.h"
+#include "io/file_guard.h"
+#include "io/followed_folder.h"
 
 namespace nacre {
 namespace {
@@ -18,15 +20,19 @@ namespace fs = std::filesystem;
 
 std::string system_reason() { return std::generic_category().message(errno); }
 
-/// Renaming over a link would cut it, so the file that it points to is replaced instead.
-fs::path behind_links(const fs::path& path) {
-    std::error_code error;
-    return fs::is_symlink(path, error) ? path.parent_path() / fs::read_symlink(path, error) : path;
-}
-
 }  // namespace
 
-MappedFile::MappedFile(const fs::path& path) {
+fs::path behind_links(fs::path path) {
+    // The system gives up on a loop of links after as many.
+    constexpr int most_links = 40;
+    std::error_code error;
+    for (int link = 0; link < most_links && fs::is_symlink(path, error); ++link)
+        path = path.parent_path() / fs::read_symlink(path, error);
+    return path;
+}
+
+MappedFile::MappedFile(const fs::path& path, Role role) {
+    if (role == Role::input) note_input(path);
     const auto unreadable = [&](const std::string& reason) {
         return InputError("cannot read " + path.string() + ": " + reason);
     };
@@ -47,7 +53,9 @@ MappedFile::~MappedFile() {
 }
 
 PendingFile::PendingFile(fs::path destination) : destination_(std::move(destination)), descriptor_(-1) {
+    destination_ = FollowedFolder::place_of(destination_);
     std::error_code error;
+    if (fs::is_symlink(behind_links(destination_), error)) throw OutputError(destination_, "its links form a loop");
     if (fs::exists(destination_, error) && !fs::is_regular_file(destination_, error)) {
         throw OutputError(destination_, "it is a folder or a device");
     }
@@ -61,6 +69,16 @@ PendingFile::PendingFile(fs::path destination) : destination_(std::move(destinat
         flock(descriptor_, LOCK_EX);
     } while (!is_same_file(descriptor_, temporary_));
     if (ftruncate(descriptor_, 0) != 0) fail();
+    inherit_permissions(fs::perms::owner_read | fs::perms::owner_write);
+}
+
+void PendingFile::inherit_permissions(fs::perms more) const {
+    struct stat old{};
+    if (stat(destination_.c_str(), &old) != 0) return;
+    // Not every user may give a file away, and some file systems keep no permissions.
+    [[maybe_unused]] const bool is_owned_alike =
+        fchown(descriptor_, old.st_uid, old.st_gid) == 0 || fchown(descriptor_, -1, old.st_gid) == 0;
+    fchmod(descriptor_, (old.st_mode & ACCESSPERMS) | static_cast<mode_t>(more));
 }
 
 PendingFile::~PendingFile() {
@@ -84,6 +102,8 @@ void PendingFile::sync() {
 }
 
 void PendingFile::commit() {
+    require_replaceable(destination_, temporary_);
+    inherit_permissions(fs::perms::none);
     sync();
     if (rename(temporary_.c_str(), behind_links(destination_).c_str()) != 0) fail();
     // The new name survives a power cut only once its folder is synced too.
@@ -109,7 +129,11 @@ bool is_same_file(int descriptor, const fs::path& path) {
 }
 
 int line_at(std::string_view text, size_t offset) {
-    return 1 + static_cast<int>(std::ranges::count(text.substr(0, offset), '\n'));
+    int line = 1;
+    for (size_t at = 0; at < std::min(offset, text.size()); ++at) {
+        if (text[at] == '\n' || (text[at] == '\r' && !text.substr(at + 1).starts_with('\n'))) ++line;
+    }
+    return line;
 }
 
 std::string_view utf8_text(std::string_view bytes, const std::string& file) {

@@ -1,6 +1,7 @@
 // Reading whole files, and replacing them so that no crash leaves half of one.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <stdexcept>
 #include <string_view>
@@ -17,8 +18,11 @@ public:
 /// A file's bytes, mapped into memory.
 class MappedFile {
 public:
+    /// A command reads its own files, such as its checkpoint, and may still replace them.
+    enum class Role : uint8_t { input, own };
+
     /// Throws an InputError with the path and the system's reason.
-    explicit MappedFile(const std::filesystem::path& path);
+    explicit MappedFile(const std::filesystem::path& path, Role role = Role::input);
     MappedFile(const MappedFile&) = delete;
     MappedFile& operator=(const MappedFile&) = delete;
     ~MappedFile();
@@ -42,7 +46,8 @@ public:
     void write(size_t offset, std::string_view bytes);
     /// Waits until the bytes are on the disk, which is also when some file systems report that they are full.
     void sync();
-    /// Syncs it, and renames it over the destination.
+    /// Syncs it, and renames it over the destination, whose permissions it takes. Within a job, replacing one of its
+    /// inputs or a checkpoint is an InputError.
     void commit();
 
     const std::filesystem::path& destination() const { return destination_; }
@@ -50,6 +55,7 @@ public:
 
 private:
     [[noreturn]] void fail() const;
+    void inherit_permissions(std::filesystem::perms more) const;
 
     std::filesystem::path destination_;
     std::filesystem::path temporary_;
@@ -61,10 +67,13 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// Throws an OutputError now if writing the file later is bound to fail. It changes nothing.
 void require_writable(const std::filesystem::path& path);
 
+/// The end of a chain of symbolic links, which need not exist. Renaming over a link would cut it.
+std::filesystem::path behind_links(std::filesystem::path path);
+
 /// Whether `path` still names the open file. After waiting for a lock it may not.
 bool is_same_file(int descriptor, const std::filesystem::path& path);
 
-/// The line, from 1, on which an offset into a text falls.
+/// The line, from 1, on which an offset into a text falls. A line ends in LF, CRLF or CR.
 int line_at(std::string_view text, size_t offset);
 
 /// Without the byte order mark that some editors put before UTF-8. That of UTF-16 is an InputError about `file`.

@@ -68,12 +68,14 @@ MtlRules rules_of(Format format, const std::map<std::string, std::string>& defin
 }  // namespace
 
 SceneDescription read_scene_file(const fs::path& path, const std::string& format,
-                                 const std::map<std::string, std::string>& defines, Diagnostics& diagnostics) {
+                                 const std::map<std::string, std::string>& defines, Diagnostics& diagnostics,
+                                 bool whole_meshes) {
     const Format found = format_of(path, format);
     if (found == Format::mitsuba) return mitsuba::read_scene(path, defines, diagnostics);
-    const MtlRules rules = rules_of(found, defines);
+    MtlRules rules = rules_of(found, defines);
+    rules.is_whole = whole_meshes;
     if (found == Format::obj) return read_bare_obj(path, rules, diagnostics);
-    if (found == Format::ply) return read_bare_ply(path);
+    if (found == Format::ply) return read_bare_ply(path, rules);
     const Syntax syntax = syntax_of(path);
     if (found == Format::brown && syntax == Syntax::ini) return read_brown_job(path, rules, diagnostics);
 

@@ -7,7 +7,8 @@ namespace nacre {
 
 std::optional<LightSample> AreaLight::sample(const Vec3& from, Vec2 u) const {
     Surface surface;
-    const float pdf = shape_.sample_from(part_, from, u, detail_, surface);
+    const float pdf = by_area_ ? shape_.Shape::sample_from(part_, from, u, detail_, surface)
+                               : shape_.sample_from(part_, from, u, detail_, surface);
     const Vec3 span = surface.position - from;
     const float distance = length(span);
     if (!(pdf > 0 && pdf < infinity && distance > 0)) return std::nullopt;

@@ -9,10 +9,12 @@ namespace nacre {
 /// One part of a glowing shape.
 class AreaLight final : public Light {
 public:
-    AreaLight(const Shape& shape, uint32_t part, const SurfaceEmission& emission)
+    /// `by_area` passes over the shape's own way of sampling for a point.
+    AreaLight(const Shape& shape, uint32_t part, const SurfaceEmission& emission, bool by_area = false)
         : Light(!shape.settings().visible_to_bounces),
           detail_(emission.detail()),
           part_(part),
+          by_area_(by_area),
           shape_(shape),
           emission_(emission) {}
 
@@ -20,7 +22,11 @@ public:
     std::optional<EmittedRay> sample_emission(Vec2 position, Vec2 direction, const Bounds& world) const override;
     EmissionPdf emission_pdf(const Surface* surface, const Vec3& direction, const Bounds& world) const override;
     float pdf_from(const Vec3& from, const EmittedRay& emitted) const override {
-        return shape_.pdf_from(from, *emitted.surface);
+        return pdf_of(from, *emitted.surface, by_area_);
+    }
+
+    static float pdf_of(const Vec3& from, const Surface& surface, bool by_area) {
+        return by_area ? surface.shape->Shape::pdf_from(from, surface) : surface.shape->pdf_from(from, surface);
     }
 
     float ray_density(const Vec3& /*direction*/, float /*distance*/, const Bounds& /*world*/) const override {
@@ -34,12 +40,14 @@ public:
         return LightBounds{shape_.bounds(part_), emission_.is_two_sided() ? Cone{} : shape_.normals(part_), 0};
     }
 
+    bool is_sampled_by_area() const { return by_area_; }
     const Shape& shape() const { return shape_; }
     const SurfaceEmission& emission() const { return emission_; }
 
 private:
     Detail detail_;
     uint32_t part_;
+    bool by_area_;
     const Shape& shape_;
     const SurfaceEmission& emission_;
 };

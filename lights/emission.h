@@ -16,6 +16,7 @@ public:
     /// An estimate of the flux of all the lights.
     Spectrum flux() const { return flux_; }
     bool is_distant() const { return !choice_.light->bounds(); }
+    bool is_point() const { return !at_rest_.surface && !is_distant(); }
     bool can_be_hit() const { return !choice_.light->is_delta(); }
 
     /// With which choosing and sampling a light for `receiver`, which lies on the ray, gives this ray's start.

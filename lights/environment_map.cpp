@@ -14,6 +14,7 @@ public:
     struct Settings : Environment::Settings {
         std::string_view filename;
         float scale = 1;
+        float gamma = 0;
         bool mis_compensation = true;
         Transform to_world;
         Nodes keyframes;
@@ -22,7 +23,8 @@ public:
             parameters.add(filename, "filename", "a latitude-longitude image, with +y up and +z at its centre")
                 .required();
             parameters.add(scale, "scale", "multiplies it", at_least(0));
-            parameters.add(to_world, "to_world", "turns it");
+            parameters.add(gamma, "gamma", "as of a bitmap", {-1, 10});
+            parameters.add(to_world, "to_world", "turns or stretches it");
             declare_keyframes(parameters, keyframes);
             parameters.add(mis_compensation, "mis_compensation",
                            "leaves most of what is dimmer than its mean to the BSDF's samples");
@@ -31,13 +33,20 @@ public:
     };
 
     EnvironmentMap(const Settings& settings, Builder& builder) : Environment(settings) {
-        map_.picture = decode(*builder.assets().image(settings.filename));
-        if (!is_invertible(settings.to_world) || !is_similarity(settings.to_world, 1e-2)) {
-            throw InputError("its to_world may turn and mirror it, but not stretch it");
-        }
+        const auto image = builder.assets().image(settings.filename);
+        map_.picture = settings.gamma == 0 ? decode(*image) : decode(with_gamma(*image, settings.gamma));
+        if (!is_invertible(settings.to_world)) throw InputError("its to_world flattens space");
         const Transform& turn = settings.to_world;
         const Frame around_up = Frame::along(Vec3(normalize(turn.y)), Vec3(turn.x));
         map_.frame = {around_up.s, around_up.n, facing(around_up.t, Vec3(turn.z))};
+        if (!is_similarity(turn, 1e-2)) {
+            builder.diagnostics().warn({},
+                                       "the envmap's to_world stretches it, which Mitsuba renders in a way of its own");
+            Transform stretch =
+                Transform{Vec3d(map_.frame.s), Vec3d(map_.frame.t), Vec3d(map_.frame.n), {}}.inverse() * turn;
+            stretch = stretch * scaling(Vec3d{1, 1, 1} / std::cbrt(stretch.determinant()));
+            map_.stretch = {Affine<float>(stretch), Affine<float>(stretch.inverse())};
+        }
 
         for (Spectrum& texel : map_.picture.pixels) texel = max(texel, 0) * settings.scale;
         map_.rows_of_cells = std::max(map_.picture.height - 1, 1);
@@ -49,7 +58,7 @@ public:
                     Point::at(map_, {static_cast<float>(column) + 0.5f, static_cast<float>(row) + 0.5f});
                 const float radiance = centre.radiance(map_).mean();
                 // Karlík et al. 2019. A share stays, for the integrators that have only light samples.
-                return std::max(radiance - subtracted, radiance / 8) * centre.sin_theta;
+                return std::max(radiance - subtracted, radiance / 8) * centre.sin_theta * centre.spread;
             });
         };
         tabulate(0);

@@ -4,7 +4,7 @@
 
 #include "core/geometry/motion.h"
 #include "core/geometry/shape.h"
-#include "lights/light.h"
+#include "lights/area_light.h"
 
 namespace nacre {
 
@@ -24,10 +24,10 @@ inline std::optional<LightSample> sample_moving(const Light& light, const Affine
 }
 
 /// With which `sample_moving` finds this point of a glowing shape.
-inline float pdf_on_moving(const Affine<float>& moved, const Vec3& from, Surface surface) {
+inline float pdf_on_moving(const Affine<float>& moved, const Vec3& from, Surface surface, bool by_area = false) {
     surface.position = surface.local_position;
     surface.normal = normalize(moved.transposed(surface.normal));
-    return surface.shape->pdf_from(moved.inverse().point(from), surface);
+    return AreaLight::pdf_of(moved.inverse().point(from), surface, by_area);
 }
 
 }  // namespace nacre

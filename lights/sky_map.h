@@ -1,6 +1,9 @@
 #pragma once
 
+#include <optional>
+
 #include "core/math/frame.h"
+#include "core/math/transform.h"
 #include "core/sampling/grid_distribution.h"
 #include "core/texture/image.h"
 
@@ -14,6 +17,13 @@ struct SkyMap {
     /// A cell's area in theta and phi.
     float cell_extent = 0;
     GridDistribution cells;
+
+    /// Acts on directions before the frame does. It has a determinant of 1.
+    struct Stretch {
+        Affine<float> outwards;
+        Affine<float> inwards;
+    };
+    std::optional<Stretch> stretch;
 };
 
 /// An Environment also derives from this if it is such a map and no more.

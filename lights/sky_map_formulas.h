@@ -11,20 +11,34 @@ struct SkyPoint {
     Pair<Real> position;
     Vector3<Real> direction;
     Real sin_theta;
+    /// This is the solid angle in the world over that on the map.
+    Real spread;
 
     static SkyPoint at(const SkyMap& map, const Pair<Real>& position) {
         const Angle<Real> theta = generic::sin_cos_turns(position.y / static_cast<float>(2 * map.rows_of_cells));
         const Angle<Real> phi = generic::sin_cos_turns((position.x + 0.5f) / static_cast<float>(map.picture.width));
-        return {position, frame_of(map).to_world({theta.sin * phi.sin, theta.cos, -theta.sin * phi.cos}), theta.sin};
+        Vector3<Real> local{theta.sin * phi.sin, theta.cos, -theta.sin * phi.cos};
+        const Real spread = map.stretch ? 1 / carry(map.stretch->outwards, local) : 1;
+        return {position, frame_of(map).to_world(local), theta.sin, spread};
     }
 
     static SkyPoint towards(const SkyMap& map, const Vector3<Real>& direction) {
-        const auto [x, y, z] = frame_of(map).to_local(direction);
+        Vector3<Real> local = frame_of(map).to_local(direction);
+        const Real spread = map.stretch ? carry(map.stretch->inwards, local) : 1;
+        const auto [x, y, z] = local;
         const Real sin_theta = sqrt(x * x + z * z);
         const auto width = static_cast<float>(map.picture.width);
         const Real across = generic::turns_of(x, -z) * width - 0.5f;
         const Real down = generic::angle_of(sin_theta, y) * (inv_pi * static_cast<float>(map.rows_of_cells));
-        return {{select(across < 0, across + width, across), down}, direction, sin_theta};
+        return {{select(across < 0, across + width, across), down}, direction, sin_theta, spread};
+    }
+
+    /// Maps a direction, and returns the factor by which solid angles shrink there.
+    static Real carry(const Affine<float>& by, Vector3<Real>& direction) {
+        const Vector3<Real> carried = combine(Vector3<Real>(by.x), Vector3<Real>(by.y), Vector3<Real>(by.z), direction);
+        const Real size = length(carried);
+        direction = carried / size;
+        return size * size * size;
     }
 
     static Basis<Real> frame_of(const SkyMap& map) {
@@ -40,7 +54,7 @@ struct SkyPoint {
 
     /// Takes the chance of its cell.
     Real pdf(const SkyMap& map, Real probability) const {
-        return select(sin_theta > 0, probability / (map.cell_extent * sin_theta), 0);
+        return select(sin_theta > 0, probability / (map.cell_extent * sin_theta * spread), 0);
     }
 
     Color<Real> radiance(const SkyMap& map) const {

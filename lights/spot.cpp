@@ -48,12 +48,12 @@ public:
           slide_(settings.texture),
           fade_(settings.fade) {
         if (beam_ > cutoff_) throw InputError("beam_width cannot be more than cutoff_angle");
-        if (slide_ != nullptr && !slide_->needs_uv()) intensity_ *= std::exchange(slide_, nullptr)->mean();
+        if (slide_ != nullptr && !slide_->needs_uv()) intensity_ *= max(std::exchange(slide_, nullptr)->mean(), 0);
     }
 
     float power(const Bounds& /*world*/) const override {
         const float lit_solid_angle = 4 * pi * sqr(std::sin((beam_ + cutoff_) / 4));
-        return lit_solid_angle * (intensity_ * (slide_ != nullptr ? slide_->mean() : 1)).mean();
+        return lit_solid_angle * (intensity_ * (slide_ != nullptr ? max(slide_->mean(), 1e-6f) : 1)).mean();
     }
 
 private:
@@ -77,7 +77,7 @@ private:
         if (slide_ == nullptr) return faded;
         Surface on_slide;
         on_slide.uv = Vec2{0.5f, 0.5f} + Vec2{x, y} * (slide_scale_ / z);
-        return faded * slide_->colour(on_slide);
+        return faded * max(slide_->colour(on_slide), 0);
     }
 
     Spectrum intensity_;

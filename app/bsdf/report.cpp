@@ -120,7 +120,7 @@ private:
                 fmt::format("{}: {} samples of its ball were NaN or infinite", caption, film.invalid_samples()));
         const std::filesystem::path file = request_.folder / (stem + ".png");
         write_image(file, film.picture());
-        return {{"caption", caption}, {"png", to_base64(MappedFile(file).bytes())}};
+        return {{"caption", caption}, {"png", to_base64(MappedFile(file, MappedFile::Role::own).bytes())}};
     }
 
     void describe(size_t i) {

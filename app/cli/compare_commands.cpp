@@ -3,7 +3,6 @@
 #include "app/cli/commands.h"
 #include "app/compare/comparison.h"
 #include "app/job/signals.h"
-#include "io/files.h"
 #include "io/image/image_files.h"
 
 namespace nacre::cli {
@@ -129,7 +128,6 @@ void add_diff(CLI::App& app) {
     command.add_option("-o,--output", arguments->map, "writes FLIP's map")->type_name("FILE");
     command.add_flag("--json", arguments->json, "as JSON");
     command.callback([arguments] {
-        for (const auto& input : {arguments->image, arguments->reference}) require_distinct(arguments->map, input);
         const auto [errors, flip] = difference_of(arguments->image, arguments->reference);
         if (!arguments->map.empty()) write_image(arguments->map, flip);
         const std::string_view form =

@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/job/display.h"
 #include "app/job/loaded_scene.h"
-#include "io/files.h"
 #include "io/mitsuba/writer.h"
+#include "io/named_files.h"
 
 namespace nacre::cli {
 namespace {
@@ -21,9 +21,10 @@ void add_convert(CLI::App& app) {
         ->required();
     add_plugin_option(command);
     command.callback([arguments] {
-        require_distinct(arguments->output, arguments->scene.file);
         Console console;
-        mitsuba::write_scene(read_description(arguments->scene, console.diagnostics()), arguments->output);
+        const SceneDescription scene = read_description(arguments->scene, console.diagnostics());
+        note_named_files(scene);
+        mitsuba::write_scene(scene, arguments->output);
     });
 }
 
@@ -43,7 +44,6 @@ void add_tonemap(CLI::App& app) {
     command.callback([arguments] {
         if (is_linear_format(arguments->output))
             throw InputError({arguments->output.string()}, "a tone-mapped image is a .png, .jpg or .ppm");
-        require_distinct(arguments->output, arguments->input);
         if (arguments->tone_map.empty()) arguments->tone_map = read_metadata(arguments->input)["nacre:tonemap"];
         Display(arguments->tone_map).write(arguments->output, decode(read_image(arguments->input)));
     });

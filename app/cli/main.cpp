@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/plugins.h"
 #include "app/version.h"
+#include "io/file_guard.h"
 
 namespace {
 
@@ -12,6 +13,7 @@ int fail(const std::string& message, int status) {
 }
 
 int parse_and_run(int argc, char** argv) {
+    const nacre::FileGuard guard;
     CLI::App app("Nacre, a physically based path tracer", "nacre");
     app.set_version_flag("--version", "nacre " + std::string(nacre::version()));
     app.require_subcommand(0, 1);

@@ -44,7 +44,7 @@ void add_fixed_budget_options(CLI::App& command, Budget& budget, const std::stri
         budget.samples = static_cast<uint32_t>(count);
     };
     add_parsed(command, "--spp", read_samples, "samples a pixel")->type_name("N")->group(group);
-    add_duration(command, "--time", budget.seconds, "such as 90s, 10m or 8h, counted across resumes")->group(group);
+    add_duration(command, "--time", budget.seconds, "such as 90s, 10m or 8h")->group(group);
 }
 
 void add_threads_option(CLI::App& command, int& threads) {
@@ -74,6 +74,8 @@ void add_scene_file(CLI::App& command, SceneOptions& scene) {
                     "mitsuba, metu, ceng477, brown or utah; all but ceng477 are told from the content")
         ->type_name("NAME");
     add_define_option(command, scene);
+    command.add_flag("--lenient", scene.lenient,
+                     "leaves out an unknown parameter, element or integrator, with a warning");
 }
 
 void add_define_option(CLI::App& command, SceneOptions& scene) {
@@ -111,7 +113,7 @@ void add_scene_edits(CLI::App& command, SceneOptions& scene) {
     add("--set", scene.sets, "ID.PARAM=VALUE", "any parameter of a node that has an id");
     command
         .add_flag("--repair-normals", scene.repair_normals,
-                  "hides black rims and jagged shadow edges on coarse meshes; biased")
+                  "hides black rims and jagged shadow edges on coarse meshes and under normal maps; biased")
         ->group("Changes to the scene");
 }
 
@@ -137,6 +139,9 @@ void add_output_options(CLI::App& command, OutputOptions& output) {
 
 void add_job_options(CLI::App& command, RenderJob& job) {
     add_budget_options(command, job.budget);
+    command.get_option("--time")
+        ->description("such as 90s, 10m or 8h, counted across resumes; +2h adds to what the render has had")
+        ->each([&job](const std::string& text) { job.adds_time = trim(text).starts_with('+'); });
     add_output_options(command, job.output);
     add_plugin_option(command, &job.scene.plugins);
     add_duration(command, "--checkpoint-every", job.checkpoint_every, "by default 60s, or 100 times a save's cost")

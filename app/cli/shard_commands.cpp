@@ -2,6 +2,7 @@
 
 #include "app/cli/commands.h"
 #include "app/job/merge.h"
+#include "app/job/running_render.h"
 #include "app/job/slurm.h"
 
 namespace nacre::cli {
@@ -20,9 +21,11 @@ void add_merge(CLI::App& app) {
     command.add_flag("--accept-changed-plugins", job->accepts_changed_plugins,
                      "merges shards of different builds of a plugin; they must give the same light");
     const CLI::Option* quiet = command.add_flag("-q,--quiet")->description("shows only warnings and errors");
-    command.callback([job, quiet] {
+    const auto threads = std::make_shared<int>();
+    add_threads_option(command, *threads);
+    command.callback([job, quiet, threads] {
         Console console(quiet->count() > 0);
-        merge_shards(*job, console);
+        with_threads(*threads, [&] { merge_shards(*job, console); });
     });
 }
 

@@ -7,6 +7,7 @@
 #include "app/bsdf/scaffold.h"
 #include "app/cli/commands.h"
 #include "app/plugins.h"
+#include "io/file_guard.h"
 #include "io/files.h"
 #include "io/measured/measured_readers.h"
 
@@ -116,7 +117,7 @@ void add_bake(CLI::App& bsdf) {
     command.callback([arguments] {
         Console console;
         const LoadedBsdf source(arguments->spec, console.diagnostics());
-        require_writable(arguments->file);
+        require_output(arguments->file);
         blame_plugins(source.description(), [&] {
             write_file(arguments->file, merl_bytes(bake(source, arguments->estimates, console.diagnostics())));
         });

@@ -12,6 +12,8 @@
 #include "app/version.h"
 #include "core/text/durations.h"
 #include "core/text/words.h"
+#include "io/file_guard.h"
+#include "io/followed_folder.h"
 #include "io/image/image_files.h"
 
 namespace nacre {
@@ -67,11 +69,18 @@ public:
     std::optional<Results> run() {
         with_threads(job_.threads, [&] { load(); });
         make_folder(job_.folder);
-        require_writable(job_.folder / "index.html");
+        std::vector<std::string> names;
+        names.reserve(entries_.size());
+        for (const Contestant::Entry& entry : entries_) names.push_back(entry.name);
+        std::vector<fs::path> files = Results::files_of(names, job_.folder);
+        if (reference_entry_) files.push_back(job_.folder / "reference.exr");
+        require_outputs(files);
+        const FollowedFolder followed(job_.folder, console_.warnings());
         if (!reference_ && !render_reference()) return std::nullopt;
 
         const fs::path state = job_.folder / "unfinished";
-        make_folder(state);
+        make_folder(FollowedFolder::place_of(state));
+        const FollowedFolder followed_state(state, console_.warnings());
         std::deque<Contestant> contestants;
         std::vector<Contestant*> field;
         for (const Contestant::Entry& entry : entries_) {
@@ -97,7 +106,7 @@ public:
         write(results, field);
         std::ranges::for_each(contestants, &Contestant::remove_checkpoints);
         std::error_code kept_for_other_work;
-        fs::remove(state, kept_for_other_work);
+        fs::remove(FollowedFolder::place_of(state), kept_for_other_work);
         warn_of_doubts(results, field);
         return results;
     }
@@ -128,8 +137,6 @@ private:
         reference_.emplace(std::span(&picture, 1));
         reference_source_ = job_.reference.filename().string();
         reference_key_ = hash_bytes(MappedFile(job_.reference).bytes());
-        for (const Contestant::Entry& entry : entries_)
-            require_distinct(job_.folder / (file_name_of(entry.name) + ".exr"), job_.reference);
     }
 
     SceneOptions with_strata(SceneOptions options) const {
@@ -238,6 +245,7 @@ fs::path default_reference_cache() {
 }
 
 std::optional<Results> compare(const Comparison& comparison, Console& console) {
+    const FileGuard guard;
     return Comparer(comparison, console).run();
 }
 

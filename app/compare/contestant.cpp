@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "app/compare/awake_stopwatch.h"
 #include "app/version.h"
-#include "core/schedule/stopwatch.h"
+#include "io/followed_folder.h"
 
 namespace nacre {
 
@@ -65,9 +66,10 @@ bool Contestant::advance(size_t run, uint32_t samples) {
     auto& [header, film, renderer, is_saved] = runs_[run];
     if (film.mean_samples() >= samples) return true;
     const uint64_t rays_before = renderer.rays();
-    const Stopwatch stopwatch;
+    AwakeStopwatch stopwatch;
+    const double start = stopwatch.seconds();
     const bool is_done = renderer.render(film, {.samples = samples});
-    header.seconds += stopwatch.seconds();
+    header.seconds += stopwatch.seconds() - start;
     header.rays += renderer.rays() - rays_before;
     is_saved = false;
     return is_done;
@@ -93,7 +95,8 @@ void Contestant::save() {
 
 void Contestant::remove_checkpoints() const {
     std::error_code ignored;
-    for (size_t run = 0; run < runs_.size(); ++run) std::filesystem::remove(file_of(run), ignored);
+    for (size_t run = 0; run < runs_.size(); ++run)
+        std::filesystem::remove(FollowedFolder::place_of(file_of(run)), ignored);
 }
 
 }  // namespace nacre

@@ -74,6 +74,15 @@ Plot plot_of(const std::vector<Standing>& standings, bool by_time) {
     return plot;
 }
 
+std::string stem_of_plot(bool by_time) { return by_time ? "error-by-time" : "error-by-samples"; }
+
+void add_image_name(const std::string& contestant, std::vector<std::string>& names) {
+    std::string name = file_name_of(contestant) + ".exr";
+    const auto is_same = [&](const std::string& other) { return equal_ignoring_case(name, other); };
+    while (is_same("reference.exr") || std::ranges::any_of(names, is_same)) name.insert(name.size() - 4, "_");
+    names.push_back(name);
+}
+
 std::string text_of(const json& value, int indent) {
     return value.dump(indent, ' ', false, json::error_handler_t::replace);
 }
@@ -100,13 +109,19 @@ std::string Results::table() const {
 
 std::vector<std::string> Results::image_names() const {
     std::vector<std::string> names;
-    for (const Standing& standing : standings) {
-        std::string name = file_name_of(standing.name) + ".exr";
-        const auto is_same = [&](const std::string& other) { return equal_ignoring_case(name, other); };
-        while (is_same("reference.exr") || std::ranges::any_of(names, is_same)) name.insert(name.size() - 4, "_");
-        names.push_back(name);
-    }
+    for (const Standing& standing : standings) add_image_name(standing.name, names);
     return names;
+}
+
+std::vector<std::filesystem::path> Results::files_of(const std::vector<std::string>& contestants,
+                                                     const std::filesystem::path& folder) {
+    std::vector<std::string> names{"index.html", "results.json", "results.csv"};
+    for (const bool by_time : {true, false})
+        names.insert(names.end(), {stem_of_plot(by_time) + ".svg", stem_of_plot(by_time) + ".csv"});
+    for (const std::string& contestant : contestants) add_image_name(contestant, names);
+    std::vector<std::filesystem::path> files(names.size());
+    std::ranges::transform(names, files.begin(), [&](const std::string& name) { return folder / name; });
+    return files;
 }
 
 void Results::write(const std::filesystem::path& folder) const {
@@ -128,7 +143,7 @@ void Results::write(const std::filesystem::path& folder) const {
 
     for (const bool by_time : {true, false}) {
         const Plot plot = plot_of(standings, by_time);
-        const std::string stem = by_time ? "error-by-time" : "error-by-samples";
+        const std::string stem = stem_of_plot(by_time);
         write_file(folder / (stem + ".svg"), plot.svg());
         write_file(folder / (stem + ".csv"), plot.csv());
         data["plots"].push_back(plot.svg());

@@ -21,6 +21,10 @@ struct Results {
     /// The EXR of each standing, without its folder.
     std::vector<std::string> image_names() const;
 
+    /// Those images and all that `write` makes, for contestants with these names.
+    static std::vector<std::filesystem::path> files_of(const std::vector<std::string>& contestants,
+                                                       const std::filesystem::path& folder);
+
     /// results.json, results.csv, the plots and index.html. Throws an OutputError.
     void write(const std::filesystem::path& folder) const;
 };

@@ -48,6 +48,7 @@ std::vector<std::string> scene_arguments(const SceneOptions& scene) {
     arguments.add("--seed", scene.seed);
     arguments.add("--bvh", scene.bvh);
     arguments.flag("--repair-normals", scene.repair_normals);
+    arguments.flag("--lenient", scene.lenient);
     return arguments.words;
 }
 

@@ -1,5 +1,7 @@
 #include "app/job/denoiser.h"
 
+#include <tbb/task_arena.h>
+
 #include "core/scene/input_error.h"
 
 #ifdef NACRE_DENOISER
@@ -14,6 +16,8 @@ void require_denoiser() {}
 
 Picture denoise(const Picture& noisy, const Picture& albedo, const Picture& normals) {
     oidn::DeviceRef device = oidn::newDevice(oidn::DeviceType::CPU);
+    device.set("numThreads", tbb::this_task_arena::max_concurrency());
+    device.set("setAffinity", false);
     device.commit();
     oidn::FilterRef filter = device.newFilter("RT");
     Picture result = noisy;

@@ -8,6 +8,7 @@ namespace nacre {
 /// Throws an InputError in a build without it.
 void require_denoiser();
 
+/// It takes as many threads as the calling thread's TBB arena has.
 Picture denoise(const Picture& noisy, const Picture& albedo, const Picture& normals);
 
 }  // namespace nacre

@@ -13,8 +13,10 @@ namespace nacre {
 /// A tone map, made from NAME[:KEY=VALUE...], that writes 8-bit images.
 class Display {
 public:
-    /// An empty `spec` is srgb. A bad one is an InputError.
-    explicit Display(const std::string& spec);
+    /// An empty `spec` is srgb. A bad one is an InputError. `stops` add to its exposure.
+    explicit Display(const std::string& spec, double stops = 0);
+
+    Picture apply(const Picture& picture) const { return tone_map_.apply(picture); }
 
     void write(const std::filesystem::path& file, const Picture& picture, Metadata metadata = {}) const;
 

@@ -1,6 +1,6 @@
 #include "app/job/job_record.h"
 
-#include <nlohmann/json.hpp>
+#include "io/checkpoint/json_bytes.h"
 
 namespace nacre {
 namespace {
@@ -74,6 +74,8 @@ void for_each_field(auto& job, auto& visit) {
     visit("repair_normals", job.scene.repair_normals);
     visit("strata", job.scene.strata);
     visit("format", job.scene.format);
+    visit("lenient", job.scene.lenient);
+    visit("revision", job.scene.revision);
     visit("spp", job.budget.samples);
     visit("time", job.budget.seconds);
     visit("noise", job.budget.noise);
@@ -93,12 +95,13 @@ std::string record_job(const RenderJob& job) {
     Recorder recorder{folder_of(job.checkpoint), json::object()};
     for_each_field(job, recorder);
     recorder("outputs", job.output.files);
-    return recorder.record.dump(-1, ' ', false, json::error_handler_t::replace);
+    return dump_any_bytes(recorder.record);
 }
 
 RenderJob restore_job(const std::string& record, const fs::path& checkpoint) try {
     RenderJob job;
-    const Restorer restorer{folder_of(checkpoint), json::parse(record)};
+    const Restorer restorer{folder_of(checkpoint), parse_any_bytes(record)};
+    job.scene.revision = 0;
     for_each_field(job, restorer);
     // Outputs follow the checkpoint, so that resuming a copy does not overwrite the original's pictures.
     for (const json& output : restorer.record.at("outputs")) {

@@ -1,9 +1,11 @@
 #include "app/job/loaded_scene.h"
 
 #include "app/job/plugin_parts.h"
+#include "app/job/scene_warnings.h"
 #include "app/plugins.h"
 #include "core/scene/coercion.h"
 #include "core/scene/registry.h"
+#include "io/named_files.h"
 #include "io/scene_file.h"
 
 namespace nacre {
@@ -16,6 +18,26 @@ BvhKind bvh_of(const SceneOptions& options) {
     return static_cast<BvhKind>(blame({"--bvh"}, "", [&] { return as_choice(options.bvh, bvh_names); }));
 }
 
+/// A research fork's own integrator gives way to the one that it wraps, or else to a path tracer of its depth.
+void replace_if_unknown(Node& integrator, Diagnostics& diagnostics) try {
+    find_plugin(integrator.kind, integrator.type);
+} catch (const InputError& error) {
+    diagnostics.report_unknown(integrator.where, error.what());
+    const std::vector<NodePtr> inner = integrator.children_of_kind(Integrator::kind);
+    const NodePtr plain = edited_integrator(integrator, {.integrator = "mis"});
+    integrator = inner.empty() ? *plain : *inner[0];
+    for (const Property& kept : plain->properties) integrator.set(kept.name, kept.value, kept.where);
+    replace_if_unknown(integrator, diagnostics);
+}
+
+/// Returns the scene's own integrator.
+NodePtr prepare(const SceneOptions& options, SceneDescription& description, Diagnostics& diagnostics) {
+    NodePtr own = apply_options(options, description);
+    replace_if_unknown(*description.root->children_of_kind(Integrator::kind).front(), diagnostics);
+    require_named_files(description);
+    return own;
+}
+
 }  // namespace
 
 SceneDescription read_description(const SceneOptions& options, Diagnostics& diagnostics) {
@@ -25,7 +47,9 @@ SceneDescription read_description(const SceneOptions& options, Diagnostics& diag
         const auto [name, value] = split_assignment(define, {"-D"});
         defines[name] = value;
     }
-    return read_scene_file(options.file, options.format, defines, diagnostics);
+    diagnostics.set_unknowns(options.lenient ? Diagnostics::Unknowns::left_out
+                                             : Diagnostics::Unknowns::refused_with_hint);
+    return read_scene_file(options.file, options.format, defines, diagnostics, options.revision > 0);
 }
 
 LoadedScene::LoadedScene(const SceneOptions& options, Diagnostics& diagnostics)
@@ -34,7 +58,7 @@ LoadedScene::LoadedScene(const SceneOptions& options, Diagnostics& diagnostics)
 LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& options, Diagnostics& diagnostics)
     : options_(options),
       description_(std::move(description)),
-      own_integrator_(apply_options(options, description_)),
+      own_integrator_(prepare(options, description_, diagnostics)),
       assets_(description_.folders, &diagnostics),
       builder_(assets_, diagnostics),
       integrator_(builder_.build<Integrator>(integrator_node())),
@@ -47,11 +71,7 @@ LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& optio
         }
     }
     integrator_.require_support(scene_);
-    if (const std::string warning = integrator_.warning(scene_); !warning.empty()) diagnostics.warn({}, warning);
-    // The square of a triangle's area must fit in a float.
-    if (const float radius = scene_.geometry().bounds().radius(); radius > 1e9f || (radius > 0 && radius < 1e-6f))
-        diagnostics.warn(
-            {}, "the scene's radius is not within 1e-6 to 1e9 units, so its picture may be too dark: scale it");
+    warn_of_surprises(scene_, integrator_, diagnostics);
 }
 
 Fingerprint LoadedScene::fingerprint() const {

@@ -8,6 +8,7 @@
 #include "app/job/plugin_parts.h"
 #include "app/job/resume.h"
 #include "io/checkpoint/checkpoint_store.h"
+#include "io/file_guard.h"
 
 namespace nacre {
 namespace {
@@ -83,9 +84,18 @@ std::string report_gaps(const std::map<uint32_t, Part>& parts, Diagnostics& diag
     return list_of(missing);
 }
 
+/// The shards could not go on without the scene's files, although a merge seldom reads them.
+void note_scene_files(const Part& part, const fs::path& moved_scene) {
+    const fs::path scene = moved_scene.empty() ? part.job.scene.file : moved_scene;
+    note_input(scene);
+    for (const std::string& name : FileAssets::names_in(part.header.fingerprint))
+        note_input(scene.parent_path() / name);
+}
+
 }  // namespace
 
 void merge_shards(const MergeJob& job, Console& console) {
+    const FileGuard guard;
     Outputs outputs(job.output);
     Diagnostics diagnostics(console.warnings(), job.strict);
     const std::map<uint32_t, Part> parts = read_parts(job, diagnostics);
@@ -100,6 +110,8 @@ void merge_shards(const MergeJob& job, Console& console) {
         if (job.accepts_changed_plugins) forget_plugin_files(header.fingerprint);
         outputs.prepare(*load_scene_of(header, first.file, job.scene, console));
     }
+    note_scene_files(first, job.scene);
+    require_outputs(outputs.files());
 
     std::optional<FilmState> film;
     double seconds = 0;

@@ -6,8 +6,9 @@
 #include "app/job/denoiser.h"
 #include "app/version.h"
 #include "core/scene/coercion.h"
+#include "core/text/words.h"
 #include "integrators/renderer.h"
-#include "io/checkpoint/checkpoint.h"
+#include "io/file_guard.h"
 
 namespace nacre {
 namespace {
@@ -31,13 +32,15 @@ Picture displayable(const ImageLayer& layer) {
     return picture;
 }
 
+fs::path file_of_layer(const fs::path& file, const std::string& layer) {
+    return fs::path(file).replace_extension("." + layer + file.extension().string());
+}
+
 void write_with_layers(const fs::path& file, const Picture& picture, const Metadata& metadata,
                        std::span<const ImageLayer> layers, const Display& display) {
     if (is_linear_format(file)) return write_image(file, picture, metadata, layers);
     display.write(file, picture, metadata);
-    for (const ImageLayer& layer : layers) {
-        write_image(fs::path(file).replace_extension("." + layer.name + file.extension().string()), displayable(layer));
-    }
+    for (const ImageLayer& layer : layers) write_image(file_of_layer(file, layer.name), displayable(layer));
 }
 
 void add_bias(Metadata& metadata, const std::string& cause) {
@@ -65,12 +68,16 @@ Outputs::Outputs(OutputOptions options) : options_(std::move(options)), display_
     }
     options_.aovs = aovs;
     if (options_.denoise) require_denoiser();
+    require_outputs(files());
+}
+
+std::vector<fs::path> Outputs::files() const {
+    std::vector<fs::path> files = options_.files;
     for (const fs::path& file : options_.files) {
-        is_linear_format(file);
-        if (is_checkpoint(file))
-            throw InputError({file.string()}, "it is a checkpoint, which an image must not replace");
-        require_writable(file);
+        if (is_linear_format(file)) continue;
+        for (const std::string& layer : options_.aovs) files.push_back(file_of_layer(file, layer));
     }
+    return files;
 }
 
 std::vector<std::string> Outputs::guide_names() const {
@@ -133,6 +140,9 @@ Metadata describe_render(const RenderJob& job, const Fingerprint& fingerprint, c
     }
     if (!job.scene.defines.empty()) metadata["nacre:defines"] = fmt::format("{}", fmt::join(job.scene.defines, "; "));
     if (!job.scene.sets.empty()) metadata["nacre:sets"] = fmt::format("{}", fmt::join(job.scene.sets, "; "));
+    if (job.scene.lenient) metadata["nacre:lenient"] = "what the scene holds and Nacre does not know is left out";
+    if (const auto format = fingerprint.find("film's component_format"); format != fingerprint.end())
+        metadata[component_format_key] = lower_case(format->second);
     if (job.shard.count > 1) metadata["nacre:shard"] = job.shard.text();
     const auto [fewest, most] = std::ranges::minmax(film.tiles, {}, &FilmState::Tile::samples);
     if (const auto noise = job.budget.noise || fewest.samples == most.samples ? job.budget.noise : job.earlier_noise)

@@ -13,6 +13,9 @@ public:
     /// Checks now that each can be written.
     explicit Outputs(OutputOptions options);
 
+    /// Every file that `write` makes, those of the layers too.
+    std::vector<std::filesystem::path> files() const;
+
     /// Whether `prepare` must be called before `write`.
     bool needs_scene() const { return !guide_names().empty(); }
     /// Renders the views of the first hit that the AOVs and the denoiser need.

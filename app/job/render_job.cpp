@@ -17,6 +17,8 @@
 #include "app/watch/watch_server.h"
 #include "core/text/durations.h"
 #include "io/checkpoint/checkpoint_store.h"
+#include "io/file_guard.h"
+#include "io/followed_folder.h"
 
 namespace nacre {
 namespace {
@@ -31,14 +33,6 @@ RenderJob with_file_names(RenderJob job) {
     const fs::path stem = has_output ? fs::path(job.output.files[0]).replace_extension() : job.scene.file.stem();
     if (!has_output) job.output.files.emplace_back(stem.string() + shard + ".exr");
     if (job.checkpoint.empty()) job.checkpoint = stem.string() + shard + ".checkpoint.exr";
-    std::vector<fs::path> results = job.output.files;
-    if (!job.stats.empty()) results.push_back(job.stats);
-    for (const fs::path& file : results) {
-        if (is_checkpoint(file) ||
-            fs::weakly_canonical(fs::absolute(file)) == fs::weakly_canonical(fs::absolute(job.checkpoint))) {
-            throw InputError({file.string()}, "it is a checkpoint, which an output must not replace");
-        }
-    }
     return job;
 }
 
@@ -49,15 +43,13 @@ public:
           console_(console),
           diagnostics_(console.warnings(), job_.strict),
           outputs_(job_.output),
-          store_(job_.keeps_checkpoint ? std::make_unique<CheckpointStore>(job_.checkpoint) : nullptr) {
-        if (!job_.stats.empty()) require_writable(job_.stats);
-        if (store_) require_writable(job_.checkpoint);
-    }
+          store_(job_.keeps_checkpoint ? std::make_unique<CheckpointStore>(job_.checkpoint) : nullptr) {}
 
     Outcome run() {
         std::optional<Checkpoint> earlier = find_earlier_work();
         job_.scene.strata = job_.budget.samples.value_or(0);
         const bool may_be_left = earlier && take_over(*earlier);
+        const bool was_finished = earlier && earlier->header.finished;
         const uint64_t samples_before = earlier ? earlier->film.total_samples() : 0;
 
         const Stopwatch loading;
@@ -65,7 +57,9 @@ public:
         const int threads =
             with_threads(job_.threads, [&] { loaded = std::make_unique<LoadedScene>(job_.scene, diagnostics_); });
         const double load_seconds = loading.seconds();
-        job_.output.tone_map = outputs_.suggest_tone_map(loaded->tone_map());
+        claim_files();
+        outputs_.suggest_tone_map(loaded->tone_map());
+        job_.output.tone_map = outputs_.suggest_tone_map(earlier_tone_map_);
         job_.biased_by = declared_bias(loaded->integrator(), loaded->scene());
         job_.scene.plugins.clear();
         for (const auto& [label, plugin] : plugins_used_by(loaded->description()))
@@ -76,31 +70,47 @@ public:
         blame_plugins(loaded->description(), [&] { with_threads(job_.threads, [&] { outputs_.prepare(*loaded); }); });
 
         if (replaces_long_render_)
-            console_.warn("the finished render's checkpoint is kept as " + store_->set_aside().string());
+            console_.warn("the earlier render's checkpoint is kept as " + store_->set_aside().string());
         const signals::UnsavedWork guard;
         RunningRender render(loaded->scene(), loaded->integrator(), job_.shard, std::move(start), job_.budget,
                              job_.threads);
         std::optional<WatchServer> page;
         if (job_.watch_port) {
-            page.emplace(*job_.watch_port, job_.scene.file.filename().string(), *loaded, render);
+            page.emplace(*job_.watch_port, job_.scene.file.filename().string(), *loaded, render, job_.output.tone_map);
             console_.announce("watch it at " + page->address());
         }
         blame_plugins(loaded->description(), [&] { watch_over(render, page); });
         const bool is_unchanged =
             may_be_left && render.header().finished && render.film().at_rest().total_samples() == samples_before;
-        saver_.save_last(render, !is_unchanged);
+        const bool has_new_look = was_finished && job_.output.tone_map != earlier_tone_map_;
+        with_threads(job_.threads, [&] { saver_.save_last(render, !is_unchanged || has_new_look); });
+        job_.checkpoint = FollowedFolder::place_of(job_.checkpoint);
+        for (fs::path& file : job_.output.files) file = FollowedFolder::place_of(file);
         report_render(job_, render, {load_seconds, threads}, console_);
         return render.header().finished ? Outcome::finished : Outcome::stopped;
     }
 
 private:
+    void claim_files() {
+        std::vector<fs::path> files = outputs_.files();
+        if (!job_.stats.empty()) files.push_back(job_.stats);
+        std::vector<fs::path> checkpoints;
+        if (store_) checkpoints = {job_.checkpoint, previous_checkpoint(job_.checkpoint)};
+        require_outputs(files, checkpoints);
+        files.push_back(job_.checkpoint);
+        for (const fs::path& file : files)
+            folders_.try_emplace(file.parent_path(), file.parent_path(), console_.warnings());
+    }
+
     std::optional<Checkpoint> find_earlier_work() {
-        if (!store_ || job_.start == RenderJob::Start::overwrite) return std::nullopt;
+        if (!store_) return std::nullopt;
         if (job_.start == RenderJob::Start::resume) return store_->resume(console_.warnings());
-        if (!fs::exists(job_.checkpoint)) return std::nullopt;
+        const bool overwrites = job_.start == RenderJob::Start::overwrite;
         try {
-            const auto [header, film] = require_checkpoint(job_.checkpoint, console_.warnings());
-            // A finished render can be taken further, so one that took a while is worth keeping.
+            const auto found = find_checkpoint(job_.checkpoint, console_.warnings());
+            if (!found) return std::nullopt;
+            const auto& [header, film] = found->checkpoint;
+            // Any render can be taken further, so one that took a while is worth keeping.
             constexpr double worth_keeping = 60;
             replaces_long_render_ = header.seconds >= worth_keeping;
             if (header.finished) return std::nullopt;
@@ -108,6 +118,8 @@ private:
                 {job_.checkpoint.string()},
                 fmt::format("it holds an unfinished render, with {:.1f} samples a pixel", film.mean_samples()));
         } catch (const InputError& error) {
+            if (dynamic_cast<const NewerCheckpoint*>(&error) != nullptr) replaces_long_render_ = true;
+            if (overwrites) return std::nullopt;
             throw InputError(
                 fmt::format("{}. Give --resume to go on from it, --overwrite to replace it, or another --checkpoint",
                             error.what()));
@@ -119,13 +131,17 @@ private:
     bool take_over(const Checkpoint& earlier) {
         const RenderJob stored = restore_job(earlier.header.job, job_.checkpoint);
         job_.scene.strata = stored.scene.strata;
+        job_.scene.revision = stored.scene.revision;
+        earlier_tone_map_ = stored.output.tone_map;
+        if (job_.adds_time && job_.budget.seconds) *job_.budget.seconds += earlier.header.seconds;
         job_.earlier_noise = stored.budget.noise ? stored.budget.noise : stored.earlier_noise;
         if (job_.budget.is_unlimited()) job_.budget = stored.budget;
         if (job_.budget == stored.budget) return earlier.header.finished;
 
         if (job_.budget.seconds && *job_.budget.seconds <= earlier.header.seconds) {
-            console_.warn(fmt::format("--time is the total over all runs, and this render has had {} already",
-                                      format_duration(earlier.header.seconds)));
+            console_.warn(fmt::format(
+                "--time is the total over all runs, and this render has had {} already; --time +TIME adds to that",
+                format_duration(earlier.header.seconds)));
         }
         const auto strata = earlier.header.fingerprint.find("sampler's strata");
         if (strata != earlier.header.fingerprint.end() && job_.budget.samples &&
@@ -202,7 +218,9 @@ private:
     Console& console_;
     Diagnostics diagnostics_;
     Outputs outputs_;
+    std::map<fs::path, FollowedFolder> folders_;
     std::unique_ptr<CheckpointStore> store_;
+    std::string earlier_tone_map_;
     bool replaces_long_render_ = false;
     Saver saver_{job_, store_.get(), outputs_, console_};
 };
@@ -210,6 +228,7 @@ private:
 }  // namespace
 
 Outcome run_job(const RenderJob& job, Console& console) {
+    const FileGuard guard;
     for (RenderJob& one : jobs_for_named_images(job)) {
         if (JobRunner(std::move(one), console).run() == Outcome::stopped) return Outcome::stopped;
     }

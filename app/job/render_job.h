@@ -52,6 +52,9 @@ struct RenderJob {
     /// The causes of bias that the integrator, the sampler and the filter have declared. The run fills them in, and a
     /// checkpoint stores them.
     std::optional<std::vector<std::string>> biased_by;
+
+    /// Whether the budget's seconds come on top of those that the checkpoint has had.
+    bool adds_time = false;
 };
 
 /// Seconds between saves, where the last one took `cost`.

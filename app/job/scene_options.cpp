@@ -161,7 +161,8 @@ NodePtr apply_options(const SceneOptions& options, SceneDescription& scene) {
     const std::vector<NodePtr> nodes = descendants(root);
     for (const NodePtr& node : nodes) {
         const bool is_mesh = node->kind == "shape" && (node->find("filename") != nullptr || node->type == "mesh");
-        if (options.repair_normals && is_mesh) node->set("repair_normals", true, {"--repair-normals"});
+        const bool tilts = options.revision > 0 && (node->type == "normalmap" || node->type == "bumpmap");
+        if (options.repair_normals && (is_mesh || tilts)) node->set("repair_normals", true, {"--repair-normals"});
     }
     for (const std::string& assignment : options.sets) set_parameter(nodes, assignment);
     return own_integrator;

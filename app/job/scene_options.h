@@ -34,6 +34,11 @@ struct SceneOptions {
     uint32_t strata = 0;
     /// Empty tells it from the content.
     std::string format;
+    /// Leaves out a parameter, an element or an integrator that Nacre does not know, with a warning.
+    bool lenient = false;
+    /// Rises whenever the same file and options come to mean another scene. A checkpoint goes on with the one that it
+    /// began with. At 0 a bare mesh has fewer of its colours and maps, and `repair_normals` leaves normal maps alone.
+    int revision = 1;
 };
 
 /// Splits "KEY=VALUE". An error names `option`.

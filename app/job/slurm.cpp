@@ -12,6 +12,7 @@
 #include "app/version.h"
 #include "core/text/words.h"
 #include "io/checkpoint/checkpoint_store.h"
+#include "io/file_guard.h"
 
 namespace nacre {
 namespace {
@@ -19,7 +20,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // Slurm requeues a pre-empted job by itself, but not one that reaches its time limit. It signals the shell, and kills
-// what is left once the shell ends, so the shell waits for the last save.
+// what is left once the shell ends, so the shell waits for the last save. The SLURM_JOB_ID of one task is that of the
+// whole array, so a task names itself by its index.
 constexpr std::string_view render_script = R"(#!/bin/bash
 #SBATCH --job-name=nacre-render
 #SBATCH --array=0-{last}
@@ -39,7 +41,9 @@ while kill -0 $render 2>/dev/null; do wait $render; done
 wait $render
 status=$?
 
-if [ $status = {stopped} ] && [ -n "$out_of_time" ]; then scontrol requeue "$SLURM_JOB_ID"; fi
+if [ $status = {stopped} ] && [ -n "$out_of_time" ]; then
+    scontrol requeue "$SLURM_ARRAY_JOB_ID"_"$SLURM_ARRAY_TASK_ID"
+fi
 exit $status
 )";
 
@@ -58,31 +62,54 @@ void check_now(const Submission& submission, const RenderJob& job, const fs::pat
         if (option.starts_with("-a") || option.starts_with("--array"))
             throw InputError({option}, "--shards decides the array");
     }
+    if (job.adds_time)
+        throw InputError({"--time"}, "give each shard's total, since a requeued task repeats its command");
+    const FileGuard guard;
     const Outputs outputs(job.output);
     Diagnostics diagnostics(console.warnings(), job.strict);
     SceneOptions scene = job.scene;
     scene.strata = job.budget.samples.value_or(0);
     const auto earlier =
         find_checkpoint(folder / fmt::format("0-of-{}.checkpoint.exr", submission.shards), console.warnings());
-    if (earlier) scene.strata = restore_job(earlier->checkpoint.header.job, folder / "any").scene.strata;
+    if (earlier) {
+        const SceneOptions stored = restore_job(earlier->checkpoint.header.job, folder / "any").scene;
+        scene.strata = stored.strata;
+        scene.revision = stored.revision;
+    }
     const LoadedScene loaded(scene, diagnostics);
+    require_outputs(outputs.files());
     if (!earlier) return;
     blame({folder.string()}, "its shards cannot go on, so remove it or name another output",
           [&] { require_same_scene(earlier->checkpoint.header, loaded); });
+}
+
+/// What a command prints. It is empty if the command fails.
+std::string output_of(const std::string& command) {
+    FILE* pipe = popen(command.c_str(), "r");  // NOLINT(bugprone-command-processor): every word is quoted
+    if (pipe == nullptr) return "";
+    std::string output;
+    for (int letter = 0; (letter = std::fgetc(pipe)) != EOF;) output += static_cast<char>(letter);
+    return pclose(pipe) == 0 ? output : "";
+}
+
+/// Of an array that is too long, sbatch says only that its specification is invalid.
+void require_room_in_array(uint32_t shards) {
+    const std::string settings = output_of("scontrol show config 2>/dev/null");
+    const std::vector<std::string_view> words = split(settings, " =\n");
+    const auto name = std::ranges::find(words, "MaxArraySize");
+    const auto most = words.end() - name > 1 ? to_number(name[1]) : std::nullopt;
+    if (most && shards > *most)
+        throw InputError({"--shards"}, fmt::format("{} is more than this cluster's MaxArraySize of {}", shards, *most));
 }
 
 /// Returns the job's id.
 std::string sbatch(std::vector<std::string> arguments, const fs::path& script) {
     arguments.insert(arguments.begin(), {"sbatch", "--parsable"});
     arguments.push_back(script.string());
-    FILE* output =
-        popen(shell_words(arguments).c_str(), "r");  // NOLINT(bugprone-command-processor): every word is quoted
-    if (output == nullptr) throw std::runtime_error("cannot run sbatch");
-    std::array<char, 4096> buffer{};
-    const std::string reply(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), output));
+    const std::string reply = output_of(shell_words(arguments));
     // The reply is the id, and the cluster's name after a semicolon.
     const std::vector<std::string_view> words = split(reply, "; \n");
-    if (pclose(output) != 0 || words.empty()) throw std::runtime_error("sbatch did not take " + script.string());
+    if (words.empty()) throw std::runtime_error("sbatch did not take " + script.string());
     return std::string(words[0]);
 }
 
@@ -110,10 +137,11 @@ BatchScripts write_scripts(const Submission& submission, Console& console) {
             fmt::arg("threads", job.threads > 0 ? std::to_string(job.threads) : "\"$SLURM_CPUS_ON_NODE\""),
             fmt::arg("outputs", shell_words(output_arguments(job.output))));
     };
-    return {folder, fill(render_script), fill(merge_script)};
+    return {folder, fill(render_script), fill(merge_script), submission.shards};
 }
 
 FiledJobs file_jobs(const BatchScripts& scripts, const std::vector<std::string>& sbatch_options) {
+    require_room_in_array(scripts.shards);
     fs::create_directories(scripts.folder);
     write_file(scripts.folder / "render.sh", scripts.render);
     write_file(scripts.folder / "merge.sh", scripts.merge);

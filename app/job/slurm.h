@@ -27,6 +27,7 @@ struct BatchScripts {
     std::filesystem::path folder;
     std::string render;
     std::string merge;
+    uint32_t shards = 1;
 };
 
 /// Loads the scene, so that a mistake shows now and not after the wait in the queue. Writes nothing.

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "app/inspect/probe.h"
+#include "app/job/display.h"
 #include "app/job/resume.h"
 #include "core/film/noise.h"
 #include "core/text/durations.h"
@@ -37,9 +38,8 @@ int whole_number(const httplib::Request& request, const char* name) {
 /// Pixels along each side of the squares that are averaged for the page.
 int shrink_factor(const Window& crop) { return (std::max(crop.width, crop.height) - 1) / 1920 + 1; }
 
-/// Rows of red, green and blue floats.
-std::string picture_bytes(const Picture& picture, int shrink) {
-    std::vector<float> channels;
+Picture shrunk(const Picture& picture, int shrink) {
+    Picture small{(picture.width - 1) / shrink + 1, (picture.height - 1) / shrink + 1, {}};
     for (int top = 0; top < picture.height; top += shrink) {
         for (int left = 0; left < picture.width; left += shrink) {
             Spectrum sum;
@@ -47,9 +47,16 @@ std::string picture_bytes(const Picture& picture, int shrink) {
             for (int y = top; y < std::min(top + shrink, picture.height); ++y) {
                 for (int x = left; x < std::min(left + shrink, picture.width); ++x, ++count) sum += picture.at(x, y);
             }
-            channels.insert(channels.end(), {sum[0] / count, sum[1] / count, sum[2] / count});
+            small.pixels.push_back(sum / count);
         }
     }
+    return small;
+}
+
+/// Rows of red, green and blue floats.
+std::string picture_bytes(const Picture& picture) {
+    std::vector<float> channels;
+    for (const Spectrum& pixel : picture.pixels) channels.insert(channels.end(), {pixel[0], pixel[1], pixel[2]});
     return {reinterpret_cast<const char*>(channels.data()), channels.size() * sizeof(float)};
 }
 
@@ -59,8 +66,9 @@ json number_or_null(std::optional<double> number) { return number ? json(*number
 
 class WatchServer::Site {
 public:
-    Site(int wanted_port, std::string title, const LoadedScene& loaded, const RunningRender& render)
-        : title_(std::move(title)), loaded_(loaded), render_(render) {
+    Site(int wanted_port, std::string title, const LoadedScene& loaded, const RunningRender& render,
+         std::string tone_map)
+        : title_(std::move(title)), tone_map_(std::move(tone_map)), loaded_(loaded), render_(render) {
         // The library's default lets two programs share a port.
         server_.set_socket_options([](socket_t socket) {
             const int yes = 1;
@@ -131,10 +139,13 @@ private:
         route("/status", "application/json", [this](const httplib::Request&) {
             return status().dump(-1, ' ', false, json::error_handler_t::replace);
         });
-        route("/picture", "application/octet-stream", [this](const httplib::Request&) {
+        route("/picture", "application/octet-stream", [this](const httplib::Request& request) {
             // A snapshot is as large as the film, so there is one at a time.
             const std::scoped_lock lock(picture_mutex_);
-            return picture_bytes(render_.film().snapshot().picture(), shrink_factor(render_.film().layout().crop));
+            const Picture picture =
+                shrunk(render_.film().snapshot().picture(), shrink_factor(render_.film().layout().crop));
+            if (!request.has_param("exposure")) return picture_bytes(picture);
+            return picture_bytes(Display(tone_map_, parse_number(request.get_param_value("exposure"))).apply(picture));
         });
         route("/probe", "application/json", [this](const httplib::Request& request) {
             return probe_json(loaded_, {.x = whole_number(request, "x"),
@@ -166,6 +177,7 @@ private:
     }
 
     std::string title_;
+    std::string tone_map_;
     const LoadedScene& loaded_;
     const RunningRender& render_;
 
@@ -181,8 +193,9 @@ private:
     std::future<void> listener_;
 };
 
-WatchServer::WatchServer(int port, std::string title, const LoadedScene& loaded, const RunningRender& render)
-    : site_(std::make_unique<Site>(port, std::move(title), loaded, render)) {}
+WatchServer::WatchServer(int port, std::string title, const LoadedScene& loaded, const RunningRender& render,
+                         std::string tone_map)
+    : site_(std::make_unique<Site>(port, std::move(title), loaded, render, std::move(tone_map))) {}
 
 WatchServer::~WatchServer() = default;
 

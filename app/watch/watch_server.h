@@ -12,7 +12,8 @@ namespace nacre {
 class WatchServer {
 public:
     /// Starts serving. A `port` of 0 is any free one; one that is taken is an InputError.
-    WatchServer(int port, std::string title, const LoadedScene& loaded, const RunningRender& render);
+    WatchServer(int port, std::string title, const LoadedScene& loaded, const RunningRender& render,
+                std::string tone_map = "");
     WatchServer(const WatchServer&) = delete;
     WatchServer& operator=(const WatchServer&) = delete;
     ~WatchServer();

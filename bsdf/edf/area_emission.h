@@ -30,7 +30,7 @@ public:
     Spectrum radiance(const Surface& surface, const Vec3& direction) const override {
         return two_sided_ || dot(direction, surface.shading_normal) > 0 ? colour(surface) : 0;
     }
-    Spectrum mean_radiance() const override { return sampled_ ? radiance_.mean() * (two_sided_ ? 2.f : 1.f) : 0; }
+    Spectrum mean_radiance() const override { return sampled_ ? mean_ * (two_sided_ ? 2.f : 1.f) : 0; }
     bool is_two_sided() const override { return two_sided_; }
     Detail detail() const override { return {.uv = radiance_.needs_uv()}; }
 
@@ -41,6 +41,7 @@ public:
 
 private:
     const Texture& radiance_;
+    Spectrum mean_;
     LambertEdf typical_;
     bool two_sided_;
     bool sampled_;

@@ -18,7 +18,7 @@ public:
         for (const Transport transport : {Transport::radiance, Transport::importance}) {
             for (size_t from = 0; from < weights.size(); ++from) {
                 for (size_t to = 0; to < weights.size(); ++to)
-                    weights[to] = value(from, to, transport) * patches_[to % patches_.size()].projected_area;
+                    weights[to] = value(from, to, transport).largest() * patches_[to % patches_.size()].projected_area;
                 by_flux_[static_cast<size_t>(transport)].emplace_back(weights);
             }
         }
@@ -31,9 +31,10 @@ private:
         float projected_area;
     };
 
-    float value(size_t of_wo, size_t of_wi, Transport transport) const {
+    Spectrum value(size_t of_wo, size_t of_wi, Transport transport) const {
         const size_t count = 2 * patches_.size();
-        return data_.values[transport == Transport::radiance ? of_wi * count + of_wo : of_wo * count + of_wi];
+        const size_t index = transport == Transport::radiance ? of_wi * count + of_wo : of_wo * count + of_wi;
+        return data_.colours.empty() ? data_.values[index] : data_.colours[index];
     }
 
     size_t patch_of(const Vec3& w) const {

@@ -1,5 +1,7 @@
 #include "bsdf/microfacet/facet_loss.h"
 
+#include <tbb/parallel_for.h>
+
 #include "core/sampling/warp.h"
 
 namespace nacre {
@@ -25,14 +27,15 @@ float albedo_of(const Facets& facets, const Vec3& wo) {
 }  // namespace
 
 FacetLoss::FacetLoss(const Facets& facets, bool is_isotropic) : loss_{}, azimuths_(is_isotropic ? 1 : most_azimuths) {
-    for (int row = 0; row < azimuths_; ++row) {
+    tbb::parallel_for(0, azimuths_, [&](int row) {
         for (int node = 0; node < cosines; ++node) {
             const float cosine = std::max(sqr(static_cast<float>(node) / (cosines - 1)), 1e-4f);
-            const Vec3 wo = spherical_direction(safe_sqrt(1 - sqr(cosine)), cosine,
-                                                static_cast<float>(row) / (4 * (most_azimuths - 1)));
+            const float share = static_cast<float>(row) / (most_azimuths - 1);
+            const Vec3 wo =
+                normalize(Vec3{sqr(1 - share), sqr(share), 0}) * safe_sqrt(1 - sqr(cosine)) + Vec3{0, 0, cosine};
             loss_[row][node] = std::max(1 - albedo_of(facets, wo), 0.f);
         }
-    }
+    });
     constexpr int count = 4096;
     for (int i = 0; i < count; ++i) {
         const auto [sin_squared, turns] = lattice_point(i, count);
@@ -52,7 +55,8 @@ float FacetLoss::operator()(const Vec3& w) const {
         return mix(loss_[row][node], loss_[row][node + 1], position - static_cast<float>(node));
     };
     if (azimuths_ == 1) return in_row(0);
-    const float around = angle_of(std::abs(w.y), std::abs(w.x)) * (2 * inv_pi * (most_azimuths - 1));
+    const float root_of_y = std::sqrt(std::abs(w.y));
+    const float around = root_of_y / (root_of_y + std::sqrt(std::abs(w.x)) + 1e-20f) * (most_azimuths - 1);
     const int row = std::min(static_cast<int>(around), most_azimuths - 2);
     return mix(in_row(row), in_row(row + 1), around - static_cast<float>(row));
 }

@@ -19,9 +19,11 @@ public:
 
 private:
     static constexpr int cosines = 33;
-    static constexpr int most_azimuths = 9;
+    static constexpr int most_azimuths = 33;
 
-    /// Rows are even in the root of the cosine, and follow one another from the tangent round to the bitangent.
+    /// Rows are even in the root of the cosine, and follow one another from the tangent round to the bitangent. They
+    /// crowd towards both, since at a grazing angle the loss of brushed facets changes within a degree of their
+    /// grooves.
     std::array<std::array<float, cosines>, most_azimuths> loss_;
     int azimuths_;
     float mean_ = 0;

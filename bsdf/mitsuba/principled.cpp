@@ -142,10 +142,10 @@ struct Principled : CommonSettings {
     void declare(Parameters& parameters) {
         CommonSettings::declare(parameters);
         parameters.add(metallic, "metallic", "the share that is metal", unit_range);
-        parameters.add(specular, "specular", "reflectance at normal incidence over 0.08; 0.5 if left out", unit_range)
+        parameters.add(specular, "specular", "reflectance at normal incidence over 0.08; 0.5 if left out", {0, 12})
             .given(has_specular);
         parameters.add(eta, "eta", "the index, instead of specular", {0.1, 10}).given(has_eta);
-        parameters.add(clearcoat, "clearcoat", "a second, white highlight", unit_range);
+        parameters.add(clearcoat, "clearcoat", "a second, white highlight", {0, 10});
         parameters.add(clearcoat_gloss, "clearcoat_gloss", "sharpens it", unit_range);
         parameters.ignore("main_specular_sampling_rate");
         parameters.ignore("clearcoat_sampling_rate");

@@ -37,7 +37,7 @@ class PackedTiltedMaterial : public TiltedMaterial, public PackedMaterial {
 public:
     PackedTiltedMaterial(const Settings& settings, Builder& builder)
         : TiltedMaterial(settings, builder), packed_inner_(PackedMaterial::of(inner())) {
-        is_whole_ = packed_inner_ != nullptr;
+        is_whole_ = packed_inner_ != nullptr && !options().repair_normals;
     }
 
     const BsdfPack& pack_at(const MaterialPoints& points, Mask wanted, const Vec3Pack& wo) const final {

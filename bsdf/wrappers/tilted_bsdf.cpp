@@ -1,8 +1,13 @@
 #include "bsdf/wrappers/tilted_bsdf.h"
 
+#include "core/geometry/normal_repair.h"
 #include "core/sampling/warp.h"
 
 namespace nacre {
+
+TiltedBsdf TiltedBsdf::repaired_for(const Vec3& viewer) const {
+    return {inner_, bend_for_reflection(tilt_.normal, facing(Vec3{0, 0, 1}, viewer), viewer), {false, false}};
+}
 
 float TiltedBsdf::chance_of(bool flipped) const {
     const float chance =
@@ -11,6 +16,7 @@ float TiltedBsdf::chance_of(bool flipped) const {
 }
 
 BsdfValue TiltedBsdf::evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const {
+    if (repairs_) return repaired_for(wo).evaluate(wo, wi, context);
     const bool from_viewer = context.transport == Transport::radiance;
     const bool flipped = tilt_.flips_for(from_viewer ? wo : wi);
     const Frame frame = tilt_.frame_of(flipped);
@@ -40,6 +46,7 @@ std::optional<BsdfSample> TiltedBsdf::untilt(BsdfSample sample, const Vec3& wo, 
 }
 
 std::optional<BsdfSample> TiltedBsdf::sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const {
+    if (repairs_) return repaired_for(wo).sample(wo, u, context);
     bool flipped = tilt_.flips_for(wo);
     float chance = 1;
     if (context.transport == Transport::importance) {
@@ -55,6 +62,7 @@ std::optional<BsdfSample> TiltedBsdf::sample(const Vec3& wo, BsdfRandom u, const
 }
 
 void TiltedBsdf::for_each_delta(const Vec3& wo, const BsdfContext& context, DeltaVisitor visit) const {
+    if (repairs_) return repaired_for(wo).for_each_delta(wo, context, visit);
     for (const bool flipped : {false, true}) {
         if (context.transport == Transport::radiance && flipped != tilt_.flips_for(wo)) continue;
         inner_.for_each_delta(tilt_.frame_of(flipped).to_local(wo), context, [&](const BsdfSample& tilted) {

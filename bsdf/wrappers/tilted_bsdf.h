@@ -44,13 +44,16 @@ public:
         bool flip_invalid_normals = true;
         /// Softens the terminator (Conty Estevez, Lecocq and Stein 2019).
         bool use_shadowing_function = true;
+        /// Replaces both of those by bending the normal for each viewer. It serves only paths from the camera.
+        bool repair_normals = false;
     };
 
     /// `normal` is a unit vector in the untilted frame.
     TiltedBsdf(const Bsdf& inner, const Vec3& normal, Options options)
         : Bsdf(inner.lobes()),
           inner_(inner),
-          tilt_{normal, options.flip_invalid_normals, options.use_shadowing_function} {}
+          tilt_{normal, options.flip_invalid_normals, options.use_shadowing_function},
+          repairs_(options.repair_normals) {}
 
     BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override;
     std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override;
@@ -70,6 +73,7 @@ public:
     }
 
 private:
+    TiltedBsdf repaired_for(const Vec3& viewer) const;
     Frame frame_for(const Vec3& viewer) const { return tilt_.frame_of(tilt_.flips_for(viewer)); }
     /// A path from a light does not know the viewer's direction yet, so it guesses the frame with this chance.
     float chance_of(bool flipped) const;
@@ -79,6 +83,7 @@ private:
 
     const Bsdf& inner_;
     generic::Tilt<float> tilt_;
+    bool repairs_;
 };
 
 }  // namespace nacre

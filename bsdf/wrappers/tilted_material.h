@@ -19,6 +19,8 @@ public:
             parameters.add(options.flip_invalid_normals, "flip_invalid_normals",
                            "mirrors normals that face away from the viewer");
             parameters.add(options.use_shadowing_function, "use_shadowing_function", "softens the edge of the shadow");
+            parameters.add(options.repair_normals, "repair_normals",
+                           "instead bends normals that would turn a mirror black; biased");
             parameters.nested(bsdf, kind, "what lies under the perturbed normal", {1, 1});
         }
     };

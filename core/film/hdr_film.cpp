@@ -13,6 +13,7 @@ public:
         int height = 576;
         Window crop;
         std::string_view tonemap;
+        std::string_view component_format = "float32";
         Nodes filter;
 
         void declare(Parameters& parameters) {
@@ -25,9 +26,11 @@ public:
             parameters.add(crop.width, "crop_width", "columns rendered; 0 is all the rest", {0, largest});
             parameters.add(crop.height, "crop_height", "rows rendered; 0 is all the rest", {0, largest});
             parameters.add(tonemap, "tonemap", "for 8-bit images, as --tonemap spells it; srgb if left out");
+            parameters.add(component_format, "component_format",
+                           "float16 stores an EXR's picture in half floats, if its values fit");
             parameters.nested(filter, Filter::kind, "gaussian if left out", {0, 1});
             // The output's name decides its format, and filters always reach past the border.
-            for (const auto* name : {"file_format", "component_format", "sample_border"}) parameters.ignore(name);
+            for (const auto* name : {"file_format", "sample_border"}) parameters.ignore(name);
         }
     };
 

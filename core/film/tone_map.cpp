@@ -12,6 +12,10 @@ Spectrum truncated(Spectrum value) {
     return min(value, 1).map([](float channel) { return std::floor(channel * 255 + 1e-3f) / 255; });
 }
 
+float for_display(float linear, float gamma) {
+    return gamma > 0 ? std::pow(linear, 1 / gamma) : linear_to_srgb(linear);
+}
+
 /// The value that this share of them lie below.
 float quantile(std::vector<float> values, double share) {
     const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
@@ -21,12 +25,24 @@ float quantile(std::vector<float> values, double share) {
 
 class Srgb final : public ToneMap {
 public:
-    using ToneMap::ToneMap;
+    struct Settings : ToneMap::Settings {
+        float gamma = 0;
+
+        void declare(Parameters& parameters) {
+            parameters.add(gamma, "gamma", "of a display that takes a plain power; 0 is the sRGB curve", {0, 10});
+            ToneMap::Settings::declare(parameters);
+        }
+    };
+
+    explicit Srgb(const Settings& settings) : ToneMap(settings), gamma_(settings.gamma) {}
 
 private:
     void encode(std::vector<Spectrum>& pixels, float gain) const override {
-        for (Spectrum& pixel : pixels) pixel = min(pixel * gain, 1).map(linear_to_srgb);
+        for (Spectrum& pixel : pixels)
+            pixel = min(pixel * gain, 1).map([&](float linear) { return for_display(linear, gamma_); });
     }
+
+    float gamma_;
 };
 
 class Clamp final : public ToneMap {
@@ -92,7 +108,7 @@ private:
             pixel = truncated(pixel.map([&](float channel) {
                 const auto linear =
                     static_cast<float>(std::min(shown * std::pow(channel / luminance, settings_.saturation), 1.0));
-                return settings_.gamma > 0 ? std::pow(linear, 1 / settings_.gamma) : linear_to_srgb(linear);
+                return for_display(linear, settings_.gamma);
             }));
         }
     }

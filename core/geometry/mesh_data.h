@@ -33,12 +33,28 @@ struct MeshData {
     std::vector<Vec2> uvs;
     std::vector<Triangle> triangles;
     std::vector<MeshAttribute> attributes;
+    /// What each position lost as it was rounded to floats, or none. A mesh in a survey's coordinates needs this until
+    /// a transform has brought it near the origin.
+    std::vector<Vec3> remainders;
 
     /// Makes room, with the one spare position that Embree reads past the end, so that adding it copies nothing.
     void reserve_positions(size_t count) { positions.reserve(count + 1); }
+    /// Appends a position with its remainder.
+    void add_position(const Vec3d& exact);
+    /// Leads from one vertex to another, with their remainders.
+    Vec3 offset(uint32_t from, uint32_t to) const {
+        return positions[to] - positions[from] + (remainders.empty() ? Vec3{} : remainders[to] - remainders[from]);
+    }
     void transform(const Transform& by);
     void compute_normals(Smoothing smoothing);
-    /// These triangles, with only the vertices that they use and no attributes.
+    /// Drops the normals, joins vertices that are alike, and parts them again between faces that meet at more than
+    /// this angle. Normals that are computed afterwards keep those edges sharp.
+    void split_at_creases(float degrees);
+    /// Makes each vertex a copy of its source. The triangles are the caller's to renumber.
+    void renumber(const std::vector<uint32_t>& sources);
+    /// Has a copy of each of these vertices in turn, and no faces.
+    MeshData vertices(const std::vector<uint32_t>& chosen) const;
+    /// These triangles, with only the vertices that they use.
     MeshData part(const std::vector<uint32_t>& chosen) const;
 };
 

@@ -36,7 +36,18 @@ public:
     };
 
     MeshFile(const Settings& settings, Builder& builder)
-        : PlainMesh(unplaced(settings), load(settings, builder.assets()), settings.shading) {}
+        : PlainMesh(unplaced(settings), load(settings, builder.assets()), settings.shading) {
+        Bounds box;
+        for (const Vec3& position : std::span(data().positions).first(data().positions.size() - 1))
+            box.extend(position);
+        const float edge =
+            max_component(box.upper - box.lower) / std::sqrt(static_cast<float>(data().triangles.size()));
+        if (unit_roundoff * max_component(abs(box.centre())) > 0.02f * edge) {
+            builder.diagnostics().warn(
+                {std::string(settings.filename)},
+                "it lies so far from the origin that rounding bends its faces; bring it nearer with its own to_world");
+        }
+    }
 
 private:
     static Shape::Settings unplaced(const Settings& settings) {

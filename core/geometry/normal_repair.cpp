@@ -17,6 +17,8 @@ Vec3 lift_to_curved_surface(const std::array<Vec3, 3>& corners, const std::array
     return lift;
 }
 
+}  // namespace
+
 /// Keller et al. 2017, "The Iray Light Transport Simulation and Rendering System", A.3: raise the reflected ray to just
 /// above the surface, and take the normal that would reflect the viewer into it.
 Vec3 bend_for_reflection(const Vec3& shading_normal, const Vec3& outwards, const Vec3& to_viewer) {
@@ -26,8 +28,6 @@ Vec3 bend_for_reflection(const Vec3& shading_normal, const Vec3& outwards, const
     const Vec3 raised = normalize_or(reflected + outwards * shortfall, outwards);
     return facing(normalize_or(to_viewer + raised, outwards), shading_normal);
 }
-
-}  // namespace
 
 void repair_smooth_shading(const std::array<Vec3, 3>& corners, const std::array<Vec3, 3>& normals,
                            const Vec3& to_viewer, Surface& surface) {

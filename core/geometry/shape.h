@@ -73,6 +73,9 @@ public:
     /// Picks a point of the part to light `from`, and returns its density per unit solid angle there, or 0 on failure.
     virtual float sample_from(uint32_t part, const Vec3& from, Vec2 u, Detail detail, Surface& surface) const;
     virtual float pdf_from(const Vec3& from, const Surface& surface) const;
+    /// Whether those two leave out what the shape hides of itself. A lamp that shines through itself then takes Shape's
+    /// own, which cover the whole area.
+    virtual bool samples_near_side() const { return false; }
 
     /// From here on, the time that `looks_small` saves outweighs the noise that it adds.
     static constexpr float radii_to_look_small = 2;

@@ -78,6 +78,8 @@ public:
         return view ? view->pdf() : Shape::pdf_from(from, surface);
     }
 
+    bool samples_near_side() const override { return lights_a_cone_; }
+
     std::optional<Outline> outline(uint32_t /*part*/) const override {
         if (!is_round_ || !lights_a_cone_) return std::nullopt;
         return Outline{Outline::Kind::sphere, Vec3(to_world().origin), {}, {}, static_cast<float>(sqr(radius_))};

@@ -32,14 +32,17 @@ Vector3<Real> offset_ray_origin(const Point& from, const Vector3<Real>& directio
     return scaled_add(from.normal, copysign(from.clearance, dot(from.normal, direction)), from.position);
 }
 
-/// Turns a ray from its origin towards the target, and ends it just short of the target's surface.
+/// Turns a ray from its origin towards the target, and ends it just short of the target's surface. The ray comes with
+/// the direction that light takes, which decides the side of that surface: between two points of one wall, the step
+/// away from the first would otherwise bring the ray to the wrong side of the second.
 template <class Segment, class Point, class Real>
 void aim_short_of(Segment& ray, const Point& target, const Vector3<Real>& fallback_direction) {
     const Vector3<Real> span = target.position - ray.origin;
     // The rounding of the direction, and of the test at the far end, grows with the distance.
     const Vector3<Real> size = abs(span);
     const Real margin = target.clearance + 8 * unit_roundoff * (size.x + size.y + size.z);
-    const Vector3<Real> shortened = scaled_add(target.normal, -copysign(margin, dot(target.normal, span)), span);
+    const Vector3<Real> shortened =
+        scaled_add(target.normal, -copysign(margin, dot(target.normal, ray.direction)), span);
     const Real distance = length(shortened);
     ray.direction = select(distance > 0, shortened / distance, fallback_direction);
     ray.reach = distance * (1 - 8 * unit_roundoff);

@@ -6,6 +6,7 @@
 #include "core/math/wide_vector.h"
 #include "core/sampling/warp.h"
 #include "core/scene/input_error.h"
+#include "core/text/words.h"
 
 namespace nacre {
 namespace {
@@ -18,6 +19,10 @@ void TriangleMesh::Shading::declare(Parameters& parameters) {
     parameters.add(flat, "face_normals", "shades it flat, whatever normals it has");
     parameters.choice(smoothing, "smoothing", "how faces are weighed where it has no normals; none leaves it flat",
                       {"angle", "area", "none"});
+    parameters
+        .add(crease_angle, "max_smooth_angle",
+             "replaces its normals, and keeps edges sharp where faces turn by more degrees", {0, 180})
+        .given(has_crease_angle);
     parameters.add(keep_front, "keep_front", "stops a mirroring to_world from turning it inside out");
     parameters.add(repair, "repair_normals", "hides black rims and jagged shadow edges; biased");
 }
@@ -29,6 +34,7 @@ TriangleMesh::TriangleMesh(const Settings& settings, MeshData data, Shading shad
       repair_(shading.repair && !shading.flat) {
     if (shading.flat) data_.normals = {};
     data_.transform(settings.to_world);
+    data_.remainders = std::vector<Vec3>();
     // Embree would drop such triangles without a word.
     constexpr float farthest = 1e18f;
     for (const Vec3& position : data_.positions) {
@@ -39,10 +45,14 @@ TriangleMesh::TriangleMesh(const Settings& settings, MeshData data, Shading shad
     if (shading.keep_front && settings.to_world.mirrors()) {
         for (Triangle& triangle : data_.triangles) std::swap(triangle[1], triangle[2]);
     }
+    if (!shading.flat && shading.has_crease_angle) data_.split_at_creases(shading.crease_angle);
     if (!shading.flat && data_.normals.empty()) data_.compute_normals(shading.smoothing);
     repair_ = repair_ && !data_.normals.empty();
     data_.positions.emplace_back();
     for (const MeshAttribute& attribute : data_.attributes) attribute_keys_.push_back(attribute_key(attribute.name));
+    // A name may also be given in lower case.
+    for (const MeshAttribute& attribute : data_.attributes)
+        attribute_keys_.push_back(attribute_key(lower_case(attribute.name)));
 }
 
 void TriangleMesh::locate(uint32_t primitive, Vec2 barycentric, Detail detail, Surface& surface) const {
@@ -77,7 +87,7 @@ void TriangleMesh::describe(const Ray& ray, const Hit& hit, Detail detail, Surfa
 Spectrum TriangleMesh::attribute(size_t key, const Surface& surface) const {
     const auto found = std::ranges::find(attribute_keys_, key);
     if (found == attribute_keys_.end()) return 0;
-    const MeshAttribute& attribute = data_.attributes[found - attribute_keys_.begin()];
+    const MeshAttribute& attribute = data_.attributes[(found - attribute_keys_.begin()) % data_.attributes.size()];
     const auto at = [&](size_t element) {
         const float* value = &attribute.values[element * attribute.channels];
         return attribute.channels == 1 ? Spectrum(value[0]) : Spectrum(value[0], value[1], value[2]);

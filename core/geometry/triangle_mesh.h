@@ -15,6 +15,8 @@ public:
         bool repair = false;
         Smoothing smoothing = Smoothing::angle;
         bool keep_front = false;
+        float crease_angle = 0;
+        bool has_crease_angle = false;
 
         void declare(Parameters& parameters);
     };

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/scene/input_error.h"
 #include "core/scene/measured_data.h"
 
 namespace nacre {
@@ -28,6 +29,10 @@ public:
     virtual MeshData mesh(std::string_view name, MeshFormat format, int index) = 0;
     virtual MeasuredData measured(std::string_view name) = 0;
     virtual std::string bytes(std::string_view name) = 0;
+    /// Gives one channel of an image as grey, or one layer of an EXR.
+    virtual std::shared_ptr<const Image> image_channel(std::string_view /*name*/, std::string_view /*channel*/) {
+        throw InputError("these assets give only whole images");
+    }
 };
 
 }  // namespace nacre

@@ -21,9 +21,23 @@ public:
         if (seen_.insert(cause).second) sink_(where.prefix(cause));
     }
 
+    /// What becomes of a parameter, an element or an integrator that a file holds and Nacre does not know.
+    enum class Unknowns : uint8_t { refused, refused_with_hint, left_out };
+    void set_unknowns(Unknowns unknowns) { unknowns_ = unknowns; }
+
+    /// Throws an InputError, unless the caller may go on without the thing. A slip on the command line has no line, and
+    /// is always refused.
+    void report_unknown(const SourcePosition& where, const std::string& cause) {
+        if (unknowns_ == Unknowns::refused || where.line == 0) throw InputError(where, cause);
+        if (unknowns_ == Unknowns::refused_with_hint)
+            throw InputError(where, cause + " (--lenient goes on without it)");
+        warn(where, cause + " (left out under --lenient)");
+    }
+
 private:
     Sink sink_;
     bool strict_;
+    Unknowns unknowns_ = Unknowns::refused;
     std::mutex mutex_;
     std::set<std::string> seen_;
 };

@@ -60,6 +60,8 @@ struct KlemsData {
     /// f, with a row for each patch of wi and a column for each of wo. The upper hemisphere's patches come first, and
     /// a direction falls in the patch of its own azimuth.
     std::vector<float> values;
+    /// In a file that has colours, these lie as the values do, which are then their luminances.
+    std::vector<Spectrum> colours;
 };
 
 using MeasuredData = std::variant<MerlData, RglData, KlemsData>;

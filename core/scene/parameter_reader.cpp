@@ -38,6 +38,10 @@ private:
         throw InputError(where, node_.label() + ": " + cause);
     }
 
+    void report_unknown(const SourcePosition& where, const std::string& cause) const {
+        builder_.diagnostics().report_unknown(where, node_.label() + ": " + cause);
+    }
+
     void require_known(std::string_view name, const SourcePosition& where) const {
         std::vector<std::string_view> known;
         for (const Parameter& parameter : parameters_) {
@@ -45,11 +49,11 @@ private:
             if (parameter.name == name) return;
             known.push_back(parameter.name);
         }
-        if (is_unsupported_parameter(node_.kind, name)) {
-            fail(where, fmt::format("Mitsuba's parameter '{}' is not supported by Nacre", name));
-        }
-        fail(where,
-             fmt::format("unknown parameter '{}'; {}", name, known.empty() ? "it takes none" : suggest(name, known)));
+        if (is_inert_parameter(node_.kind, name)) return;
+        report_unknown(where, is_unsupported_parameter(node_.kind, name)
+                                  ? fmt::format("Mitsuba's parameter '{}' is not supported by Nacre", name)
+                                  : fmt::format("unknown parameter '{}'; {}", name,
+                                                known.empty() ? "it takes none" : suggest(name, known)));
     }
 
     void require_place_for(const Child& child) const {
@@ -58,7 +62,7 @@ private:
             if (nested != nullptr && nested->kind == child.node->kind) return;
         }
         if (child.node->kind != Texture::kind)
-            fail(child.where, fmt::format("it cannot hold a <{}>", child.node->kind));
+            return report_unknown(child.where, fmt::format("it cannot hold a <{}>", child.node->kind));
         if (child.name.empty()) fail(child.where, "a texture here needs the name of the parameter that it sets");
         require_known(child.name, child.where);
     }
@@ -99,7 +103,8 @@ private:
         const auto* number = std::get_if<float*>(&parameter.field);
         const auto* colour = std::get_if<Spectrum*>(&parameter.field);
         if (texturing_ == Texturing::refused || parameter.is_constant || (number == nullptr && colour == nullptr)) {
-            throw InputError("it cannot be a texture");
+            if (!texture.is_constant()) throw InputError("it cannot be a texture");
+            return std::visit([&](const auto& field) { assign(field, texture.mean(), parameter); }, parameter.field);
         }
         const Range& range = parameter.range;
         const Spectrum mean =

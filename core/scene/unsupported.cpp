@@ -12,25 +12,35 @@ struct Names {
     std::string_view kind;
     std::string_view plugins;
     std::string_view parameters;
+    std::string_view inert_parameters{};
 };
 
 // Of Mitsuba 3 and 0.6 together.
-constexpr std::array<Names, 12> mitsuba_names{{
-    {"bsdf", "hair pplastic measured_polarized polarizer retarder circular hk irawan", ""},
-    {"emitter", "sunsky timed_sunsky sun sky projector directionalarea collimated", "bitmap gamma"},
-    {"film", "specfilm tiledhdrfilm mfilm", "compensate"},
+constexpr std::array<Names, 15> mitsuba_names{{
+    {"bsdf", "hair pplastic measured_polarized polarizer retarder circular hk irawan", "",
+     "ensure_energy_conservation"},
+    {"emitter", "sunsky timed_sunsky sun sky projector directionalarea collimated", "bitmap", "cache"},
+    {"film", "specfilm tiledhdrfilm mfilm", "", "compensate channel_names"},
     {"integrator",
      "aov volpathmis volpath_simple stokes prb prb_basic prbvolpath direct_projective prb_projective "
      "volprim_rf_basic ppm photonmapper pssmlt mlt erpt vpl adaptive irrcache multichannel field",
-     ""},
-    {"medium", "heterogeneous", ""},
+     "", "timeout max_passes auto_cancel_gathering shading_samples brute_force"},
+    {"medium", "heterogeneous", "material", "strategy medium_sampling_weight sampling_density channel"},
     {"phase", "rayleigh sggx tabphase blendphase kkay microflake mixturephase", ""},
+    {"rfilter", "", "radius"},
+    {"sampler", "", "", "dimension"},
+    {"scene", "", "",
+     "embree_use_robust_intersections allow_thread_reordering kd_intersection_cost kd_traversal_cost "
+     "kd_empty_space_bonus kd_stop_prims kd_max_depth kd_min_max_bins kd_clip kd_retract kd_retract_bad_splits "
+     "kd_exact_primitive_threshold kd_parallel_build kd_max_bad_refines"},
     {"sensor", "radiancemeter irradiancemeter distant batch spherical telecentric fluencemeter perspective_rdist",
-     "srf"},
-    {"shape", "bsplinecurve linearcurve sdfgrid ellipsoids ellipsoidsmesh merge hair heightfield", "max_smooth_angle"},
-    {"spectrum", "uniform regular irregular srgb d65 blackbody", ""},
+     "srf", "focus_distance"},
+    {"shape", "bsplinecurve linearcurve sdfgrid ellipsoids ellipsoidsmesh merge hair heightfield",
+     "load_materials shape_index", "collapse srgb"},
+    {"spectrum", "regular irregular blackbody", ""},
     {"subsurface", "dipole singlescatter", ""},
-    {"texture", "volume gridtexture scale vertexcolors wireframe curvature", "gamma channel bitmap data"},
+    {"texture", "volume gridtexture vertexcolors wireframe curvature", "bitmap data wrap_mode_u wrap_mode_v",
+     "coordinates max_anisotropy cache"},
     {"volume", "constvolume gridvolume hgridvolume volcache", ""},
 }};
 
@@ -43,6 +53,10 @@ bool is_listed(std::string_view kind, std::string_view Names::* list, std::strin
 
 bool is_unsupported_plugin(std::string_view kind, std::string_view type) {
     return is_listed(kind, &Names::plugins, type);
+}
+
+bool is_inert_parameter(std::string_view kind, std::string_view name) {
+    return is_listed(kind, &Names::inert_parameters, name);
 }
 
 bool is_unsupported_parameter(std::string_view kind, std::string_view name) {

@@ -8,4 +8,7 @@ namespace nacre {
 bool is_unsupported_plugin(std::string_view kind, std::string_view type);
 bool is_unsupported_parameter(std::string_view kind, std::string_view name);
 
+/// Mitsuba has this parameter, but it changes no converged picture, so any plugin of the kind accepts it.
+bool is_inert_parameter(std::string_view kind, std::string_view name);
+
 }  // namespace nacre

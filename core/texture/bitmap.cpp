@@ -4,6 +4,7 @@
 
 #include "core/scene/registration.h"
 #include "core/simd/rows.h"
+#include "core/text/words.h"
 #include "core/texture/image.h"
 #include "core/texture/packed_texture.h"
 
@@ -41,6 +42,8 @@ public:
         Filtering filter_type = Filtering::bilinear;
         Wrapping wrap_mode = Wrapping::repeat;
         bool raw = false;
+        float gamma = 0;
+        std::string_view channel;
 
         void declare(Parameters& parameters) {
             parameters.add(filename, "filename", "any image that OpenImageIO reads; v = 0 is its top row").required();
@@ -48,33 +51,38 @@ public:
             parameters.choice(filter_type, "filter_type", "between texels; the last puts each at its top left corner",
                               {"bilinear", "nearest", "bilinear_from_corners"});
             parameters.choice(wrap_mode, "wrap_mode", "outside the unit square", {"repeat", "mirror", "clamp"});
-            parameters.add(raw, "raw", "takes integer texels as linear, not as sRGB");
+            parameters.add(raw, "raw", "takes integer texels as linear, not as sRGB, and keeps negative floats");
+            parameters.add(gamma, "gamma",
+                           "the power that makes its texels linear; -1 is the sRGB curve, and 0 goes by the file",
+                           {-1, 10});
+            parameters.add(channel, "channel", "r, g, b or a as grey, or a layer or a channel of an EXR");
             parameters.ignore("accel");
             parameters.ignore("format");
         }
     };
 
     Bitmap(const Settings& settings, Builder& builder)
-        : image_(builder.assets().image(settings.filename)),
+        : image_(load(settings, builder.assets())),
           to_uv_(settings.to_uv),
           filtering_(settings.filter_type),
           wrapping_(settings.wrap_mode) {
+        const bool is_linear = settings.raw || equal_ignoring_case(settings.channel, "a");
         // Texels stay as small as their file has them, and are decoded as they are read.
-        if (std::holds_alternative<std::vector<uint8_t>>(image_->texels))
-            linear_ = decoding_table(1 << 8, settings.raw);
-        if (std::holds_alternative<std::vector<uint16_t>>(image_->texels))
-            linear_ = decoding_table(1 << 16, settings.raw);
+        if (std::holds_alternative<std::vector<uint8_t>>(image_->texels)) linear_ = decoding_table(1 << 8, is_linear);
+        if (std::holds_alternative<std::vector<uint16_t>>(image_->texels)) linear_ = decoding_table(1 << 16, is_linear);
         const auto survey = [&](const auto& texels) {
             mean_ = average(texels);
             bytes_ = std::as_bytes(std::span(texels)).data();
             texel_bytes_ = sizeof texels[0] * image_->channels;
         };
         std::visit(survey, image_->texels);
+        const auto* floats = std::get_if<std::vector<float>>(&image_->texels);
+        hides_negatives_ = !settings.raw && floats != nullptr && std::ranges::min(*floats) < 0;
     }
 
-    Spectrum colour(const Surface& surface) const override { return patch<float>(surface.uv).colour(); }
+    Spectrum colour(const Surface& surface) const override { return filtered<float>(surface.uv); }
     SpectrumPack colours(const TexturePoints& points, Mask /*wanted*/) const override {
-        return patch<Floats>(points.uv).colour();
+        return filtered<Floats>(points.uv);
     }
 
     /// This is right for the default wrapping and filter, and harmless for the others.
@@ -98,6 +106,22 @@ public:
     }
 
 private:
+    static std::shared_ptr<const Image> load(const Settings& settings, Assets& assets) {
+        auto image = settings.channel.empty() ? assets.image(settings.filename)
+                                              : assets.image_channel(settings.filename, settings.channel);
+        return settings.gamma == 0 ? image : std::make_shared<const Image>(with_gamma(*image, settings.gamma));
+    }
+
+    /// A negative texel must not take light from its neighbours. A height's slope keeps it.
+    template <class Real>
+    generic::Color<Real> filtered(const generic::Pair<Real>& uv) const {
+        Patch<Real> around = patch<Real>(uv);
+        if (hides_negatives_) [[unlikely]] {
+            for (generic::Color<Real>& corner : around.corners) corner = max(corner, 0);
+        }
+        return around.colour();
+    }
+
     template <class Real>
     generic::Pair<Real> slope(const generic::Pair<Real>& uv) const {
         if (filtering_ == Filtering::nearest) return {};
@@ -177,7 +201,8 @@ private:
         Spectrum total;
         for (size_t row = 0; std::cmp_less(row, image_->height); ++row) {
             Spectrum sum;
-            for (int column = 0; column < image_->width; ++column) sum += texel(texels, row * image_->width + column);
+            for (int column = 0; column < image_->width; ++column)
+                sum += max(texel(texels, row * image_->width + column), 0);
             total += sum / static_cast<float>(image_->width);
         }
         return total / static_cast<float>(image_->height);
@@ -191,6 +216,7 @@ private:
     Filtering filtering_;
     Wrapping wrapping_;
     Spectrum mean_;
+    bool hides_negatives_;
 };
 
 const Registration<Bitmap> registration("bitmap",

@@ -13,6 +13,20 @@ std::vector<float> decoding_table(size_t levels, bool raw) {
     return table;
 }
 
+Image with_gamma(const Image& image, float gamma) {
+    std::vector<float> linear;
+    const auto convert = [&]<class Texel>(const std::vector<Texel>& texels) {
+        const float white = std::is_integral_v<Texel> ? static_cast<float>(std::numeric_limits<Texel>::max()) : 1;
+        linear.reserve(texels.size());
+        for (const Texel texel : texels) {
+            const float value = std::max(static_cast<float>(texel) / white, 0.f);
+            linear.push_back(gamma < 0 ? srgb_to_linear(value) : std::pow(value, gamma));
+        }
+    };
+    std::visit(convert, image.texels);
+    return {image.width, image.height, image.channels, std::move(linear)};
+}
+
 Picture decode(const Image& image) {
     Picture picture{image.width, image.height, {}};
     const auto convert = [&]<class Texel>(const std::vector<Texel>& texels) {

@@ -20,6 +20,9 @@ struct Image {
 /// The linear value of every code of an integer type with `levels` codes. `raw` leaves out the sRGB curve.
 std::vector<float> decoding_table(size_t levels, bool raw);
 
+/// Gives linear floats: each value raised to this power, or put through the sRGB curve at -1, as in Mitsuba 0.6.
+Image with_gamma(const Image& image, float gamma);
+
 /// Linear colours, in rows from the top.
 struct Picture {
     int width = 0;

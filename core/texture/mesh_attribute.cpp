@@ -1,5 +1,6 @@
 #include "core/geometry/triangle_mesh.h"
 #include "core/scene/registration.h"
+#include "core/text/words.h"
 #include "core/texture/texture.h"
 
 namespace nacre {
@@ -31,13 +32,13 @@ public:
         std::string present;
         if (const auto* mesh = dynamic_cast<const TriangleMesh*>(&shape)) {
             for (const MeshAttribute& attribute : mesh->data().attributes) {
-                if (attribute.name == name_ && name_.ends_with("_color") &&
-                    std::ranges::max(attribute.values) * scale_ > 16) {
+                const bool matches = attribute.name == name_ || lower_case(attribute.name) == name_;
+                if (matches && name_.ends_with("_color") && std::ranges::max(attribute.values) * scale_ > 16) {
                     diagnostics_.warn(
                         {},
                         "'" + name_ + "' is far above 1; colours that are stored as bytes need a 'scale' of 0.003922");
                 }
-                if (attribute.name == name_) return;
+                if (matches) return;
                 present += " " + attribute.name;
             }
         }

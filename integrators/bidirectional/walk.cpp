@@ -31,6 +31,7 @@ Walk Walk::from_light(Tracer& tracer, const Emission& emission) {
     Walk walk(tracer, emission.ray(), Transport::importance);
     walk.vertex_.interior = tracer.scene.nesting().at(walk.ray_.origin, tracer.time);
     if (emission.is_distant()) walk.vertex_.throughput = walk.vertex_.interior.transmittance(infinity);
+    walk.starts_at_point_ = emission.is_point();
     return walk;
 }
 
@@ -46,7 +47,11 @@ bool Walk::trace() {
 bool Walk::read_material() {
     const auto [bsdf, frame, context, is_false_hit] =
         tracer_.scene.interact(vertex_.surface, ray_.direction, vertex_.interior, tracer_.arena, &tracer_.rng);
-    if (is_false_hit) {
+    // Shadow rays stop short of a point light, so a surface that it lies on neither blocks its light nor gets any.
+    const Surface& surface = vertex_.surface;
+    const bool holds_light = starts_at_point_ && vertex_.segments == 1 &&
+                             std::abs(dot(surface.position - from_.position, surface.normal)) <= 2 * surface.clearance;
+    if (is_false_hit || holds_light) {
         leave(ray_.direction);
         return false;
     }

@@ -118,6 +118,7 @@ private:
     /// The index of refraction here, relative to that at the camera.
     float eta_ = 1;
     uint32_t lossless_bounces_ = 0;
+    bool starts_at_point_ = false;
     bool is_broken_ = false;
     uint32_t slot_ = 0;
     PathLog* log_ = nullptr;

@@ -1,4 +1,4 @@
-// Views of the first surface that each camera ray meets. The background is black.
+// Views of the first surface that each camera ray meets, past cut-outs. The background is black.
 #include "core/scene/registration.h"
 #include "integrators/ray_integrator.h"
 
@@ -7,13 +7,20 @@ namespace {
 
 using View = Spectrum (*)(const Ray&, const Arrival&, RayContext&);
 
+bool is_crossed(const Scattering& bsdf, RayContext& context) {
+    return has(bsdf.lobes(), Lobe::pass_through) && context.draw().third < bsdf.transparency().mean();
+}
+
 template <View Show>
 class FirstHit final : public RayIntegrator {
 public:
     using RayIntegrator::RayIntegrator;
 
     Spectrum radiance(const Ray& ray, RayContext& context) const override {
-        const Arrival hit = context.trace(ray, context.first_interior());
+        Arrival hit = context.trace(ray, context.first_interior());
+        while (hit.bsdf && is_crossed(*hit.bsdf, context))
+            hit = context.trace(hit.surface.ray_towards(ray.direction, ray.time, ray.kind),
+                                context.interior_towards(hit, ray.direction));
         return hit.bsdf ? Show(ray, hit, context) : 0;
     }
 
@@ -32,7 +39,8 @@ Spectrum show_encoded_normal(const Ray& ray, const Arrival& hit, RayContext& con
 Spectrum show_albedo(const Ray&, const Arrival& hit, RayContext& context) {
     const Sample4 u = context.draw();
     const auto sample = hit.bsdf->sample({u.pair, u.third});
-    return sample ? sample->weight * sqr(sample->eta) : 0;
+    if (!sample || sample->lobe == Lobe::pass_through) return 0;
+    return sample->weight * (sqr(sample->eta) / (1 - hit.bsdf->transparency().mean()));
 }
 
 Spectrum show_depth(const Ray& ray, const Arrival& hit, RayContext& context) {

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 
+#include "io/checkpoint/json_bytes.h"
 #include "io/image/image_files.h"
 
 namespace nacre {
@@ -71,9 +72,10 @@ Checkpoint decode(const fs::path& path, std::string_view bytes) try {
     }
     const json state = json::parse(metadata["nacre:state"]);
 
-    Checkpoint checkpoint{{metadata["nacre:job"], json::parse(metadata["nacre:fingerprint"]), metadata["nacre:build"],
-                           metadata["nacre:processor"], state.at("seconds"), state.at("rays"), state.at("finished")},
-                          FilmState(layout_of(state.at("layout"), bytes.size()))};
+    Checkpoint checkpoint{
+        {metadata["nacre:job"], parse_any_bytes(metadata["nacre:fingerprint"]), metadata["nacre:build"],
+         metadata["nacre:processor"], state.at("seconds"), state.at("rays"), state.at("finished")},
+        FilmState(layout_of(state.at("layout"), bytes.size()))};
     FilmState& film = checkpoint.film;
     film.learned = bytes.substr(bytes.size() - std::min(state.value("learned", size_t{0}), bytes.size()));
     if (state.at("splats")) film.splats.resize(film.pixels.size());
@@ -109,14 +111,13 @@ void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const F
                      {"rays", header.rays},
                      {"finished", header.finished}};
     // OpenImageIO keeps every distinct string for ever, so what changes between saves has a small attribute of its own.
-    const Metadata metadata{
-        {"nacre:format", std::to_string(checkpoint_format_version)},
-        {"nacre:checksum", std::string(checksum_digits, '0')},
-        {"nacre:state", state.dump()},
-        {"nacre:job", header.job},
-        {"nacre:fingerprint", json(header.fingerprint).dump(-1, ' ', false, json::error_handler_t::replace)},
-        {"nacre:build", header.build},
-        {"nacre:processor", header.processor}};
+    const Metadata metadata{{"nacre:format", std::to_string(checkpoint_format_version)},
+                            {"nacre:checksum", std::string(checksum_digits, '0')},
+                            {"nacre:state", state.dump()},
+                            {"nacre:job", header.job},
+                            {"nacre:fingerprint", dump_any_bytes(header.fingerprint)},
+                            {"nacre:build", header.build},
+                            {"nacre:processor", header.processor}};
     const Picture picture = film.picture();
     image_for(film).write(file, metadata, [&](int y, WordImage::Row row) {
         for (int x = 0; x < picture.width; ++x) {
@@ -132,13 +133,13 @@ void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const F
     });
     // After the picture, where no viewer looks.
     file.write(fs::file_size(file.temporary()), film.learned);
-    const auto [offset, digits] = checksum_of(MappedFile(file.temporary()).bytes());
+    const auto [offset, digits] = checksum_of(MappedFile(file.temporary(), MappedFile::Role::own).bytes());
     file.write(offset, digits);
 }
 
 bool is_checkpoint(const fs::path& path) {
     try {
-        return checksum_offset(MappedFile(path).bytes()) > 0;
+        return checksum_offset(MappedFile(path, MappedFile::Role::own).bytes()) > 0;
     } catch (const InputError&) {
         return false;
     }
@@ -149,7 +150,7 @@ Checkpoint read_checkpoint(const fs::path& path) {
     for (int attempt = 1;; ++attempt) {
         std::error_code ignored;
         const auto written = fs::last_write_time(path, ignored);
-        const MappedFile file(path);
+        const MappedFile file(path, MappedFile::Role::own);
         Checkpoint checkpoint = blame({path.string()}, "", [&] {
             const auto [offset, digits] = checksum_of(file.bytes());
             if (file.bytes().substr(offset, checksum_digits) != digits) {

@@ -1,8 +1,11 @@
 #include "io/checkpoint/checkpoint_store.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <unistd.h>
+
+#include "io/followed_folder.h"
 
 namespace nacre {
 
@@ -33,8 +36,7 @@ Checkpoint require_checkpoint(const fs::path& path, const Diagnostics::Sink& war
     return std::move(found->checkpoint);
 }
 
-CheckpointStore::CheckpointStore(fs::path path)
-    : path_(std::move(path)), lock_path_(fs::weakly_canonical(path_) += ".lock") {
+CheckpointStore::CheckpointStore(fs::path path) : path_(std::move(path)), lock_path_(behind_links(path_) += ".lock") {
     // The system drops the lock when its process dies, so a killed render leaves nothing to clean up.
     while (!is_same_file(lock_, lock_path_)) {
         if (lock_ >= 0) close(lock_);
@@ -48,7 +50,8 @@ CheckpointStore::CheckpointStore(fs::path path)
 }
 
 CheckpointStore::~CheckpointStore() {
-    unlink(lock_path_.c_str());
+    const fs::path moved = behind_links(FollowedFolder::place_of(path_)) += ".lock";
+    if (is_same_file(lock_, moved)) unlink(moved.c_str());
     close(lock_);
 }
 
@@ -60,11 +63,21 @@ std::optional<Checkpoint> CheckpointStore::resume(const Diagnostics::Sink& warn)
 }
 
 fs::path CheckpointStore::set_aside() {
+    fs::path kept = path_;
+    std::string state = "finished";
+    try {
+        const auto found = find_checkpoint(path_, [](const std::string&) {});
+        if (found && found->is_previous) kept = previous_checkpoint(path_);
+        if (found && !found->checkpoint.header.finished) state = "unfinished";
+    } catch (const InputError&) {
+        state = "unread";
+    }
     for (int number = 1;; ++number) {
         fs::path aside =
-            fs::path(path_).replace_extension(".finished-" + std::to_string(number) + path_.extension().string());
-        if (fs::exists(aside)) continue;
-        fs::rename(path_, aside);
+            fs::path(path_).replace_extension(fmt::format(".{}-{}{}", state, number, path_.extension().string()));
+        if (fs::exists(fs::symlink_status(aside))) continue;
+        fs::rename(kept, aside);
+        fs::remove(path_);
         fs::remove(previous_checkpoint(path_));
         return aside;
     }
@@ -75,15 +88,15 @@ void CheckpointStore::save(const CheckpointHeader& header, const FilmState& film
     PendingFile file(path_);
     write_checkpoint(file, header, film, after_each_row);
     file.sync();
+    const fs::path previous = previous_checkpoint(file.destination());
     std::error_code ignored;
     // A damaged file must not push out the good one, and another render's must not pass for this one's.
-    if (latest_ == Latest::neither) fs::remove(previous_checkpoint(path_), ignored);
+    if (latest_ == Latest::neither) fs::remove(previous, ignored);
     if (latest_ == Latest::newest) {
         // With a second name, the first never goes missing. Some file systems have no links.
-        const fs::path newest = fs::weakly_canonical(path_, ignored);
-        fs::remove(previous_checkpoint(path_), ignored);
-        if (link(newest.c_str(), previous_checkpoint(path_).c_str()) != 0)
-            fs::rename(newest, previous_checkpoint(path_), ignored);
+        const fs::path newest = behind_links(file.destination());
+        fs::remove(previous, ignored);
+        if (link(newest.c_str(), previous.c_str()) != 0) fs::rename(newest, previous, ignored);
         latest_ = Latest::previous;
     }
     file.commit();

@@ -37,7 +37,7 @@ public:
     /// Acts as `find_checkpoint`. Later saves continue from what it gives; without this call they replace both files.
     std::optional<Checkpoint> resume(const Diagnostics::Sink& warn);
 
-    /// Gives the checkpoint a name that no save will replace, and returns it.
+    /// Gives the newest whole checkpoint a name that no save will replace, and returns it.
     std::filesystem::path set_aside();
 
     /// Whatever happens, even an OutputError or a power cut, a whole checkpoint as new as the last one remains.

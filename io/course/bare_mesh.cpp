@@ -1,4 +1,4 @@
-#include "io/course/obj_model.h"
+#include "io/course/mtl_materials.h"
 #include "io/files.h"
 #include "io/mesh/mesh_readers.h"
 
@@ -31,29 +31,10 @@ SceneDescription stage(const fs::path& path, const Bounds& bounds, bool glows) {
     return scene;
 }
 
-}  // namespace
-
-SceneDescription read_bare_obj(const fs::path& path, MtlRules rules, Diagnostics& diagnostics) {
-    const ObjModel model = ObjModel::read(path.filename().string(), path.parent_path().string(), diagnostics);
-    SceneDescription scene = stage(
-        path, model.bounds, std::ranges::any_of(model.parts, [](const Mtl& mtl) { return !mtl.emission.is_black(); }));
-    for (size_t part = 0; part < model.parts.size(); ++part) {
-        Draft shape = model.shape_of(part, {path.string()});
-        if (!model.has_normals && model.triangles >= fewest_smooth_triangles) shape.set("smoothing", "angle");
-        apply_mtl(shape, model.parts[part], rules);
-        scene.root->children.push_back({"", shape, shape->where});
-    }
-    return scene;
-}
-
-SceneDescription read_bare_ply(const fs::path& path) {
-    const SourcePosition where{path.string()};
-    const MeshData mesh = read_ply(MappedFile(path).bytes(), path);
-    Bounds bounds;
-    for (const Vec3& position : mesh.positions) bounds.extend(position);
-
-    Paint paint{0.6f};
-    for (const MeshAttribute& attribute : mesh.attributes) {
+/// Gives the texture that shows a mesh's own colours, or null.
+NodePtr colours_of(const std::vector<MeshAttribute>& attributes, const SourcePosition& where) {
+    NodePtr texture;
+    for (const MeshAttribute& attribute : attributes) {
         if (attribute.name != "vertex_color" && attribute.name != "face_color") continue;
         // Colours are for the display: from 0 to 1, or in 8 or 16 bits.
         const float largest = std::ranges::max(attribute.values);
@@ -62,14 +43,58 @@ SceneDescription read_bare_ply(const fs::path& path) {
                                  .set("scale", largest > 255 ? 1. / 65535
                                                : largest > 1 ? 1. / 255
                                                              : 1);
-        paint.texture = Draft("texture", "remap", where).hold(stored, "source").set("exponent", 2.2);
+        texture = Draft("texture", "remap", where).hold(stored, "source").set("exponent", 2.2);
     }
+    return texture;
+}
+
+/// Moves a box that lies far from the origin there, and returns that move.
+Transform centre(Bounds& bounds, MtlRules rules) {
+    const Vec3 middle = bounds.centre();
+    if (!rules.is_whole || length(middle) < 100 * bounds.radius()) return {};
+    bounds = {bounds.lower - middle, bounds.upper - middle};
+    return translation(-Vec3d(middle));
+}
+
+}  // namespace
+
+SceneDescription read_bare_obj(const fs::path& path, MtlRules rules, Diagnostics& diagnostics) {
+    ObjModel model = ObjModel::read(path.filename().string(), path.parent_path().string(), diagnostics);
+    const Transform to_world = centre(model.bounds, rules);
+    const NodePtr colours = colours_of(model.attributes, {path.string()});
+    SceneDescription scene = stage(
+        path, model.bounds, std::ranges::any_of(model.parts, [](const Mtl& mtl) { return !mtl.emission.is_black(); }));
+    for (size_t part = 0; part < model.parts.size(); ++part) {
+        Draft shape = model.shape_of(part, {path.string()});
+        if (!model.has_normals && model.triangles >= fewest_smooth_triangles) shape.set("smoothing", "angle");
+        if (rules.is_whole) {
+            apply_whole_mtl(shape, model.parts[part], rules, colours, scene.folders[0], diagnostics);
+        } else {
+            apply_mtl(shape, model.parts[part], rules);
+        }
+        scene.root->children.push_back({"", place(shape, to_world), shape->where});
+    }
+    return scene;
+}
+
+SceneDescription read_bare_ply(const fs::path& path, MtlRules rules) {
+    const SourcePosition where{path.string()};
+    const MappedFile file(path);
+    const MeshData mesh = read_ply(file.bytes(), path);
+    Bounds bounds;
+    for (const Vec3& position : mesh.positions) bounds.extend(position);
+
+    const std::string_view header = file.bytes().substr(0, 1 << 12);
+    const bool shows_colours =
+        rules.is_whole || header.find(" diffuse_red") == std::string::npos || header.find(" red") != std::string::npos;
+    const Paint paint{0.6f, shows_colours ? colours_of(mesh.attributes, where) : nullptr};
     Draft diffuse("bsdf", "diffuse", where);
     paint.apply_to(diffuse, "reflectance");
 
     Draft shape("shape", "ply", where);
     shape.set("filename", path.filename().string())
         .set("smoothing", mesh.triangles.size() >= fewest_smooth_triangles ? "angle" : "none");
+    place(shape, centre(bounds, rules));
     SceneDescription scene = stage(path, bounds, false);
     scene.root->children.push_back({"", shape.hold(Draft("bsdf", "twosided", where).hold(diffuse)), where});
     return scene;

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <vector>
 
 #include "core/colour/spectrum.h"
 #include "core/math/vector.h"
-#include "core/scene/input_error.h"
+#include "core/scene/diagnostics.h"
 
 namespace nacre {
 
@@ -26,9 +27,26 @@ struct Mtl {
     std::string diffuse_map;
     Vec2 map_scale{1, 1};
     Vec2 map_offset;
+
+    struct Map {
+        std::string file;
+        SourcePosition where;
+        Vec2 scale{1, 1};
+        Vec2 offset;
+        /// These are the options -bm, -imfchan and -clamp.
+        float strength = 1;
+        std::string channel;
+        bool is_clamped = false;
+    };
+
+    /// Every map is here by its key in lower case, that of `diffuse_map` too.
+    std::map<std::string, Map> maps;
+    /// The numbers of the extension for physically based materials are here by their keys in lower case, such as "pr".
+    std::map<std::string, float> principled;
+    bool has_diffuse = false;
 };
 
-/// Keys match in any letter case, and those that a Mtl has no place for are skipped. Throws an InputError.
-std::vector<Mtl> read_mtl(const std::filesystem::path& path);
+/// Keys match in any letter case. One that is not understood is reported to `diagnostics`. Throws an InputError.
+std::vector<Mtl> read_mtl(const std::filesystem::path& path, Diagnostics* diagnostics = nullptr);
 
 }  // namespace nacre

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "core/geometry/mesh_data.h"
 #include "core/math/bounds.h"
 #include "io/course/draft.h"
 #include "io/course/mtl.h"
@@ -13,11 +14,13 @@ namespace nacre {
 struct ObjModel {
     /// The path starts at the scene's folder.
     std::string filename;
-    /// Their maps are named from the scene's folder.
+    /// Their maps are named from the scene's folder, unless they are missing.
     std::vector<Mtl> parts;
     Bounds bounds;
     size_t triangles = 0;
     bool has_normals = false;
+    /// These are the vertices' colours, if it has any.
+    std::vector<MeshAttribute> attributes;
 
     /// A missing MTL file, material or texture gets a warning, and grey stands in.
     static ObjModel read(const std::string& filename, const std::string& folder, Diagnostics& diagnostics);

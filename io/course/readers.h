@@ -24,6 +24,8 @@ struct MtlRules {
     /// Modelling programs write an illum of 3 or 4 for matte materials too, and mean their d and Tr. Brown's files do
     /// not.
     bool as_exported = false;
+    /// A bare mesh shows all of its colours and maps, and is brought to the origin if it lies far away.
+    bool is_whole = true;
 };
 
 /// Brown CS 2240: the scene XML, and the job that names one.
@@ -32,6 +34,6 @@ SceneDescription read_brown_job(const std::filesystem::path& path, MtlRules rule
 
 /// A mesh framed by a camera, and lit by its emitters or else by a sky.
 SceneDescription read_bare_obj(const std::filesystem::path& path, MtlRules rules, Diagnostics& diagnostics);
-SceneDescription read_bare_ply(const std::filesystem::path& path);
+SceneDescription read_bare_ply(const std::filesystem::path& path, MtlRules rules = {});
 
 }  // namespace nacre

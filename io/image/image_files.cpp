@@ -27,6 +27,7 @@ public:
         check(output_->set_ioproxy(this) && output_->open(file.destination().string(), spec));
     }
 
+    void write_floats(int y, const float* row) { check(output_->write_scanline(y, 0, TypeDesc::FLOAT, row)); }
     /// The row is in the file's own types.
     void write_row(int y, const void* row) {
         const auto stride = static_cast<OIIO::stride_t>(output_->spec().pixel_bytes(true));
@@ -67,6 +68,12 @@ void write_linear(PendingFile& file, const Picture& picture, const Metadata& met
         pictures.push_back(&layer.picture);
         for (const char* channel : {".R", ".G", ".B"}) spec.channelnames.push_back(layer.name + channel);
     }
+    constexpr float largest_half = 65504;
+    if (metadata.contains(component_format_key) && metadata.at(component_format_key) == "float16" &&
+        std::ranges::all_of(picture.pixels, [](Spectrum pixel) { return pixel.largest() <= largest_half; })) {
+        spec.channelformats.assign(spec.nchannels, TypeDesc::FLOAT);
+        std::fill_n(spec.channelformats.begin(), 3, TypeDesc::HALF);
+    }
     Encoder encoder(file, "openexr", spec, metadata);
     std::vector<float> row;
     for (int y = 0; y < picture.height; ++y) {
@@ -76,7 +83,7 @@ void write_linear(PendingFile& file, const Picture& picture, const Metadata& met
                 for (int channel = 0; channel < 3; ++channel) row.push_back(source->at(x, y)[channel]);
             }
         }
-        encoder.write_row(y, row.data());
+        encoder.write_floats(y, row.data());
     }
     encoder.finish();
 }

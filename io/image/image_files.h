@@ -14,13 +14,20 @@ namespace nacre {
 
 using Metadata = std::map<std::string, std::string>;
 
+/// Where this is "float16", an EXR's picture is stored in half floats, if its values fit.
+inline constexpr const char* component_format_key = "nacre:component_format";
+
 /// What becomes of a texel that is NaN or infinite.
 enum class NonFinite : uint8_t { zero, refuse };
 
-/// Throws an InputError.
+/// Gives the picture's colours in the primaries of sRGB. Throws an InputError.
 Image read_image(const std::filesystem::path& path, NonFinite non_finite = NonFinite::zero);
-/// For a texture: makes such texels 0, and warns of that and of a file that holds only a part of its picture.
-Image read_image(const std::filesystem::path& path, const std::function<void(const std::string&)>& warn);
+/// For a texture: makes such texels 0, and warns of that and of a file that holds only a part of its picture. `channel`
+/// picks one channel as grey, or one layer of an EXR.
+Image read_image(const std::filesystem::path& path, const std::function<void(const std::string&)>& warn,
+                 std::string_view channel = "");
+
+bool has_alpha(const std::filesystem::path& path);
 
 /// It serves pictures that travel inside a page.
 std::string to_base64(std::string_view bytes);

@@ -1,211 +1,246 @@
 #include <fmt/format.h>
-#include <tiny_obj_loader.h>
 
-#include <istream>
+#include <charconv>
 #include <map>
+#include <unordered_map>
 #include <utility>
 
-#include "core/scene/input_error.h"
-#include "core/text/words.h"
 #include "io/files.h"
 #include "io/mesh/mesh_readers.h"
 #include "io/mesh/polygons.h"
+#include "io/mesh/wavefront_statements.h"
 
 namespace nacre {
 namespace {
 
-/// Streams a text in place, and knows which line was read last.
-class LineBuffer : public std::streambuf {
-public:
-    explicit LineBuffer(std::string_view text) : text_(text) {
-        char* start = const_cast<char*>(text.data());  // NOLINT(*-const-cast): a get area is never written to
-        setg(start, start, start + text.size());
-    }
-
-    std::string_view last_line() const {
-        std::string_view read = text_.substr(0, gptr() - eback());
-        while (read.ends_with('\n') || read.ends_with('\r')) read.remove_suffix(1);
-        size_t start = read.size();
-        while (start > 0 && read[start - 1] != '\n' && read[start - 1] != '\r') --start;
-        return read.substr(start);
-    }
-
-    int line_number() const { return line_at(text_, last_line().data() - text_.data()); }
-    std::string_view text() const { return text_; }
-
-private:
-    std::string_view text_;
-};
+/// These group faces or steer another program, or are the details of a curve or a surface, which has its own warning.
+constexpr std::string_view ignored_keywords =
+    " g o s mg lod bevel c_interp d_interp shadow_obj trace_obj vp cstype deg bmat step parm trim hole scrv sp end con "
+    "ctech stech curv2 ";
 
 class ObjReader {
 public:
-    ObjReader(std::string_view text, std::string name) : buffer_(text), name_(std::move(name)) {}
+    ObjReader(std::string name, Diagnostics* diagnostics) : where_{std::move(name)}, diagnostics_(diagnostics) {}
 
-    ObjFile read() {
-        tinyobj::callback_t callbacks;
-        callbacks.vertex_cb = [](void* self, float x, float y, float z, float) {
-            reader(self).require_numbers(3);
-            reader(self).positions_.push_back({x, y, z});
-        };
-        callbacks.normal_cb = [](void* self, float x, float y, float z) {
-            // Exporters write "nan" for the normal of a degenerate face. It reads as zero, which means "none".
-            if (lower_case(reader(self).buffer_.last_line()).find("nan") == std::string::npos) {
-                reader(self).require_numbers(3);
-            }
-            reader(self).normals_.push_back({x, y, z});
-        };
-        callbacks.texcoord_cb = [](void* self, float u, float v, float) {
-            reader(self).require_numbers(1);
-            reader(self).uvs_.push_back({u, v});
-        };
-        callbacks.index_cb = [](void* self, tinyobj::index_t* corners, int count) {
-            reader(self).add_face({corners, static_cast<size_t>(count)});
-        };
-        callbacks.usemtl_cb = [](void* self, const char*, int) {
-            reader(self).material_ = reader(self).buffer_.last_line();
-            reader(self).part_ = none;
-        };
-        std::istream stream(&buffer_);
-        tinyobj::LoadObjWithCallback(stream, callbacks, this);
-        // tinyobjloader tells of a library only by loading it, and takes a space in its name for a separator.
-        const std::string_view text = buffer_.text();
-        for (size_t at = text.find("mtllib"); at != std::string_view::npos; at = text.find("mtllib", at + 1)) {
-            const size_t start = text.find_last_of("\r\n", at) + 1;
-            if (trim(text.substr(start, at - start)).empty())
-                file_.libraries.push_back(mention(text.substr(at, text.find_first_of("\r\n", at) - at)));
-        }
+    ObjFile read(std::string_view text) {
+        for_each_statement(text, [&](std::string_view keyword, std::string_view arguments, int line) {
+            where_.line = line;
+            blame(where_, "", [&] { read_statement(keyword, arguments); });
+        });
         file_.mesh = assemble();
+        for (const auto& [kind, warning] : warnings_) {
+            if (diagnostics_ != nullptr) diagnostics_->warn({where_.file, warning.line}, warning.name);
+        }
         return std::move(file_);
     }
 
 private:
     static constexpr uint32_t none = ~0u;
 
-    struct Vertex {
-        uint32_t position;
-        uint32_t uv;
-        uint32_t normal;
-        /// The vertex before it that has the same position.
-        uint32_t sibling = none;
+    /// These index the positions, the texture coordinates and the normals.
+    using Corner = std::array<uint32_t, 3>;
+
+    struct CornerHash {
+        size_t operator()(const Corner& corner) const {
+            return std::hash<std::string_view>{}({reinterpret_cast<const char*>(corner.data()), sizeof corner});
+        }
     };
 
-    static ObjReader& reader(void* self) { return *static_cast<ObjReader*>(self); }
-
-    [[noreturn]] void fail(const std::string& cause) const { throw InputError({name_, buffer_.line_number()}, cause); }
-
-    /// tinyobjloader takes whatever it cannot read for 0, which would bend the mesh without a word.
-    void require_numbers(size_t least) const {
-        const std::string_view line = buffer_.last_line();
-        const std::vector<std::string_view> words = split(line.substr(0, line.find('#')), " \t");
-        if (words.size() <= least) fail(fmt::format("'{}' needs {} numbers", words[0], least));
-        try {
-            for (size_t i = 1; i < words.size(); ++i) parse_number(words[i]);
-        } catch (const InputError& error) {
-            fail(error.what());
+    void read_statement(std::string_view keyword, std::string_view arguments) {
+        const auto mention = [&] {
+            return ObjFile::Mention{std::string(trim(arguments.substr(0, arguments.find(" #")))), where_.line};
+        };
+        if (keyword == "v") {
+            read_position(arguments);
+        } else if (keyword == "vt") {
+            if (!read_numbers(keyword, arguments, 1))
+                warn("vt", "a texture coordinate is NaN or infinite, and is taken as 0");
+            uvs_.push_back(
+                {static_cast<float>(numbers_[0]), numbers_.size() > 1 ? static_cast<float>(numbers_[1]) : 0});
+        } else if (keyword == "vn") {
+            // Exporters write NaN for the normal of a face with no area. Zero stands for no normal.
+            normals_.push_back(read_numbers(keyword, arguments, 3) ? Vec3(vector_at(0)) : Vec3{});
+        } else if (keyword == "f" || keyword == "fo") {
+            read_face(arguments.substr(0, arguments.find('#')));
+        } else if (keyword == "usemtl") {
+            material_ = mention();
+            part_ = none;
+        } else if (keyword == "mtllib") {
+            file_.libraries.push_back(mention());
+        } else if (keyword == "l" || keyword == "p" || keyword == "curv") {
+            warn("l", "its points, lines and curves have no area, and are left out");
+        } else if (keyword == "surf") {
+            warn("surf", "its free-form surfaces ('surf') are left out; export them as polygons");
+        } else if (ignored_keywords.find(fmt::format(" {} ", keyword)) == std::string_view::npos && !keyword.empty()) {
+            warn("unknown",
+                 fmt::format("'{}' is no statement that Nacre knows, and is left out", keyword.substr(0, 40)));
         }
     }
 
-    /// Indices count from 1, or back from the latest entry. 0 stands for one that was left out.
-    uint32_t resolve(int index, size_t count, std::string_view what) const {
+    /// Only the first of each kind is reported, and only once the file has turned out to be a mesh.
+    void warn(std::string_view kind, const std::string& cause) {
+        warnings_.try_emplace(kind, ObjFile::Mention{cause, where_.line});
+    }
+
+    /// Fills `numbers_`, and returns whether all are finite. The others are 0.
+    bool read_numbers(std::string_view keyword, std::string_view text, size_t least) {
+        numbers_.clear();
+        bool is_finite = true;
+        while (!text.empty() && !text.starts_with('#')) {
+            std::string_view word = next_word(text);
+            // Older C libraries of Windows write 1.#IND, 1.#QNAN and 1.#INF.
+            if (word.find("1.#") <= 1) word = "nan";
+            if (const size_t comment = word.find('#'); comment != std::string_view::npos) {
+                word = word.substr(0, comment);
+                text = {};
+            }
+            const auto number = to_number(word);
+            const bool is_sound = std::isfinite(static_cast<float>(number ? *number : parse_number(word)));
+            numbers_.push_back(is_sound ? *number : 0);
+            is_finite = is_finite && is_sound;
+        }
+        if (numbers_.size() < least) throw InputError(fmt::format("'{}' needs {} numbers", keyword, least));
+        return is_finite;
+    }
+
+    Vec3d vector_at(size_t first) const { return {numbers_[first], numbers_[first + 1], numbers_[first + 2]}; }
+
+    void read_position(std::string_view text) {
+        if (!read_numbers("v", text, 3)) throw InputError("a vertex has a value that is not a finite number");
+        points_.add_position(vector_at(0));
+        first_vertices_.push_back(none);
+        if (numbers_.size() < 6) return;
+        // A vertex with no colour is white.
+        colours_.resize(3 * (points_.positions.size() - 1), 1);
+        for (size_t channel = 3; channel < 6; ++channel) colours_.push_back(static_cast<float>(numbers_[channel]));
+    }
+
+    /// Indices count from 1, or back from the latest entry. Some programs write 0 for one that is left out.
+    static uint32_t resolve(std::string_view word, size_t count, std::string_view what) {
+        if (word.starts_with('+')) word.remove_prefix(1);
+        int64_t index = 0;
+        const auto [end, error] = std::from_chars(std::to_address(word.begin()), std::to_address(word.end()), index);
+        if (!word.empty() && (error != std::errc{} || end != std::to_address(word.end())))
+            throw InputError(fmt::format("a face's {} should be a whole number, not '{}'", what, word.substr(0, 40)));
         if (index == 0) return none;
         const int64_t position = index > 0 ? index - 1 : static_cast<int64_t>(count) + index;
-        if (position < 0 || std::cmp_greater_equal(position, count)) {
-            fail(fmt::format("the face uses {} {}, but only {} come before it", what, index, count));
-        }
+        if (position < 0 || std::cmp_greater_equal(position, count))
+            throw InputError(fmt::format("the face uses {} {}, but only {} come before it", what, index, count));
         return static_cast<uint32_t>(position);
     }
 
-    uint32_t vertex_of(const tinyobj::index_t& corner) {
-        Vertex vertex{resolve(corner.vertex_index, positions_.size(), "vertex"),
-                      resolve(corner.texcoord_index, uvs_.size(), "texture coordinate"),
-                      resolve(corner.normal_index, normals_.size(), "normal")};
-        if (vertex.position == none) fail("a face's vertices are numbers that count from 1, all on one line");
-        latest_.resize(positions_.size(), none);
-        for (uint32_t known = latest_[vertex.position]; known != none; known = vertices_[known].sibling) {
-            if (vertices_[known].uv == vertex.uv && vertices_[known].normal == vertex.normal) return known;
-        }
-        vertex.sibling = std::exchange(latest_[vertex.position], static_cast<uint32_t>(vertices_.size()));
-        vertices_.push_back(vertex);
-        return latest_[vertex.position];
+    Corner corner_of(std::string_view word) const {
+        const auto next_index = [&] {
+            const std::string_view index = word.substr(0, word.find('/'));
+            word.remove_prefix(std::min(index.size() + 1, word.size()));
+            return index;
+        };
+        const uint32_t position = resolve(next_index(), points_.positions.size(), "vertex");
+        if (position == none) throw InputError("a face's vertices are numbers that count from 1");
+        const uint32_t uv = resolve(next_index(), uvs_.size(), "texture coordinate");
+        return {position, uv, resolve(word, normals_.size(), "normal")};
     }
 
-    void add_face(std::span<const tinyobj::index_t> corners) {
-        const std::string_view line = buffer_.last_line();
-        if (const size_t comment = line.find('#'); comment != std::string_view::npos) {
-            corners = corners.first(std::min(corners.size(), split(line.substr(0, comment), " \t").size() - 1));
-        }
-        if (corners.size() < 3) fail("a face needs 3 vertices");
-        const size_t first = mesh_.triangles.size();
-        if (corners.size() == 3) {
-            mesh_.triangles.push_back({vertex_of(corners[0]), vertex_of(corners[1]), vertex_of(corners[2])});
+    uint32_t vertex_of(const Corner& corner) {
+        const auto fresh = static_cast<uint32_t>(vertices_.size());
+        uint32_t& first = first_vertices_[corner[0]];
+        if (first == none) first = fresh;
+        const uint32_t vertex = first == fresh || vertices_[first] == corner
+                                    ? first
+                                    : later_vertices_.try_emplace(corner, fresh).first->second;
+        if (vertex == fresh) vertices_.push_back(corner);
+        return vertex;
+    }
+
+    void read_face(std::string_view text) {
+        corners_.clear();
+        while (!text.empty()) corners_.push_back(corner_of(next_word(text)));
+        if (corners_.size() < 3) return warn("f", "a face with fewer than 3 vertices has no area, and is left out");
+        polygon_.clear();
+        for (const Corner& corner : corners_) polygon_.push_back(vertex_of(corner));
+        const size_t first = triangles_.size();
+        if (polygon_.size() == 3) {
+            triangles_.push_back({polygon_[0], polygon_[1], polygon_[2]});
         } else {
-            std::vector<uint32_t> vertices;
-            std::vector<Vec3> outline;
-            for (const tinyobj::index_t& corner : corners) {
-                vertices.push_back(vertex_of(corner));
-                outline.push_back(positions_[vertices_[vertices.back()].position]);
-            }
-            triangulate(outline, mesh_.triangles);
-            for (Triangle& triangle : std::span(mesh_.triangles).subspan(first))
-                triangle = {vertices[triangle[0]], vertices[triangle[1]], vertices[triangle[2]]};
+            outline_.clear();
+            for (const Corner& corner : corners_) outline_.push_back(points_.offset(corners_[0][0], corner[0]));
+            triangulate(outline_, triangles_);
+            for (Triangle& triangle : std::span(triangles_).subspan(first))
+                triangle = {polygon_[triangle[0]], polygon_[triangle[1]], polygon_[triangle[2]]};
         }
-        for (size_t triangle = first; triangle < mesh_.triangles.size(); ++triangle)
+        for (size_t triangle = first; triangle < triangles_.size(); ++triangle)
             current_part().push_back(static_cast<uint32_t>(triangle));
-    }
-
-    static std::string argument_of(std::string_view line) {
-        line = trim(line.substr(0, line.find(" #")));
-        return std::string(trim(line.substr(std::min(line.find_first_of(" \t"), line.size()))));
-    }
-
-    ObjFile::Mention mention(std::string_view line) const {
-        return {argument_of(line), line.empty() ? 0 : line_at(buffer_.text(), line.data() - buffer_.text().data())};
     }
 
     std::vector<uint32_t>& current_part() {
         if (part_ != none) return file_.parts[part_];
-        const auto [known, is_new] = parts_.try_emplace(argument_of(material_), static_cast<uint32_t>(parts_.size()));
-        if (is_new) file_.materials.push_back(mention(material_));
+        const auto [known, is_new] = parts_.try_emplace(material_.name, static_cast<uint32_t>(parts_.size()));
+        if (is_new) file_.materials.push_back(material_);
         file_.parts.resize(parts_.size());
         part_ = known->second;
         return file_.parts[part_];
     }
 
     MeshData assemble() {
-        if (mesh_.triangles.empty()) throw InputError({name_}, "it holds no faces; is it an OBJ file?");
-        const bool has_uvs = std::ranges::any_of(vertices_, [](const Vertex& v) { return v.uv != none; });
-        const bool has_normals = std::ranges::any_of(vertices_, [](const Vertex& v) { return v.normal != none; });
-        mesh_.reserve_positions(vertices_.size());
-        for (const Vertex& vertex : vertices_) {
-            mesh_.positions.push_back(positions_[vertex.position]);
-            if (has_uvs) mesh_.uvs.push_back(vertex.uv == none ? Vec2{} : uvs_[vertex.uv]);
-            if (has_normals) mesh_.normals.push_back(vertex.normal == none ? Vec3{} : normals_[vertex.normal]);
+        if (triangles_.empty()) {
+            const auto surfaces = warnings_.find("surf");
+            if (surfaces != warnings_.end())
+                throw InputError({where_.file, surfaces->second.line}, surfaces->second.name);
+            throw InputError({where_.file}, "it holds no faces; is it an OBJ file?");
         }
-        return std::move(mesh_);
+        if (!colours_.empty()) {
+            colours_.resize(3 * points_.positions.size(), 1);
+            points_.attributes.push_back({"vertex_color", false, 3, std::move(colours_)});
+        }
+        std::vector<uint32_t> positions(vertices_.size());
+        std::ranges::transform(vertices_, positions.begin(), [](const Corner& corner) { return corner[0]; });
+        MeshData mesh = points_.vertices(positions);
+        const bool has_uvs = std::ranges::any_of(vertices_, [](const Corner& corner) { return corner[1] != none; });
+        const bool has_normals = std::ranges::any_of(vertices_, [](const Corner& corner) { return corner[2] != none; });
+        for (const auto& [position, uv, normal] : vertices_) {
+            if (has_uvs) mesh.uvs.push_back(uv == none ? Vec2{} : uvs_[uv]);
+            if (has_normals) mesh.normals.push_back(normal == none ? Vec3{} : normals_[normal]);
+        }
+        mesh.triangles = std::move(triangles_);
+        return mesh;
     }
 
-    LineBuffer buffer_;
-    std::string name_;
-    std::vector<Vec3> positions_;
+    SourcePosition where_;
+    Diagnostics* diagnostics_;
+    std::map<std::string_view, ObjFile::Mention> warnings_;
+
+    // These are the file's own lists.
+    MeshData points_;
+    std::vector<float> colours_;
     std::vector<Vec3> normals_;
     std::vector<Vec2> uvs_;
-    std::vector<Vertex> vertices_;
-    /// By position: the last vertex made from it.
-    std::vector<uint32_t> latest_;
-    MeshData mesh_;
+
+    std::vector<Corner> vertices_;
+    /// Most positions make only one vertex, which is found here without a search.
+    std::vector<uint32_t> first_vertices_;
+    std::unordered_map<Corner, uint32_t, CornerHash> later_vertices_;
+    std::vector<Triangle> triangles_;
     ObjFile file_;
-    /// The latest usemtl line, and its part once a face has needed that.
-    std::string_view material_;
+    /// The latest usemtl, and its part once a face has needed that.
+    ObjFile::Mention material_{};
     uint32_t part_ = none;
     std::map<std::string, uint32_t> parts_;
+
+    // These hold the statement that is being read, and keep their memory for the next.
+    std::vector<double> numbers_;
+    std::vector<Corner> corners_;
+    std::vector<uint32_t> polygon_;
+    std::vector<Vec3> outline_;
 };
 
 }  // namespace
 
-MeshData read_obj(std::string_view text, const std::string& name) { return read_obj_with_parts(text, name).mesh; }
+MeshData read_obj(std::string_view text, const std::string& name, Diagnostics* diagnostics) {
+    return read_obj_with_parts(text, name, diagnostics).mesh;
+}
 
-ObjFile read_obj_with_parts(std::string_view text, const std::string& name) {
-    return ObjReader(utf8_text(text, name), name).read();
+ObjFile read_obj_with_parts(std::string_view text, const std::string& name, Diagnostics* diagnostics) {
+    return ObjReader(name, diagnostics).read(utf8_text(text, name));
 }
 
 }  // namespace nacre

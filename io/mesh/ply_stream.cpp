@@ -28,10 +28,11 @@ void PlyStream::fail(const std::string& cause) const {
 bool PlyStream::read_header_line() {
     const size_t end = bytes_.find('\n', offset_);
     if (end == std::string_view::npos)
-        fail(line_at(bytes_, bytes_.size()) == 1 && bytes_.find('\r') != std::string_view::npos
+        fail(offset_ == 0 && bytes_.find('\r') != std::string_view::npos
                  ? "its lines end in CR alone; save it with LF or CRLF"
                  : "its header has no end_header");
     const std::string line = lower_case(bytes_.substr(offset_, end - offset_));
+    const std::vector<std::string_view> spellings = split(bytes_.substr(offset_, end - offset_), whitespace);
     offset_ = end + 1;
     const std::vector<std::string_view> words = split(line, whitespace);
     if (words.empty() || words[0] == "ply" || words[0] == "comment" || words[0] == "obj_info") return true;
@@ -50,9 +51,11 @@ bool PlyStream::read_header_line() {
         }
         elements_.push_back({std::string(words[1]), static_cast<size_t>(count), {}});
     } else if (words[0] == "property" && !elements_.empty() && words.size() == 3) {
-        elements_.back().properties.push_back({std::string(words[2]), type_named(words[1]), std::nullopt});
+        elements_.back().properties.push_back(
+            {std::string(words[2]), type_named(words[1]), std::nullopt, std::string(spellings[2])});
     } else if (words[0] == "property" && !elements_.empty() && words.size() == 5 && words[1] == "list") {
-        elements_.back().properties.push_back({std::string(words[4]), type_named(words[3]), type_named(words[2])});
+        elements_.back().properties.push_back(
+            {std::string(words[4]), type_named(words[3]), type_named(words[2]), std::string(spellings[4])});
     } else {
         fail(fmt::format("cannot understand the header line '{}'", trim(line).substr(0, 60)));
     }
@@ -111,6 +114,8 @@ double PlyStream::next(Type type) {
             return next_binary<double>();
     }
 }
+
+size_t PlyStream::left_over() const { return trim(bytes_.substr(offset_)).size(); }
 
 size_t PlyStream::next_count(Type type) {
     const double count = next(type);

@@ -20,6 +20,8 @@ public:
         Type type;
         /// A list's length has this type.
         std::optional<Type> count_type;
+        /// This is the name in the file's own letters.
+        std::string spelling;
     };
 
     struct Element {
@@ -31,6 +33,7 @@ public:
     PlyStream(std::string_view bytes, std::string name);
 
     const std::vector<Element>& elements() const { return elements_; }
+    bool is_text() const { return encoding_ == Encoding::ascii; }
     double next(Type type);
     /// A list's length, which the rest of the file must be able to hold.
     size_t next_count(Type type);
@@ -42,6 +45,9 @@ public:
         return encoding_ == native ? bytes_.substr(offset_) : "";
     }
     void skip(size_t bytes) { offset_ += bytes; }
+
+    /// Counts the bytes that are still to be read, without blanks at either end.
+    size_t left_over() const;
 
     /// With the line, in a part of the file that has lines.
     [[noreturn]] void fail(const std::string& cause) const;

@@ -69,7 +69,13 @@ MeshData decode_mesh(std::string_view inflated, uint16_t version) {
     };
     MeshData mesh;
     mesh.reserve_positions(std::min(vertices, inflated.size()));
-    for (size_t i = 0; i < vertices; ++i) mesh.positions.push_back({number(), number(), number()});
+    for (size_t i = 0; i < vertices; ++i) {
+        if ((flags & has_doubles) != 0) {
+            mesh.add_position({reader.next<double>(), reader.next<double>(), reader.next<double>()});
+        } else {
+            mesh.positions.push_back({number(), number(), number()});
+        }
+    }
     for (size_t i = 0; (flags & has_normals) != 0 && i < vertices; ++i)
         mesh.normals.push_back({number(), number(), number()});
     for (size_t i = 0; (flags & has_uvs) != 0 && i < vertices; ++i) mesh.uvs.push_back({number(), number()});

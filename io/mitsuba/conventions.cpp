@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/scene/coercion.h"
+#include "core/scene/registry.h"
 #include "core/text/words.h"
 
 namespace nacre::mitsuba {
@@ -58,6 +59,44 @@ void upgrade_texture(Node& node, Diagnostics& diagnostics) {
     // Mip-mapping only stands in for the samples that converge to the same picture without it.
     if (is_one_of(word_in(node, "filter_type"), "trilinear ewa")) drop_with_warning(node, "filter_type", diagnostics);
     drop(node, "max_anisotropy cache");
+    if (node.type == "scale" && !is_registered(node.kind, node.type)) {
+        node.type = "remap";
+        for (Child& child : node.children) {
+            if (child.name != "scale") child.name = "source";
+        }
+        rename(node, "value", "source");
+    }
+    if (const std::string mode = word_in(node, "wrap_mode_u"); !mode.empty() && mode == word_in(node, "wrap_mode_v")) {
+        drop(node, "wrap_mode wrap_mode_v");
+        rename(node, "wrap_mode_u", "wrap_mode");
+    }
+}
+
+/// In RGB these are constants, the same as a reflectance and as light.
+void translate_spectrum(Node& node) {
+    if (const std::vector<NodePtr> inner = node.children_of_kind("texture"); node.type == "d65" && inner.size() == 1) {
+        node = *inner[0];
+        return;
+    }
+    const double scale = node.type == "d65" ? take_number(node, "scale", 1) : 1;
+    rename(node, "color", "value");
+    drop(node, "unbounded wavelength_min wavelength_max lambda_min lambda_max");
+    const Property* value = node.find("value");
+    if (node.type == "d65")
+        node.set("value", (value != nullptr ? as_colour(value->value, {}) : 1) * static_cast<float>(scale), node.where);
+    node.type = "rawconstant";
+}
+
+/// Mitsuba checks none of these. Past Nacre's limit most of them would give negative light.
+void limit_principled(Node& node, Diagnostics& diagnostics) {
+    for (const ParameterSummary& parameter : find_plugin(node.kind, node.type).parameters()) {
+        const Property* property = node.find(parameter.name);
+        const double* number = property != nullptr ? std::get_if<double>(&property->value) : nullptr;
+        if (number == nullptr || *number <= parameter.range.highest) continue;
+        diagnostics.warn(property->where, fmt::format("{}: '{}' is taken as {}, the most that it can be", node.label(),
+                                                      parameter.name, parameter.range.highest));
+        node.set(parameter.name, parameter.range.highest, property->where);
+    }
 }
 
 void translate_integrator(Node& node, Diagnostics& diagnostics) {
@@ -73,11 +112,34 @@ void translate_integrator(Node& node, Diagnostics& diagnostics) {
     if (is_one_of(node.type, "bdpt sppm ptracer")) drop(node, "light_image sample_direct granularity");
     if (is_one_of(node.type, "path direct volpath ptracer") && node.find("transparent_shadows") == nullptr)
         node.set("transparent_shadows", node.type == "volpath", node.where);
+    if (node.type == "ao" && node.find("ray_length") != nullptr)
+        node.set("radius", std::max(take_number(node, "ray_length", 0), 0.0), node.where);
     resolve_integrator_alias(node);
+}
+
+/// Mitsuba 0.6's settings for 8-bit images. Converted scenes often keep them on an hdrfilm.
+void translate_display(Node& node, Diagnostics& diagnostics) {
+    const bool is_given =
+        node.find("gamma") != nullptr || node.find("exposure") != nullptr || node.find("tonemap_method") != nullptr;
+    const bool is_reinhard = word_in(node, "tonemap_method") == "reinhard";
+    const double gamma = std::max(take_number(node, "gamma", 0), 0.0);
+    const double exposure = take_number(node, "exposure", 0);
+    const double key = take_number(node, "key", 0.18);
+    node.remove("tonemap_method");
+    drop_with_warning(node, "burn", diagnostics);
+    if (!is_given || node.find("tonemap") != nullptr) return;
+    node.set("tonemap",
+             is_reinhard ? fmt::format("reinhard:key={}:burn=0:gamma={}", key, gamma)
+                         : fmt::format("srgb:gamma={}:exposure={}", gamma, exposure),
+             node.where);
 }
 
 void translate_film(Node& node, Diagnostics& diagnostics) {
     drop_with_warning(node, "banner high_quality_edges attach_log", diagnostics);
+    if (node.type == "hdrfilm") translate_display(node, diagnostics);
+    if (word_in(node, "component_format") == "uint32")
+        diagnostics.warn(node.find("component_format")->where,
+                         "the film's component_format 'uint32' is written as float32");
     const std::string format = word_in(node, "pixel_format");
     if (format == "rgba") {
         diagnostics.warn(node.find("pixel_format")->where, "the film's alpha channel is left out");
@@ -99,9 +161,13 @@ std::string to_snake_case(std::string_view name) {
     return result.size() == 1 ? result : lower_case(result);
 }
 
+bool is_constant_spectrum(std::string_view type) { return is_one_of(type, "srgb uniform d65"); }
+
 void upgrade_old_node(Node& node, Diagnostics& diagnostics) {
     if (node.kind == "texture") upgrade_texture(node, diagnostics);
-    if (node.kind == "bsdf" && node.type == "diffuse") rename(node, "diffuse_reflectance", "reflectance");
+    if (node.kind == "bsdf" && is_one_of(node.type, "diffuse roughdiffuse"))
+        rename(node, "diffuse_reflectance", "reflectance");
+    if (node.kind == "bsdf" && node.type == "difftrans") rename(node, "diffuse_transmittance", "transmittance");
     if (node.kind == "medium" && node.find("sigma_a") != nullptr) {
         const Property* scattering = node.find("sigma_s");
         const bool scatters = scattering == nullptr || !as_colour(scattering->value, {}).is_black();
@@ -109,10 +175,20 @@ void upgrade_old_node(Node& node, Diagnostics& diagnostics) {
         rename(node, "sigma_a", "sigma_t");
         node.set("albedo", scatters ? 1.0 : 0.0, node.where);
     }
-    if (node.kind == "film" && node.type == "ldrfilm") {
-        node.type = "hdrfilm";
-        drop_with_warning(node, "gamma exposure tonemap_method key burn", diagnostics);
+    if (node.kind == "film" && node.type == "ldrfilm") node.type = "hdrfilm";
+    if (node.kind == "film")
+        std::erase_if(node.properties, [](const Property& property) { return property.name.starts_with("metadata["); });
+    if (node.kind == "bsdf" && node.type == "bump" && !is_registered(node.kind, node.type)) node.type = "bumpmap";
+    if (node.kind == "bsdf" && node.type == "normalmap") {
+        for (Child& child : node.children) {
+            if (child.node->kind == "texture") child.name = "normalmap";
+        }
     }
+    if (node.kind == "shape" && node.type == "obj") {
+        if (word_in(node, "load_materials") == "false" || !node.children.empty()) node.remove("load_materials");
+        if (word_in(node, "shape_index") == "-1") node.remove("shape_index");
+    }
+    if (node.kind == "rfilter" && node.type == "box" && word_in(node, "radius") == "0.5") node.remove("radius");
 }
 
 void resolve_integrator_alias(Node& node) {
@@ -136,6 +212,9 @@ void warn_of_ignored_media(const Node& root, Diagnostics& diagnostics) {
 void translate_node(Node& node, Diagnostics& diagnostics) {
     if (node.kind == "integrator") translate_integrator(node, diagnostics);
     if (node.kind == "film") translate_film(node, diagnostics);
+    if (node.kind == "texture" && is_constant_spectrum(node.type) && !is_registered(node.kind, node.type))
+        translate_spectrum(node);
+    if (node.kind == "bsdf" && is_one_of(node.type, "principled principledthin")) limit_principled(node, diagnostics);
     if (node.kind == "sampler" && is_one_of(node.type, "multijitter orthogonal ldsampler halton hammersley sobol")) {
         node.type = "sobol";
         drop(node, "jitter strength dimension scramble");

@@ -9,6 +9,9 @@ namespace nacre::mitsuba {
 /// intIOR becomes int_ior.
 std::string to_snake_case(std::string_view name);
 
+/// Whether `translate_node` turns a texture of this type, which Mitsuba calls a spectrum, into a constant.
+bool is_constant_spectrum(std::string_view type);
+
 /// For files below version 2, whose names are in snake case already.
 void upgrade_old_node(Node& node, Diagnostics& diagnostics);
 

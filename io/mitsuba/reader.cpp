@@ -9,6 +9,7 @@
 #include "io/mitsuba/old_materials.h"
 #include "io/mitsuba/references.h"
 #include "io/mitsuba/values.h"
+#include "io/named_files.h"
 
 namespace nacre::mitsuba {
 namespace {
@@ -31,7 +32,13 @@ public:
     SceneDescription read(const fs::path& path) {
         scene_.folders = {path.parent_path().string()};
         scene_.root->where = {path.string()};
-        read_file(path, *scene_.root);
+        try {
+            read_file(path, *scene_.root);
+        } catch (const InputError&) {
+            if (missing_files_.empty()) throw;
+        }
+        // What a missing file would have defined is not worth a message of its own.
+        if (!missing_files_.empty()) require_named_files(scene_, missing_files_);
         for (const auto& [name, value] : defines_) {
             if (definitions_.was_used(name)) continue;
             const std::string hint = suggest(name, definitions_.used());
@@ -91,6 +98,7 @@ private:
         } else if (is_one_of(tag, value_tags)) {
             element.require("name");
             std::string name = unused_name(element, parent);
+            if (const auto file = element.find("filename"); file && !find(*file, scene_.folders, element)) return;
             parent.properties.push_back({std::move(name), read_value(element, scene_.folders, diagnostics_),
                                          element.where(), recipe_of(element)});
         } else if (is_one_of(tag, directive_tags)) {
@@ -101,8 +109,18 @@ private:
             throw InputError(fmt::format("Mitsuba's <{}> is not supported by Nacre", tag));
         } else {
             const std::string known = fmt::format("{} {} {}", object_tags, value_tags, directive_tags);
-            throw InputError(fmt::format("unknown element <{}>; {}", tag, suggest(tag, split(known, " "))));
+            diagnostics_.report_unknown(element.where(),
+                                        fmt::format("unknown element <{}>; {}", tag, suggest(tag, split(known, " "))));
         }
+    }
+
+    /// Reading goes on without a file that is missing, so that one run reports them all.
+    std::optional<fs::path> find(const std::string& name, std::span<const std::string> folders,
+                                 const Element& element) try {
+        return find_file(name, folders);
+    } catch (const InputError& error) {
+        missing_files_.push_back(element.where().prefix(error.what()));
+        return std::nullopt;
     }
 
     /// Mitsuba 0.6's way to give keyframes.
@@ -140,7 +158,8 @@ private:
         if (is_registered(node->kind, lower_case(node->type)) || !is_registered(node->kind, node->type)) {
             node->type = lower_case(node->type);
         }
-        if (node->kind == "spectrum" && node->type == "rawconstant") node->kind = "texture";
+        if (node->kind == "spectrum" && (is_registered("texture", node->type) || is_constant_spectrum(node->type)))
+            node->kind = "texture";
         if (node->kind == "spectrum") find_plugin(node->kind, node->type);
         node->id = element.find("id").value_or("");
         if (!node->id.empty()) references_.define(node->id, node);
@@ -154,6 +173,12 @@ private:
     void read_directive(const Element& element, Node& parent) {
         const std::string tag = element.tag();
         const fs::path beside = element.file().path().parent_path();
+        const auto beside_then_others = [&] {
+            std::vector<std::string> folders = scene_.folders;
+            std::erase(folders, beside.string());
+            folders.insert(folders.begin(), beside.string());
+            return folders;
+        };
         if (tag == "ref") {
             element.allow_only("id name");
             parent.children.push_back(
@@ -167,13 +192,12 @@ private:
             definitions_.define(element.require("name"), element.require("value"));
         } else if (tag == "path") {
             element.allow_only("value");
-            scene_.folders.insert(scene_.folders.begin(),
-                                  find_file(element.require("value"), std::array{beside.string()}));
+            if (const auto folder = find(element.require("value"), beside_then_others(), element))
+                scene_.folders.insert(scene_.folders.begin(), *folder);
         } else {
             element.allow_only("filename");
-            std::vector<std::string> folders = scene_.folders;
-            if (folders.front() != beside) folders.insert(folders.begin(), beside.string());
-            read_file(find_file(element.require("filename"), folders), parent);
+            if (const auto file = find(element.require("filename"), beside_then_others(), element))
+                read_file(*file, parent);
         }
     }
 
@@ -183,6 +207,7 @@ private:
     References references_;
     SceneDescription scene_;
     std::vector<fs::path> open_files_;
+    std::vector<std::string> missing_files_;
     int files_read_ = 0;
     bool is_old_ = false;
     int depth_ = 0;

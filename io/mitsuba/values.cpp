@@ -40,7 +40,8 @@ Transform read_look_at(const Element& element) {
     const Vec3d forward = triple(element.require("target")) - origin;
     if (forward == Vec3d{}) throw InputError("its origin and target are the same point");
     const auto given_up = element.find("up");
-    const Vec3d up = given_up ? triple(*given_up) : Vec3d(Frame::around(Vec3(normalize(forward))).s);
+    Vec3d up = given_up && !given_up->empty() ? triple(*given_up) : Vec3d{};
+    if (up == Vec3d{}) up = Vec3d(Frame::around(Vec3(normalize(forward))).s);
     if (length(cross(up, forward)) <= 1e-9 * length(up) * length(forward))
         throw InputError("its up lies along the view");
     return look_along(origin, forward, up);
@@ -93,7 +94,7 @@ SpectralCurve read_spectrum_file(const std::filesystem::path& path) {
 }
 
 Value read_spectrum(const Element& element, std::span<const std::string> folders) {
-    element.allow_only("name value filename");
+    element.allow_only("name value filename intent");
     if (const auto name = element.find("filename")) return read_spectrum_file(find_file(*name, folders));
     const std::string text = element.require("value");
     if (text.find(':') == std::string::npos) {
@@ -110,14 +111,13 @@ Value read_spectrum(const Element& element, std::span<const std::string> folders
 }
 
 /// Three numbers, or #rrggbb.
-Spectrum read_encoded_colour(const std::string& text) {
-    if (!text.starts_with('#')) return colour(triple(text)).map(srgb_to_linear);
+Spectrum read_colour(const std::string& text) {
+    if (!text.starts_with('#')) return colour(triple(text));
     if (text.size() != 7 || text.find_first_not_of("0123456789abcdefABCDEF", 1) != std::string::npos) {
         throw InputError(fmt::format("'{}' is not of the form #rrggbb", text));
     }
-    return Spectrum::generate([&](int channel) {
-        return srgb_to_linear(static_cast<float>(std::stoi(text.substr(1 + 2 * channel, 2), nullptr, 16)) / 255);
-    });
+    return Spectrum::generate(
+        [&](int channel) { return static_cast<float>(std::stoi(text.substr(1 + 2 * channel, 2), nullptr, 16)) / 255; });
 }
 
 }  // namespace
@@ -141,12 +141,12 @@ Value read_value(const Element& element, std::span<const std::string> folders, D
         element.allow_only("name value x y z");
         return coordinates(element, 0);
     }
-    element.allow_only("name value");
+    element.allow_only(tag == "rgb" || tag == "srgb" ? "name value intent" : "name value");
     std::string text = element.require("value");
     if (tag == "string") return text;
     if (tag == "boolean") return parse_boolean(text);
-    if (tag == "rgb") return colour(triple(text));
-    if (tag == "srgb") return read_encoded_colour(text);
+    if (tag == "rgb") return read_colour(text);
+    if (tag == "srgb") return read_colour(text).map(srgb_to_linear);
     const double number = parse_number(text);
     if (tag == "integer" && number != std::floor(number))
         throw InputError(fmt::format("'{}' is not a whole number", text));

@@ -19,10 +19,9 @@ pugi::xml_node add(pugi::xml_node parent, const std::string& tag,
                    std::initializer_list<std::pair<const char*, std::string>> attributes) {
     pugi::xml_node element = parent.append_child(tag.c_str());
     for (const auto& [name, value] : attributes) {
-        if (value.find('$') != std::string::npos)
-            throw InputError(
-                fmt::format("'{}' cannot be written, since a native scene takes $ for a definition", value));
-        if (!value.empty() || name == std::string_view("value")) element.append_attribute(name) = value.c_str();
+        std::string escaped;
+        for (const char letter : value) escaped += letter == '$' ? "\\$" : std::string(1, letter);
+        if (!value.empty() || name == std::string_view("value")) element.append_attribute(name) = escaped.c_str();
     }
     return element;
 }
@@ -66,8 +65,7 @@ public:
 
     /// A node that is shared is written where it is first used.
     void fill(pugi::xml_node element, const Node& node) {
-        for (const Property& property : node.properties)
-            blame(property.where, "", [&] { add_property(element, property); });
+        for (const Property& property : node.properties) add_property(element, property);
         for (const Child& child : node.children) {
             const Node& inner = *child.node;
             const auto [id, is_new] = ids_.try_emplace(&inner);

@@ -17,7 +17,7 @@ class Definitions {
 public:
     /// The first definition of a name stands.
     void define(const std::string& name, const std::string& value) { values_.try_emplace(name, value); }
-    /// Throws an InputError at a name with no definition.
+    /// Throws an InputError at a name with no definition, unless a backslash stands before its $.
     std::string substitute(std::string_view text);
     bool was_used(const std::string& name) const { return used_.contains(name); }
     std::vector<std::string_view> used() const { return {used_.begin(), used_.end()}; }
@@ -26,7 +26,11 @@ private:
     /// Reversed, so that a name comes before those that it starts with.
     std::map<std::string, std::string, std::greater<>> values_;
     std::set<std::string> used_;
+    size_t substituted_ = 0;
 };
+
+/// Gives them as pugixml counts offsets: in bytes of UTF-8, whatever the file's encoding.
+std::vector<std::ptrdiff_t> line_ends_of(std::string_view bytes, pugi::xml_encoding encoding);
 
 /// A parsed XML file that can tell the line of an element.
 class XmlFile {

@@ -13,7 +13,7 @@ Lamps::Lamps(const LightSet& lights) {
 
 Lamps::Lamp Lamps::lamp_of(const LightSet::Choice& choice) {
     const auto* light = dynamic_cast<const AreaLight*>(choice.light);
-    if (light == nullptr || light->is_delta()) return {};
+    if (light == nullptr || light->is_delta() || light->is_sampled_by_area()) return {};
     const Shape& shape = light->shape();
     const auto* outlined = dynamic_cast<const Outlined*>(&shape);
     const auto* emission = dynamic_cast<const AreaEmission*>(&light->emission());

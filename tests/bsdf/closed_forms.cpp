@@ -1,5 +1,7 @@
 // Single models against values that can be worked out by hand.
 
+#include <fmt/ranges.h>
+
 #include "app/bsdf/loaded_bsdf.h"
 #include "tests/support/bsdfs.h"
 #include "tests/support/measured_files.h"
@@ -101,6 +103,39 @@ TEST_CASE("measured files give back what they hold") {
     CHECK(mean_value(*klems, direction_at(60, 0.25f), straight_up)[0] == near(0.11, 1e-6));
     CHECK(mean_value(*klems, direction_at(120, 0.25f), straight_up)[0] == near(0.011, 1e-6));
     CHECK(mean_value(*klems, straight_up, direction_at(120, 0.25f))[0] == near(0.011, 1e-6));
+}
+
+TEST_CASE("a Klems file keeps its colour, and may only name a standard basis") {
+    const Folder folder;
+    const auto reflectance = [&](const std::string& basis, int patches, const std::map<std::string, double>& bands) {
+        std::string text =
+            "<WindowElement><Optical><Layer><DataDefinition><IncidentDataStructure>Columns</IncidentDataStructure>"
+            "<AngleBasis><AngleBasisName>LBNL/Klems " +
+            basis + "</AngleBasisName></AngleBasis></DataDefinition>";
+        for (const auto& [band, value] : bands) {
+            text += fmt::format(
+                "<WavelengthData>{}<WavelengthDataBlock><WavelengthDataDirection>Reflection "
+                "Back</WavelengthDataDirection>"
+                "<ScatteringData>{}</ScatteringData></WavelengthDataBlock></WavelengthData>",
+                band, fmt::join(std::vector(static_cast<size_t>(sqr(patches)), value), " "));
+        }
+        const TestBsdf klems("measured:filename=" +
+                             folder.write("a.xml", text + "</Layer></Optical></WindowElement>").string());
+        return mean_value(*klems, straight_up, straight_up);
+    };
+    const std::string visible = "<Wavelength>Visible</Wavelength>";
+    for (const auto& [basis, patches] : {std::pair("Full", 145), {"Half", 77}, {"Quarter", 41}})
+        CHECK(reflectance(basis, patches, {{visible, 0.1}})[2] == near(0.1, 1e-6));
+    // This is a tenth of sRGB's red, relative to its white.
+    for (const auto& [x, z] :
+         {std::pair<std::string, std::string>("<Wavelength>CIE-X</Wavelength>", "<Wavelength>CIE-Z</Wavelength>"),
+          {visible + "<DetectorSpectrum>ASTM E308 1931 X.dsp</DetectorSpectrum>",
+           visible + "<DetectorSpectrum>ASTM E308 1931 Z.dsp</DetectorSpectrum>"}}) {
+        const Spectrum red =
+            reflectance("Quarter", 41, {{x, 0.04124 / 0.9505}, {visible, 0.02126}, {z, 0.00193 / 1.089}});
+        CHECK(red[0] == near(0.1, 1e-3));
+        CHECK(red[1] + red[2] < 1e-4);
+    }
 }
 
 TEST_CASE("a bad material is refused with the parameter or file, and what is valid") {

@@ -23,6 +23,10 @@ for example in velvet ball; do
     "$root/dev" exec cmake -S "$prefix/share/nacre/examples/$example" -B $example -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
     "$root/dev" exec cmake --build $example
 done
+mkdir decoy && echo "no library" | tee decoy/lib{nacre.so,stdc++.so.6,m.so.6,embree4.so.4} >/dev/null
+for program in "$nacre" "$prefix/bin/nacre"; do
+    (cd decoy && "$program" --version >/dev/null) || fail "$program loads libraries from the current folder"
+done
 ldd "$prefix/bin/nacre" | grep "$prefix/.*libnacre" >/dev/null || fail "the program does not use its own library"
 "$prefix/bin/nacre" render "$prefix/share/nacre/scenes/material-ball.xml" --plugin velvet/libvelvet.so -D material=velvet --spp 8 -o velvet.png
 ball/ball

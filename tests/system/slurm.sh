@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# Renders two shards on a real Slurm. One is requeued on its way, and the other is told that its time is running out.
+# Renders two shards on a real Slurm. The first is requeued on its way, and then the last is told that its time is running out.
 source "$(dirname "$0")/common.sh"
 source "$root/tests/system/one-node-slurm.sh"
 install_debian openimageio-tools
 mkdir "$scratch/a user's folder"
 cd "$scratch/a user's folder"
 
-# As many samples as two cores take in eight seconds, so that each shard lasts long enough on any machine.
+# As many samples as two cores take in twenty seconds, so that each shard lasts long enough on any machine.
 settings=("$root/scenes/cornell.xml" --size 64x64)
-"$nacre" render "${settings[@]}" --threads 2 --time 8s -o whole.exr --quiet
+"$nacre" render "${settings[@]}" --threads 2 --time 20s -o whole.exr --quiet
 samples=$("$nacre" info whole.checkpoint.exr | awk '$1 == "spp" { printf "%d", $2 + 1000 }')
 "$nacre" resume whole.checkpoint.exr --spp "$samples" --quiet
 
@@ -16,13 +16,17 @@ array=$("$nacre" submit "${settings[@]}" --spp "$samples" --shards 2 --checkpoin
     awk '$1 == "render" { print $2 }')
 await test -e merged.shards/0-of-2.checkpoint.exr -a -e merged.shards/1-of-2.checkpoint.exr
 scontrol requeue "${array}_0"
+await grep -q "^resuming" "slurm-${array}_0.out"
+# The last task has the array's own id.
 scancel --batch --signal USR1 "${array}_1"
 
 queue_is_empty() { [ -z "$(squeue --noheader)" ]; }
 await queue_is_empty
 for shard in 0 1; do
-    grep -q "^stopped" "slurm-${array}_$shard.out" && grep -q "^resuming" "slurm-${array}_$shard.out" ||
-        fail "shard $shard did not stop and resume: $(cat slurm-*.out)"
+    [ "$(grep -c -e ^stopped -e ^resuming "slurm-${array}_$shard.out")" = 2 ] ||
+        fail "shard $shard did not stop and resume exactly once: $(cat slurm-*.out)"
 done
 idiff -fail 1e-5 -warn 1e-5 whole.exr merged.exr || fail "the merged picture differs"
+"$nacre" submit "${settings[@]}" --shards 1002 -o many.exr 2>messages && fail "an array that is too long was filed"
+grep -q "MaxArraySize of 1001" messages || fail "$(cat messages)"
 echo "slurm: two interrupted shards merge to the picture of one run"

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import sys
+from array import array
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
@@ -34,6 +35,15 @@ def check_server():
         assert other.connect_ex(("127.0.0.2", urlsplit(address).port)) != 0
 
 
+def check_tone_map():
+    def brightest(query):
+        return max(array("f", build_opener(ProxyHandler({})).open(address + "picture" + query).read()))
+
+    # The lamp's radiance is 18, and the render's tone map adds a stop: 36 / 64 is 0.776 in sRGB.
+    assert abs(brightest("") - 18) < 0.5
+    assert abs(brightest("?exposure=-6") - 0.776) < 0.02
+
+
 def check_page(browser):
     def element(name):
         return browser.find_element(By.ID, name)
@@ -53,6 +63,7 @@ def check_page(browser):
     assert element("time_left").text.startswith("4m")
     assert browser.execute_script("return document.querySelector('polyline').points.length") >= 2
 
+    check_tone_map()
     red_wall, green_wall = colour_at(15, 100), colour_at(185, 100)
     assert red_wall[0] > 2 * red_wall[1] and green_wall[1] > green_wall[0]
     element("exposure").send_keys(Keys.RIGHT * 4)

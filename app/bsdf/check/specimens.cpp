@@ -25,9 +25,10 @@ class Breeder {
 public:
     Breeder(const Node& given, uint64_t seed) : given_(given), rng_(seed) {
         free_ = find_plugin(given.kind, given.type).parameters();
-        // A parameter that falls back on a given one is given too.
+        // A parameter that falls back on a given one is given too. Repairing normals breaks the laws by design.
         std::erase_if(free_, [&](const ParameterSummary& parameter) {
-            return given.find(parameter.name) != nullptr || given.find(parameter.default_text) != nullptr;
+            return given.find(parameter.name) != nullptr || given.find(parameter.default_text) != nullptr ||
+                   parameter.name == "repair_normals";
         });
     }
 
