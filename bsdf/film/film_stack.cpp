@@ -71,7 +71,13 @@ std::vector<FilmStack::Band> FilmStack::visible_bands(std::span<const Film> film
     double fringes = 0;
     for (const Film& film : films) fringes += 2.0 * film.eta * film.thickness * thickness_scale * (highest - lowest);
     // Even in the wavenumber, as the fringes are. Several films resonate more sharply than one.
-    const int count = static_cast<int>(std::min(32 + (films.size() > 1 ? 6 : 3) * fringes, 1024.0));
+    double bands_in_fringe = films.size() > 1 ? 6 : 3;
+    // So does a film whose faces reflect well. With n bands in a fringe, the error is about the n-th power of that
+    // reflectance.
+    for (const Film& film : films)
+        bands_in_fringe =
+            std::max(bands_in_fringe, std::log(0.005) / std::log(sqr((film.eta - 1.0) / (film.eta + 1.0)) + 1e-30));
+    const int count = static_cast<int>(std::min(32 + bands_in_fringe * fringes, 1024.0));
     std::vector<Band> bands;
     Spectrum total;
     for (int band = 0; band < count; ++band) {

@@ -25,6 +25,12 @@ TEST_CASE("models that make up for lost energy have an albedo of 1") {
     CHECK(albedo_of(*TestBsdf("ggx:alpha=1"), straight_up, 200000).mean() == near(1 - std::numbers::ln2, 0.01));
 }
 
+TEST_CASE("brushed facets that make up for lost energy have an albedo of 1 along their grooves too") {
+    const TestBsdf brushed("ggx:alpha_u=0.001:alpha_v=1:multiscatter=true");
+    for (const float turns : {0.f, 0.003f, 0.01f, 0.02f, 0.1f, 0.25f})
+        CHECK(albedo_of(*brushed, direction_at(89, turns), 400000).mean() == near(1, 0.004));
+}
+
 TEST_CASE("Ward's bounded variant conserves energy") {
     for (const char* spec : {"ward:alpha=0.01", "ward:alpha_u=0.05:alpha_v=0.6", "ward:alpha=1"}) {
         for (const double degrees : {0., 60., 89.})
@@ -59,6 +65,19 @@ TEST_CASE("a thick film is grey, and reflects as a pane does") {
     const Spectrum reflected = mirror_weight(
         *TestBsdf("thinfilm:thickness=20000:film_eta=1.5", {bsdf_node("dielectric:int_ior=1:ext_ior=1")}), straight_up);
     for (int channel = 0; channel < 3; ++channel) CHECK(reflected[channel] == near(0.08 / 1.04, 0.02));
+}
+
+TEST_CASE("a film with sharp resonances has the colour that Airy's formula gives") {
+    const double eta = 0.01;
+    const double finesse = sqr((1 - sqr(eta)) / (2 * eta));
+    SpectralCurve transmitted;
+    for (double nanometres = 385; nanometres < 760; nanometres += 0.1)
+        transmitted.points.push_back(
+            {nanometres, 1 / (1 + finesse * sqr(std::sin(2 * std::numbers::pi * eta * 1e5 / nanometres)))});
+    const Spectrum reflected = mirror_weight(
+        *TestBsdf("thinfilm:thickness=1e5:film_eta=0.01", {bsdf_node("dielectric:int_ior=1:ext_ior=1")}), straight_up);
+    for (int channel = 0; channel < 3; ++channel)
+        CHECK(std::abs(1 - reflected[channel] - transmitted.as_reflectance()[channel]) < 1e-3);
 }
 
 TEST_CASE("a film's tables give what is computed without them, also among the indices of a stack") {

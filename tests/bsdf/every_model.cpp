@@ -34,6 +34,8 @@ TEST_CASE("correct models raise no alarm over 20 seeds") {
         for (const char* spec : {"diffuse", "ggx:eta=0:k=0:reflectance=1:multiscatter=false", "phongbtdf:int_ior=1.5"})
             require_passes(check_bsdf(spec, {seed}, quiet));
     }
+    // At this seed the first thousand samples of a film all miss its faint transmission.
+    require_passes(check_bsdf("thinfilm", {20}, quiet));
 }
 
 TEST_CASE("a tilted normal has the right adjoint") {

@@ -21,7 +21,8 @@ public:
         for (int channel = 0; channel < Spectrum::channels; ++channel) {
             Estimate albedo = albedo_of(bsdf_, wo_, samples, channel, rng_.bits());
             const auto noise = [&] { return 5 * std::sqrt(albedo.variance()); };
-            if (albedo.mean() > 1.01 && noise() > 0.005)
+            // Samples that have all missed a rare lobe look surer than they are, so a failure gets a closer look too.
+            if ((albedo.mean() > 1.01 && noise() > 0.005) || albedo.mean() - noise() > 1.002)
                 albedo = albedo_of(bsdf_, wo_, 64 * samples, channel, rng_.bits());
             const double severity = (albedo.mean() - noise()) / 1.002;
             if (severity >= worst.severity)
