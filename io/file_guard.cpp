@@ -65,10 +65,18 @@ void require_replaceable(const fs::path& destination, const fs::path& written) {
     require_free(destination, is_checkpoint(written));
 }
 
+void require_scratch(const fs::path& scratch) {
+    if (const std::scoped_lock lock(ledger.mutex); ledger.guards == 0) return;
+    // What a killed save has left there looks like a checkpoint, and is not one to keep.
+    require_free(scratch, true);
+}
+
 void require_outputs(std::span<const fs::path> results, std::span<const fs::path> checkpoints) {
     std::map<fs::path, fs::path> places;
     const auto claim = [&](const fs::path& path, bool is_for_checkpoint) {
         require_free(path, is_for_checkpoint);
+        if (is_for_checkpoint && (path.extension() == ".part" || path.extension() == ".lock"))
+            throw InputError({path.string()}, "Nacre keeps the names that end in .part and .lock for its own files");
         std::error_code ignored;
         const fs::path place = fs::weakly_canonical(fs::absolute(behind_links(path)), ignored);
         for (const char* suffix : {"", ".part", ".lock"}) {

@@ -22,6 +22,9 @@ void note_input(const std::filesystem::path& path);
 /// Throws an InputError if a guard lives, and forbids that `written` take the place of `destination`.
 void require_replaceable(const std::filesystem::path& destination, const std::filesystem::path& written);
 
+/// Does the same for the file beside a destination in which a PendingFile is written.
+void require_scratch(const std::filesystem::path& scratch);
+
 /// Lets a command fail before its work and not after, so call it once the inputs are read. It throws an InputError for
 /// a file that may not be replaced or is named twice, and an OutputError for one that cannot be written.
 void require_outputs(std::span<const std::filesystem::path> results,

@@ -27,7 +27,7 @@ fs::path behind_links(fs::path path) {
     constexpr int most_links = 40;
     std::error_code error;
     for (int link = 0; link < most_links && fs::is_symlink(path, error); ++link)
-        path = path.parent_path() / fs::read_symlink(path, error);
+        path = FollowedFolder::place_of(path.parent_path() / fs::read_symlink(path, error));
     return path;
 }
 
@@ -62,6 +62,7 @@ PendingFile::PendingFile(fs::path destination) : destination_(std::move(destinat
     // One name for each destination, so that what a killed process leaves behind is used again and never piles up.
     // Its lock keeps two processes from writing it at once.
     temporary_ = behind_links(destination_) += ".part";
+    require_scratch(temporary_);
     do {
         if (descriptor_ >= 0) close(descriptor_);
         descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);

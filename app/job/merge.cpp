@@ -47,13 +47,16 @@ void require_sibling(const Part& part, const Part& first, bool accepts_changed_p
     if (const auto change = describe_change(first.header.fingerprint, own)) refuse(*change);
 }
 
-std::map<uint32_t, Part> read_parts(const MergeJob& job, Diagnostics& diagnostics) {
+std::map<uint32_t, Part> read_parts(const MergeJob& job, Diagnostics& diagnostics, Console& console) {
     std::map<uint32_t, Part> parts;
     for (const fs::path& file : job.checkpoints) {
         const CheckpointHeader header =
             require_checkpoint(file, [&](const std::string& text) { diagnostics.warn({}, text); }).header;
         const Part part{file, header, restore_job(header.job, file)};
         if (!parts.empty()) require_sibling(part, parts.begin()->second, job.accepts_changed_plugins, diagnostics);
+        if (!parts.empty() && header.build != parts.begin()->second.header.build &&
+            std::min(part.job.scene.revision, parts.begin()->second.job.scene.revision) == 0)
+            console.diagnostics().warn({}, std::string(first_release_warning));
         const auto [known, is_new] = parts.emplace(part.job.shard.index, part);
         if (is_new) continue;
         throw InputError({file.string()}, fmt::format("it is shard {}, and so is {}: its samples would count twice",
@@ -86,10 +89,20 @@ std::string report_gaps(const std::map<uint32_t, Part>& parts, Diagnostics& diag
 
 /// The shards could not go on without the scene's files, although a merge seldom reads them.
 void note_scene_files(const Part& part, const fs::path& moved_scene) {
-    const fs::path scene = moved_scene.empty() ? part.job.scene.file : moved_scene;
-    note_input(scene);
-    for (const std::string& name : FileAssets::names_in(part.header.fingerprint))
-        note_input(scene.parent_path() / name);
+    SceneOptions options = part.job.scene;
+    if (!moved_scene.empty()) options.file = moved_scene;
+    // A merge runs no plugin's code unless it must.
+    options.plugins.clear();
+    std::vector<std::string> folders{options.file.parent_path().string()};
+    try {
+        Diagnostics quiet([](const std::string&) {});
+        folders = read_description(options, quiet).folders;
+    } catch (const InputError&) {
+        note_input(options.file);
+    }
+    for (const std::string& name : FileAssets::names_in(part.header.fingerprint)) {
+        for (const std::string& folder : folders) note_input(fs::path(folder) / name);
+    }
 }
 
 }  // namespace
@@ -98,7 +111,7 @@ void merge_shards(const MergeJob& job, Console& console) {
     const FileGuard guard;
     Outputs outputs(job.output);
     Diagnostics diagnostics(console.warnings(), job.strict);
-    const std::map<uint32_t, Part> parts = read_parts(job, diagnostics);
+    const std::map<uint32_t, Part> parts = read_parts(job, diagnostics, console);
     const std::string missing = report_gaps(parts, diagnostics);
     const Part& first = parts.begin()->second;
 

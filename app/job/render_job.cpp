@@ -32,6 +32,7 @@ RenderJob with_file_names(RenderJob job) {
     const bool has_output = !job.output.files.empty();
     const fs::path stem = has_output ? fs::path(job.output.files[0]).replace_extension() : job.scene.file.stem();
     if (!has_output) job.output.files.emplace_back(stem.string() + shard + ".exr");
+    job.output.files.erase(std::ranges::unique(job.output.files).begin(), job.output.files.end());
     if (job.checkpoint.empty()) job.checkpoint = stem.string() + shard + ".checkpoint.exr";
     return job;
 }
@@ -98,32 +99,37 @@ private:
         if (store_) checkpoints = {job_.checkpoint, previous_checkpoint(job_.checkpoint)};
         require_outputs(files, checkpoints);
         files.push_back(job_.checkpoint);
-        for (const fs::path& file : files)
-            folders_.try_emplace(file.parent_path(), file.parent_path(), console_.warnings());
+        for (const fs::path& file : files) {
+            for (const fs::path& folder : {file.parent_path(), behind_links(file).parent_path()})
+                folders_.try_emplace(folder, folder, console_.warnings());
+        }
     }
 
     std::optional<Checkpoint> find_earlier_work() {
         if (!store_) return std::nullopt;
         if (job_.start == RenderJob::Start::resume) return store_->resume(console_.warnings());
-        const bool overwrites = job_.start == RenderJob::Start::overwrite;
+        const auto refuse = [&](const std::string& cause) {
+            if (job_.start == RenderJob::Start::overwrite) return;
+            throw InputError(cause +
+                             ". Give --resume to go on from it, --overwrite to replace it, or another --checkpoint");
+        };
+        std::optional<FoundCheckpoint> found;
         try {
-            const auto found = find_checkpoint(job_.checkpoint, console_.warnings());
-            if (!found) return std::nullopt;
-            const auto& [header, film] = found->checkpoint;
-            // Any render can be taken further, so one that took a while is worth keeping.
-            constexpr double worth_keeping = 60;
-            replaces_long_render_ = header.seconds >= worth_keeping;
-            if (header.finished) return std::nullopt;
-            throw InputError(
-                {job_.checkpoint.string()},
-                fmt::format("it holds an unfinished render, with {:.1f} samples a pixel", film.mean_samples()));
+            found = find_checkpoint(job_.checkpoint, console_.warnings());
         } catch (const InputError& error) {
-            if (dynamic_cast<const NewerCheckpoint*>(&error) != nullptr) replaces_long_render_ = true;
-            if (overwrites) return std::nullopt;
-            throw InputError(
-                fmt::format("{}. Give --resume to go on from it, --overwrite to replace it, or another --checkpoint",
-                            error.what()));
+            replaces_long_render_ = dynamic_cast<const NewerCheckpoint*>(&error) != nullptr;
+            refuse(error.what());
         }
+        if (!found) return std::nullopt;
+        const auto& [header, film] = found->checkpoint;
+        // Any render can be taken further, so one that took a while is worth keeping.
+        constexpr double worth_keeping = 60;
+        replaces_long_render_ = header.seconds >= worth_keeping;
+        if (!header.finished) {
+            refuse(fmt::format("{}: it holds an unfinished render, with {:.1f} samples a pixel",
+                               job_.checkpoint.string(), film.mean_samples()));
+        }
+        return std::nullopt;
     }
 
     /// Keeps the earlier run's settings that this one lacks. Returns whether its checkpoint should stay as it is, if no
@@ -172,6 +178,7 @@ private:
         const std::string consequence = ", so the last bits of the result may differ from an unbroken render's";
         if (before.build != header.build)
             console_.warn("the checkpoint is from another build (" + before.build + ")" + consequence);
+        if (before.build != header.build && job_.scene.revision == 0) console_.warn(std::string(first_release_warning));
         if (before.processor != header.processor) {
             console_.warn("the checkpoint is from another processor (" + before.processor + ")" + consequence);
         }
@@ -229,6 +236,7 @@ private:
 
 Outcome run_job(const RenderJob& job, Console& console) {
     const FileGuard guard;
+    note_input(job.scene.file);
     for (RenderJob& one : jobs_for_named_images(job)) {
         if (JobRunner(std::move(one), console).run() == Outcome::stopped) return Outcome::stopped;
     }

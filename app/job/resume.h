@@ -14,6 +14,11 @@ namespace nacre {
 /// The part of a checkpoint's fingerprint that is not the scene's.
 inline constexpr const char* shard_part = "--shard";
 
+/// Samples that are added to a checkpoint of the first release, or merged with one, may show a corrected scene.
+inline constexpr std::string_view first_release_warning =
+    "this render began in a release that showed some files and lamps wrongly, and docs/long-renders.md lists them; "
+    "if the scene has one, its old and new samples show different scenes";
+
 /// The job that is stored in `changes.checkpoint`. Where `changes` has a budget, outputs, a scene file or plugins, they
 /// replace the stored ones, and the settings of one run are its own.
 RenderJob resumed_job(const RenderJob& changes);

@@ -14,6 +14,7 @@ FewQuadrics::FewQuadrics(std::span<const ShapeData> shapes) : shapes_(shapes) {
     for (const uint32_t id : ids_) {
         quadrics_.push_back(dynamic_cast<const Quadric*>(shapes[id].shape));
         packed_.push_back(dynamic_cast<const PackedQuadric*>(shapes[id].shape));
+        balls_.emplace_back(shapes[id].shape->bounds(0).centre(), packed_.back()->bounding_radius());
     }
 }
 
@@ -23,6 +24,15 @@ float FewQuadrics::distance_to(size_t index, const Ray& ray, float reach) const 
 }
 
 Floats FewQuadrics::distances_to(size_t index, const RayPack& rays, Floats reach) const {
+    // Most packs pass a small shape by, which single precision can tell, with a wide margin for its rounding.
+    const auto& [centre, radius] = balls_[index];
+    const Vec3Pack offset = Vec3Pack(centre) - rays.origin;
+    const Floats along = dot(offset, rays.direction);
+    const Floats widened = 1.001f * radius + 1e-5f * (abs(along) + max_component(abs(centre)));
+    if (!any(length_squared(offset - rays.direction * along) <= sqr(widened) && along > -widened &&
+             along - widened < reach))
+        return infinity;
+
     const ShapeData& data = shapes_[ids_[index]];
     Floats distance = packed_[index]->intersect_pack(rays, reach);
     if (data.visibility.is_complete() && data.coincident == nullptr) return distance;

@@ -30,6 +30,8 @@ private:
     std::vector<uint32_t> ids_;
     std::vector<const Quadric*> quadrics_;
     std::vector<const PackedQuadric*> packed_;
+    /// Each has a centre and a radius, and holds its shape.
+    std::vector<std::pair<Vec3, float>> balls_;
 };
 
 }  // namespace nacre::embree

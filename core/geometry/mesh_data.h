@@ -52,9 +52,9 @@ struct MeshData {
     void split_at_creases(float degrees);
     /// Makes each vertex a copy of its source. The triangles are the caller's to renumber.
     void renumber(const std::vector<uint32_t>& sources);
-    /// Has a copy of each of these vertices in turn, and no faces.
+    /// The result has a copy of each of these vertices in turn, and no faces.
     MeshData vertices(const std::vector<uint32_t>& chosen) const;
-    /// These triangles, with only the vertices that they use.
+    /// The result has these triangles, and only the vertices that they use.
     MeshData part(const std::vector<uint32_t>& chosen) const;
 };
 

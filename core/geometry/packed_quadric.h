@@ -53,15 +53,21 @@ class PackedQuadric {
 public:
     virtual ~PackedQuadric() = default;
 
+    /// No point of it is further than this from the centre of its bounds.
+    virtual float bounding_radius() const = 0;
     virtual Floats intersect_pack(const RayPack& rays, Floats reach) const = 0;
     virtual void describe_pack(const Vec3Pack& origin, const Vec3Pack& direction, Floats distance, Detail detail,
                                SurfacePack& surface, TangentsPack& tangents) const = 0;
 };
 
-/// `Unit` has Quadric's `nearest`, `project` and `chart` as static templates.
+/// `Unit` has Quadric's `nearest`, `project` and `chart` as static templates, and lies within 1 of the origin.
 template <class Unit>
 class QuadricOf : public Quadric, public PackedQuadric {
 public:
+    float bounding_radius() const final {
+        return is_similarity(to_world(), 1e-6) ? static_cast<float>(length(to_world().x)) : bounds(0).radius();
+    }
+
     Floats intersect_pack(const RayPack& rays, Floats reach) const final {
         const Affine<Doubles> inwards(to_local());
         return Floats(

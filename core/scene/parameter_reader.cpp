@@ -62,7 +62,7 @@ private:
             if (nested != nullptr && nested->kind == child.node->kind) return;
         }
         if (child.node->kind != Texture::kind)
-            return report_unknown(child.where, fmt::format("it cannot hold a <{}>", child.node->kind));
+            fail(child.where, fmt::format("it cannot hold a <{}>", child.node->kind));
         if (child.name.empty()) fail(child.where, "a texture here needs the name of the parameter that it sets");
         require_known(child.name, child.where);
     }

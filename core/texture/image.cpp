@@ -1,6 +1,7 @@
 #include "core/texture/image.h"
 
 #include "core/colour/srgb.h"
+#include "core/scene/input_error.h"
 
 namespace nacre {
 
@@ -14,6 +15,7 @@ std::vector<float> decoding_table(size_t levels, bool raw) {
 }
 
 Image with_gamma(const Image& image, float gamma) {
+    if (gamma <= 0 && gamma != -1) throw InputError("a gamma is above 0, or is -1 for the sRGB curve");
     std::vector<float> linear;
     const auto convert = [&]<class Texel>(const std::vector<Texel>& texels) {
         const float white = std::is_integral_v<Texel> ? static_cast<float>(std::numeric_limits<Texel>::max()) : 1;

@@ -51,7 +51,9 @@ CheckpointStore::CheckpointStore(fs::path path) : path_(std::move(path)), lock_p
 
 CheckpointStore::~CheckpointStore() {
     const fs::path moved = behind_links(FollowedFolder::place_of(path_)) += ".lock";
-    if (is_same_file(lock_, moved)) unlink(moved.c_str());
+    // A lock is empty, so any other file of that name is the user's.
+    std::error_code ignored;
+    if (is_same_file(lock_, moved) && fs::is_empty(moved, ignored)) unlink(moved.c_str());
     close(lock_);
 }
 
@@ -63,7 +65,8 @@ std::optional<Checkpoint> CheckpointStore::resume(const Diagnostics::Sink& warn)
 }
 
 fs::path CheckpointStore::set_aside() {
-    fs::path kept = path_;
+    const fs::path newest = behind_links(path_);
+    fs::path kept = newest;
     std::string state = "finished";
     try {
         const auto found = find_checkpoint(path_, [](const std::string&) {});
@@ -73,11 +76,11 @@ fs::path CheckpointStore::set_aside() {
         state = "unread";
     }
     for (int number = 1;; ++number) {
-        fs::path aside =
-            fs::path(path_).replace_extension(fmt::format(".{}-{}{}", state, number, path_.extension().string()));
+        fs::path aside = fs::path(kept == newest ? newest : path_)
+                             .replace_extension(fmt::format(".{}-{}{}", state, number, path_.extension().string()));
         if (fs::exists(fs::symlink_status(aside))) continue;
         fs::rename(kept, aside);
-        fs::remove(path_);
+        fs::remove(newest);
         fs::remove(previous_checkpoint(path_));
         return aside;
     }

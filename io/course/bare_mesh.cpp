@@ -62,13 +62,15 @@ SceneDescription read_bare_obj(const fs::path& path, MtlRules rules, Diagnostics
     ObjModel model = ObjModel::read(path.filename().string(), path.parent_path().string(), diagnostics);
     const Transform to_world = centre(model.bounds, rules);
     const NodePtr colours = colours_of(model.attributes, {path.string()});
-    SceneDescription scene = stage(
-        path, model.bounds, std::ranges::any_of(model.parts, [](const Mtl& mtl) { return !mtl.emission.is_black(); }));
+    SceneDescription scene = stage(path, model.bounds, std::ranges::any_of(model.parts, [&](const Mtl& mtl) {
+                                       return !(rules.is_whole ? whole_emission(mtl) : mtl.emission).is_black();
+                                   }));
     for (size_t part = 0; part < model.parts.size(); ++part) {
         Draft shape = model.shape_of(part, {path.string()});
         if (!model.has_normals && model.triangles >= fewest_smooth_triangles) shape.set("smoothing", "angle");
         if (rules.is_whole) {
-            apply_whole_mtl(shape, model.parts[part], rules, colours, scene.folders[0], diagnostics);
+            apply_whole_mtl(shape, model.parts[part], rules, model.painted_parts[part] ? colours : nullptr,
+                            scene.folders[0], diagnostics);
         } else {
             apply_mtl(shape, model.parts[part], rules);
         }
@@ -84,6 +86,7 @@ SceneDescription read_bare_ply(const fs::path& path, MtlRules rules) {
     Bounds bounds;
     for (const Vec3& position : mesh.positions) bounds.extend(position);
 
+    // A checkpoint of the first release goes on without the colours that it did not know by that name.
     const std::string_view header = file.bytes().substr(0, 1 << 12);
     const bool shows_colours =
         rules.is_whole || header.find(" diffuse_red") == std::string::npos || header.find(" red") != std::string::npos;

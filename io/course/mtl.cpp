@@ -77,6 +77,7 @@ public:
             mtl.has_diffuse = true;
         } else if (key == "ks" || key == "ke" || key == "tf" || key == "kt") {
             (key == "ks" ? mtl.specular : key == "ke" ? mtl.emission : mtl.transmission_filter) = colour_in(text);
+            if (key == "ke") mtl.has_emission = true;
         } else if (key == "ns") {
             mtl.exponent = std::clamp(number_in(text), 0.f, 1e5f);
         } else if (key == "ni") {
@@ -90,9 +91,11 @@ public:
         } else if (key == "tr") {
             if (!has_dissolve_) mtl.opacity = std::clamp(1 - number_in(text), 0.f, 1.f);
         } else if (is_one_of(key, "pr pm ps pc pcr aniso anisor")) {
-            mtl.principled[key] = std::clamp(number_in(text), 0.f, 1.f);
+            const auto number = to_number(next_word(text));
+            if (!number || std::isnan(*number)) return false;
+            mtl.principled[key] = static_cast<float>(std::clamp(*number, 0.0, 1.0));
         } else if (key.starts_with("map_") || is_one_of(key, "bump norm disp decal refl")) {
-            read_map(key, map_in(text, where), mtl);
+            return read_map(key, text, where, mtl);
         } else {
             // A path tracer has no use for an ambient colour, or for the sharpness of a reflection map.
             return key == "ka" || key == "sharpness";
@@ -101,13 +104,19 @@ public:
     }
 
 private:
-    static void read_map(const std::string& key, const Mtl::Map& map, Mtl& mtl) {
+    /// A fault in any map but the colour's only loses that map.
+    static bool read_map(const std::string& key, std::string_view text, const SourcePosition& where, Mtl& mtl) try {
+        const Mtl::Map map = map_in(text, where);
         if (!map.file.empty()) mtl.maps[key] = map;
-        if (key != "map_kd") return;
+        if (key != "map_kd") return true;
         mtl.diffuse_map = map.file;
         mtl.map_scale = map.scale;
         mtl.map_offset = map.offset;
         if (!mtl.has_diffuse) mtl.diffuse = 0.6f;
+        return true;
+    } catch (const InputError&) {
+        if (key == "map_kd") throw;
+        return false;
     }
 
     bool has_dissolve_ = false;

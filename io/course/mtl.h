@@ -44,6 +44,7 @@ struct Mtl {
     /// The numbers of the extension for physically based materials are here by their keys in lower case, such as "pr".
     std::map<std::string, float> principled;
     bool has_diffuse = false;
+    bool has_emission = false;
 };
 
 /// Keys match in any letter case. One that is not understood is reported to `diagnostics`. Throws an InputError.

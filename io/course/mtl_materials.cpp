@@ -60,6 +60,7 @@ public:
     WholeMaterial(const Mtl& mtl, MtlRules rules, std::string folder, Diagnostics& diagnostics)
         : mtl_(mtl), rules_(rules), folder_(std::move(folder)), diagnostics_(diagnostics) {
         if (mtl.illumination < 2) mtl_.specular = 0;
+        mtl_.emission = whole_emission(mtl);
     }
 
     void apply(Draft& shape, const NodePtr& vertex_colours) {
@@ -72,10 +73,10 @@ public:
         const bool is_principled =
             !rules_.all_diffuse && (mtl_.principled.contains("pr") || mtl_.principled.contains("pm") ||
                                     mtl_.maps.contains("map_pr") || mtl_.maps.contains("map_pm"));
-        // Blender writes an illum of 9 for what is see-through, and a whole gloss for clear glass.
-        const bool is_clear_glass = !is_principled && (is_glass(mtl_, rules_) ||
-                                                       (mtl_.illumination == 9 && mtl_.opacity < 1 && mtl_.index != 1 &&
-                                                        mtl_.exponent >= 900 && !rules_.all_diffuse));
+        // Blender writes an illum of 9 for what is see-through, and glass is that with a whole gloss and no colour.
+        const bool is_blender_glass = mtl_.illumination == 9 && mtl_.opacity < 1 && mtl_.index != 1 &&
+                                      mtl_.exponent >= 900 && mtl_.diffuse.smallest() >= 0.75f && !rules_.all_diffuse;
+        const bool is_clear_glass = !is_principled && (is_glass(mtl_, rules_) || is_blender_glass);
         const Paint colour = base_colour(vertex_colours);
         Draft bsdf = is_clear_glass  ? glass_of(mtl_)
                      : is_principled ? principled(colour)
@@ -89,7 +90,7 @@ public:
         if (const auto map = take("map_d"); map || (is_dissolved(mtl_) && !is_clear_glass)) {
             Draft mask("bsdf", "mask", mtl_.where);
             const float opacity = is_dissolved(mtl_) ? mtl_.opacity : 1;
-            if (map) tinted(number_map(*map, true), opacity).apply_to(mask, "opacity");
+            if (map) tinted(number_map(*map), opacity).apply_to(mask, "opacity");
             whole = (map ? mask : mask.set("opacity", opacity)).hold(whole);
         }
         whole->id = mtl_.name;
@@ -103,29 +104,35 @@ private:
     /// A map is taken once, and those that are left in the end get a warning.
     std::optional<Mtl::Map> take(const std::string& key) {
         const auto entry = mtl_.maps.extract(key);
-        std::error_code ignored;
         if (!entry) return std::nullopt;
-        if (std::filesystem::is_regular_file(folder_ / entry.mapped().file, ignored)) return entry.mapped();
+        Mtl::Map map = entry.mapped();
         // Reading the model has warned of a missing colour.
-        if (key != "map_kd")
-            diagnostics_.warn(entry.mapped().where,
-                              fmt::format("the texture '{}' of '{}' is missing", entry.mapped().file, mtl_.name));
-        return std::nullopt;
+        if (key == "map_kd") return mtl_.diffuse_map.empty() ? std::nullopt : std::optional(map);
+        try {
+            // A cut-out is the alpha of its image, or else its brightness.
+            const bool wants_alpha = map.channel == "m" || (map.channel.empty() && key == "map_d");
+            if (has_alpha(folder_ / map.file) && wants_alpha) map.channel = "a";
+            return map;
+        } catch (const InputError& error) {
+            diagnostics_.warn(map.where, fmt::format("'{}' is left out: {}", key, error.what()));
+            return std::nullopt;
+        }
     }
 
     static Paint tinted(const NodePtr& texture, Spectrum tint) { return Paint{1, texture}.remapped(tint); }
 
-    NodePtr number_map(const Mtl::Map& map, bool prefers_alpha = false) const {
+    static NodePtr number_map(const Mtl::Map& map) {
         Draft bitmap = bitmap_of(map).set("raw", true);
-        if (map.channel == "m" || (map.channel.empty() && prefers_alpha && has_alpha(folder_ / map.file)))
-            return bitmap.set("channel", "a");
-        return map.channel == "r" || map.channel == "g" || map.channel == "b" ? bitmap.set("channel", map.channel)
-                                                                              : bitmap;
+        const bool names_channel = map.channel.size() == 1 && map.channel.find_first_of("rgba") == 0;
+        return names_channel ? bitmap.set("channel", map.channel) : bitmap;
     }
 
     Paint base_colour(const NodePtr& vertex_colours) {
         const auto map = take("map_kd");
-        if (!map) return {min(mtl_.diffuse, 1), vertex_colours};
+        // A grey Kd beside colours at the vertices is an exporter's default.
+        const bool is_grey = mtl_.diffuse == mtl_.diffuse[0];
+        if (!map && vertex_colours != nullptr) return tinted(vertex_colours, is_grey ? 1 : min(mtl_.diffuse, 1));
+        if (!map) return {min(mtl_.diffuse, 1)};
         if (!mtl_.has_diffuse) return {1, bitmap_of(*map)};
         if (!mtl_.diffuse.is_black()) return tinted(bitmap_of(*map), min(mtl_.diffuse, 1));
         diagnostics_.warn(map->where, "a Kd of 0 would make its map_Kd black, so the map is shown as it is");
@@ -147,8 +154,12 @@ private:
             }
         }
         if (mtl_.principled.contains("pcr")) bsdf.set("clearcoat_gloss", 1 - mtl_.principled["pcr"]);
-        // In this extension Tf is the share that is glass. Elsewhere programs write 1 for what is opaque.
-        if (!mtl_.transmission_filter.is_black())
+        // To Blender, which always writes anisor with it, Tf is the share that is glass. Others write 1 for what is
+        // opaque.
+        if (!mtl_.transmission_filter.is_black() && !mtl_.principled.contains("anisor") && mtl_.illumination < 4)
+            diagnostics_.warn(mtl_.where,
+                              "a Tf beside Pr or Pm makes glass only with an anisor, or an illum of 4 or more");
+        else if (!mtl_.transmission_filter.is_black())
             bsdf.set("spec_trans", std::min(mtl_.transmission_filter.mean(), 1.f));
         return mtl_.index != 1 ? bsdf.set("eta", std::clamp(mtl_.index, 0.1f, 10.f)) : bsdf;
     }

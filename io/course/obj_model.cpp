@@ -4,6 +4,7 @@
 
 #include "core/text/words.h"
 #include "io/file_assets.h"
+#include "io/file_guard.h"
 #include "io/files.h"
 #include "io/mesh/mesh_readers.h"
 
@@ -27,7 +28,10 @@ std::optional<std::string> beside(const std::string& owner, std::string name, co
 void read_library(const std::string& name, const std::string& folder, std::map<std::string, Mtl>& known,
                   Diagnostics& diagnostics) {
     for (Mtl& mtl : read_mtl(fs::path(folder) / name, &diagnostics)) {
-        for (auto& [key, map] : mtl.maps) map.file = beside(name, map.file, folder).value_or(map.file);
+        for (auto& [key, map] : mtl.maps) {
+            map.file = beside(name, map.file, folder).value_or(map.file);
+            note_input(fs::path(folder) / map.file);
+        }
         if (const std::string map = mtl.diffuse_map; !map.empty()) {
             mtl.diffuse_map = beside(name, std::string(trim(map)), folder).value_or("");
             if (mtl.diffuse_map.empty())
@@ -46,6 +50,11 @@ ObjModel ObjModel::read(const std::string& filename, const std::string& folder, 
     ObjModel model{filename, {}, {}, obj.mesh.triangles.size(), !obj.mesh.normals.empty(), obj.mesh.attributes};
     std::ranges::replace(model.filename, '\\', '/');
     for (const Vec3& position : obj.mesh.positions) model.bounds.extend(position);
+    for (const std::vector<uint32_t>& part : obj.parts) {
+        model.painted_parts.push_back(
+            !model.attributes.empty() &&
+            std::ranges::any_of(obj.mesh.part(part).attributes[0].values, [](float value) { return value != 1; }));
+    }
 
     std::map<std::string, Mtl> known;
     bool lacks_library = false;

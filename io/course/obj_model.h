@@ -21,6 +21,8 @@ struct ObjModel {
     bool has_normals = false;
     /// These are the vertices' colours, if it has any.
     std::vector<MeshAttribute> attributes;
+    /// A part is painted if any of its vertices has a colour other than white.
+    std::vector<bool> painted_parts;
 
     /// A missing MTL file, material or texture gets a warning, and grey stands in.
     static ObjModel read(const std::string& filename, const std::string& folder, Diagnostics& diagnostics);

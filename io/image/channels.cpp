@@ -29,7 +29,8 @@ struct Layer {
     }
 
     std::optional<ChannelChoice> picture() const {
-        for (const std::string_view names : {"r g b", "red green blue", "y ry by", "x y z", "y"}) {
+        for (const std::string_view names :
+             {"r g b", "red green blue", "channel0 channel1 channel2", "y ry by", "x y z", "y"}) {
             if (auto choice = with(names)) return choice;
         }
         if (channels.size() - channels.count("a") > 1) return std::nullopt;
@@ -64,8 +65,17 @@ std::vector<Layer> layers_of(OIIO::ImageInput& input) {
 }
 
 std::optional<ChannelChoice> choose_in_exr(const std::vector<Layer>& layers, std::string_view wanted) {
-    const Layer* main = layers.size() == 1 ? layers.data() : nullptr;
-    if (std::ranges::count_if(layers, &Layer::is_beauty) == 1) main = &*std::ranges::find_if(layers, &Layer::is_beauty);
+    const Layer* main = nullptr;
+    // Each rule that singles out a layer overrides those before it.
+    const auto prefer = [&](auto holds) {
+        if (std::ranges::count_if(layers, holds) == 1) main = &*std::ranges::find_if(layers, holds);
+    };
+    prefer([](const Layer&) { return true; });
+    // Beside an alpha or a depth, a sole layer is the picture.
+    if (layers.size() == 2 && (layers[0].name.empty() || layers[1].name.empty()))
+        prefer([](const Layer& layer) { return !layer.name.empty(); });
+    prefer(&Layer::is_beauty);
+    prefer([](const Layer& layer) { return layer.name == "Composite.Combined"; });
     for (const Layer& layer : layers) {
         const std::optional own = layer.picture();
         // Beside other layers, a lone channel with no layer is a depth or an alpha, unless it is a luminance.
@@ -130,7 +140,7 @@ ChannelChoice choose_channels(OIIO::ImageInput& input, std::string_view wanted) 
         for (const auto& [end, index] : layer.channels) names.push_back(input.spec(layer.subimage).channelnames[index]);
     }
     throw InputError(fmt::format(
-        "{}; a bitmap's 'channel' may pick one of {}",
+        "{}; save one alone, or let a bitmap's 'channel' pick one of {}",
         wanted.empty() ? "none of its layers is plainly the picture" : fmt::format("it has no '{}'", wanted),
         fmt::join(names, ", ")));
 }

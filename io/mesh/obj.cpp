@@ -221,7 +221,7 @@ private:
     std::unordered_map<Corner, uint32_t, CornerHash> later_vertices_;
     std::vector<Triangle> triangles_;
     ObjFile file_;
-    /// The latest usemtl, and its part once a face has needed that.
+    /// This is the latest usemtl. It gets its part once a face needs one.
     ObjFile::Mention material_{};
     uint32_t part_ = none;
     std::map<std::string, uint32_t> parts_;

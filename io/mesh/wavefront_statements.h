@@ -19,10 +19,18 @@ inline std::string_view next_word(std::string_view& text) {
     return word;
 }
 
+inline bool is_continued(std::string_view line) {
+    if (!line.ends_with('\\') || line.find('#') != std::string_view::npos) return false;
+    const std::string_view last_word = line.substr(line.find_last_of(" \t") + 1);
+    return last_word.find_first_not_of("0123456789+-./eE") == last_word.size() - 1;
+}
+
 /// Calls `visit(keyword, arguments, line)` for each statement that is no comment, with the keyword in lower case. A
-/// line that ends in a backslash goes on in the next.
+/// line that ends in a backslash goes on in the next, unless that backslash ends a name or a path.
 template <class Visit>
 void for_each_statement(std::string_view text, Visit visit) {
+    // Some programs pad their files with NULs.
+    text = text.substr(0, text.find_last_not_of('\0') + 1);
     int line = 0;
     const auto next_line = [&] {
         size_t end = 0;
@@ -37,8 +45,8 @@ void for_each_statement(std::string_view text, Visit visit) {
         std::string_view statement = next_line();
         if (statement.empty() || statement.starts_with('#')) continue;
         const int first_line = line;
-        if (statement.ends_with('\\') && statement.find('#') == std::string_view::npos) {
-            for (joined = statement; joined.ends_with('\\'); joined += next_line()) joined.back() = ' ';
+        if (is_continued(statement)) {
+            for (joined = statement; is_continued(joined); joined += next_line()) joined.back() = ' ';
             statement = trim(joined);
         }
         const std::string keyword = lower_case(next_word(statement));

@@ -137,9 +137,12 @@ void translate_display(Node& node, Diagnostics& diagnostics) {
 void translate_film(Node& node, Diagnostics& diagnostics) {
     drop_with_warning(node, "banner high_quality_edges attach_log", diagnostics);
     if (node.type == "hdrfilm") translate_display(node, diagnostics);
-    if (word_in(node, "component_format") == "uint32")
-        diagnostics.warn(node.find("component_format")->where,
-                         "the film's component_format 'uint32' is written as float32");
+    if (const std::string type = word_in(node, "component_format");
+        !type.empty() && !is_one_of(type, "float16 float32")) {
+        diagnostics.warn(
+            node.find("component_format")->where,
+            "the film's component_format '" + type + "' is neither float16 nor float32, so floats are written");
+    }
     const std::string format = word_in(node, "pixel_format");
     if (format == "rgba") {
         diagnostics.warn(node.find("pixel_format")->where, "the film's alpha channel is left out");

@@ -29,7 +29,7 @@ private:
     size_t substituted_ = 0;
 };
 
-/// Gives them as pugixml counts offsets: in bytes of UTF-8, whatever the file's encoding.
+/// Gives the offsets at which lines end, as pugixml counts them: in bytes of UTF-8, whatever the file's encoding.
 std::vector<std::ptrdiff_t> line_ends_of(std::string_view bytes, pugi::xml_encoding encoding);
 
 /// A parsed XML file that can tell the line of an element.

@@ -133,6 +133,12 @@ TEST_CASE("the default output does not replace the sky of the same name, and no 
         CHECK(mentions(run(folder, std::string("render sky.scene --spp 1 ") + outputs).messages,
                        "the place of another output"));
     CHECK(!fs::exists(folder / "new.exr"));
+    // These are the names of an image as it is being written, and of a checkpoint's lock.
+    for (const std::string name : {"a.png.part", "a.checkpoint.exr.lock"}) {
+        folder.write(name, folder.read("sky.scene"));
+        run(folder, "render " + name + " --spp 1 -o a.png");
+        CHECK((folder.read(name) == folder.read("sky.scene")));
+    }
 }
 
 TEST_CASE("a long render outlives a new one, whichever of its two checkpoints is whole") {
@@ -173,6 +179,21 @@ TEST_CASE("a render follows its folder when that is renamed, and makes it again 
     program.signal(SIGTERM);
     CHECK(program.finish().status == 75);
     CHECK(folder.checkpoint("out/a.checkpoint.exr").film.mean_samples() > before);
+}
+
+TEST_CASE("a merge spares a texture in another folder, and a linked checkpoint follows its own folder") {
+    const RenderFolder folder;
+    fs::create_directory(folder / "maps");
+    fs::rename(folder / "wall.png", folder / "maps/wall.png");
+    folder.edit("scene.xml", "</scene>", R"(<path value="maps"/></scene>)");
+    fs::create_directory(folder / "disk");
+    fs::create_symlink("disk/a.exr", folder / newest);
+    const auto program = folder.start();
+    CHECK(mentions(run(folder, "merge scene.checkpoint.exr -o maps/wall.png").messages, "it is an input"));
+    fs::rename(folder / "disk", folder / "renamed");
+    program->await("now go to");
+    program->signal(SIGTERM);
+    CHECK(program->finish().status == 75);
 }
 
 TEST_CASE("a render resumes although its files' names are not UTF-8") {

@@ -71,13 +71,17 @@ TEST_CASE("an EXR's chromaticities and the names of its channels decide its colo
 
 TEST_CASE("of an EXR's layers the finished picture is read, or the one that is named") {
     Channels layers{{"View.AO.R", 1}, {"View.AO.G", 1}, {"View.AO.B", 1}, {"View.Depth.Z", 7}, {"View.Diffuse.R", 0}};
-    CHECK(mentions(refusal([&] { picture_of("a.exr", exr(layers)); }), "may pick one of View.AO, View.Depth"));
+    CHECK(mentions(refusal([&] { picture_of("a.exr", exr(layers)); }), "pick one of View.AO, View.Depth"));
     layers.insert(
         {{"View.Combined.R", 0.1f}, {"View.Combined.G", 0.2f}, {"View.Combined.B", 0.3f}, {"View.Combined.A", 0.4f}});
     const std::map<std::string, Spectrum> choices{
         {"", {0.1f, 0.2f, 0.3f}}, {"view.ao", 1}, {"a", 0.4f}, {"View.Depth.Z", 7}};
     for (const auto& [channel, expected] : choices)
         check_colour(picture_of("a.exr", exr(layers), channel).at(0, 0), expected);
+    check_colour(picture_of("a.exr", exr({{"A", 1}, {"Composite.Combined.Y", 0.25f}, {"View.Combined.Y", 1}})).at(0, 0),
+                 0.25f);
+    check_colour(picture_of("a.exr", exr({{"A", 1}, {"paint.R", 0.5f}, {"paint.G", 0.5f}, {"paint.B", 0.5f}})).at(0, 0),
+                 0.5f);
     const Folder folder;
     folder.write("layers.exr", exr(layers));
     write_image(folder / "plain.exr", {1, 1, {choices.at("")}});

@@ -178,17 +178,22 @@ TEST_CASE("a bare OBJ's colours follow Wavefront's rules") {
     CHECK(Model("Kd 1 1 1\nmap_d leaf.tga\n").albedo()[0] == near(0.2, 0.1));
     CHECK(Model("Kd 1 1 1\nmap_d half.exr\n").albedo()[0] == near(0.5, 0.1));
     CHECK((Model("Kd 1 1 1\n", replaced(square, " 0\n", " 0 0 1 0\n")).albedo()[0] == 0));
+    // Only another part's vertex has a colour.
+    CHECK(Model("Kd .5 .5 .5\n", square + "v 0 0 0 1 0 0\n").albedo()[0] == near(0.5, 1e-4));
 }
 
 TEST_CASE("a bare OBJ has the glass, metal and normal maps that Blender writes, and names what it leaves out") {
     const auto has = [](const std::string& material, const std::string& part) {
         return mentions(Model(material).converted(), part);
     };
-    CHECK(has("Kd 1 1 1\nNi 1.5\nd 1\nillum 2\nPr 0\nPm 0\nTf 1 1 1\n", R"("spec_trans" value="1")"));
+    CHECK(has("Kd 1 1 1\nNi 1.5\nd 1\nillum 2\nPr 0\nPm 0\nanisor 0\nTf 1 1 1\n", R"("spec_trans" value="1")"));
     CHECK(has("Ns 1000\nKd 1 1 1\nNi 1.5\nd 0.1\nillum 9\n", "dielectric"));
     CHECK(has("Ns 250\nKd 1 1 1\nNi 1.5\nd 0.3\nillum 9\n", "mask"));
     CHECK(!has("Kd 1 1 1\nNi 1.5\nTf 1 1 1\nillum 2\n", "spec_trans"));
     CHECK(has("Kd 1 1 1\nillum 3\nPr 0.25\nPm 1\n", R"("metallic" value="1")"));
+    CHECK(!has("Kd 1 1 1\nNi 1.5\nTf 1 1 1\nillum 2\nPr 0.5\n", "spec_trans"));
+    CHECK(has("map_Ke half.exr\n", "emitter"));
+    CHECK(has("Pc x\nmap_Ks -s nan 1 half.exr\nmap_d a.obj\nmap_Ka C:\\maps\\\nKd 0.25 0 0\n", "0.25,0,0"));
     CHECK(has("map_Pr half.exr\n", R"(<texture type="bitmap" name="roughness")"));
     CHECK(has("Kd 1 1 1\nmap_Bump -bm 1.0 normals.exr\n", "normalmap"));
     Model rest("Kd spectral red.rfl\nbump half.exr\nmap_Ks half.exr\n");
