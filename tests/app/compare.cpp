@@ -42,15 +42,17 @@ TEST_CASE("the verdict flags whitted, a depth limit of 3 and a 2% error, and cle
     CHECK(standings[4].slope_by_samples == near(-1, 0.25));
     CHECK(standings[4].efficiency_interval[0] < standings[4].efficiency);
 
-    // A file does not say how noisy it is, and this one is noisier than the contestants together.
-    comparison.reference = folder / "noisy.exr";
-    const std::string box = fmt::format(R"(<include filename="{}"/>)", project_file("scenes/cornell.xml").string());
-    write_image(comparison.reference,
-                TestScene(box, {.sampler = "independent", .size = "32x32", .seed = "9"}).render(512).picture());
+    // A file does not say how noisy it is. The first is noisier than the contestants together, and could hide 2%.
+    comparison.reference = folder / "file.exr";
     comparison.variants.resize(4);
-    const std::vector<Standing> against_file = compare(comparison, console)->standings;
-    CHECK(against_file[0].verdict.biased == true);
-    CHECK(against_file[3].verdict.biased == false);
+    const std::string box = fmt::format(R"(<include filename="{}"/>)", project_file("scenes/cornell.xml").string());
+    for (const auto& [samples, verdict] : {std::pair(512, std::optional<bool>()), {16384, false}}) {
+        write_image(comparison.reference,
+                    TestScene(box, {.sampler = "independent", .size = "32x32", .seed = "9"}).render(samples).picture());
+        const std::vector<Standing> against_file = compare(comparison, console)->standings;
+        CHECK(against_file[0].verdict.biased == true);
+        CHECK(against_file[3].verdict.biased == verdict);
+    }
 }
 
 TEST_CASE("over 300 seeds the verdict flags nee against mis no more than one time in a hundred allows") {
