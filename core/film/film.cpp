@@ -56,9 +56,9 @@ void Film::add(size_t tile, uint32_t count, std::span<const Spectrum> values, st
     add_splats(splats);
     add_samples(tile, count, values);
     const uint32_t samples = state_.tiles[tile].samples;
-    if (pools_noise_ && (tile_samples_ += count) == uint64_t{samples} * state_.tiles.size() &&
-        std::has_single_bit(samples))
-        pool_noise(samples);
+    if (!pools_noise_) return;
+    const uint64_t in_all_tiles = tile_samples_ += count;
+    if (in_all_tiles == uint64_t{samples} * state_.tiles.size() && std::has_single_bit(samples)) pool_noise(samples);
 }
 
 void Film::pool_noise(uint32_t samples) {

@@ -64,43 +64,55 @@ public:
     }
 
     void apply(Draft& shape, const NodePtr& vertex_colours) {
-        const auto glow_map = take("map_ke");
-        if (!mtl_.emission.is_black()) {
-            Draft emitter("emitter", "area", mtl_.where);
-            tinted(glow_map ? NodePtr(bitmap_of(*glow_map)) : nullptr, mtl_.emission).apply_to(emitter, "radiance");
-            shape.hold(emitter);
-        }
-        const bool is_principled =
-            !rules_.all_diffuse && (mtl_.principled.contains("pr") || mtl_.principled.contains("pm") ||
-                                    mtl_.maps.contains("map_pr") || mtl_.maps.contains("map_pm"));
-        // Blender writes an illum of 9 for what is see-through, and glass is that with a whole gloss and no colour.
-        const bool is_blender_glass = mtl_.illumination == 9 && mtl_.opacity < 1 && mtl_.index != 1 &&
-                                      mtl_.exponent >= 900 && mtl_.diffuse.smallest() >= 0.75f && !rules_.all_diffuse;
-        const bool is_clear_glass = !is_principled && (is_glass(mtl_, rules_) || is_blender_glass);
-        const Paint colour = base_colour(vertex_colours);
-        Draft bsdf = is_clear_glass  ? glass_of(mtl_)
-                     : is_principled ? principled(colour)
-                                     : Draft("bsdf", "twosided", mtl_.where);
-        if (bsdf->type == "twosided") {
-            bsdf.hold(tilted(opaque_bsdf(mtl_, rules_, colour.texture)));
-        } else if (bsdf->find("spec_trans") == nullptr && is_principled) {
-            bsdf = Draft("bsdf", "twosided", mtl_.where).hold(tilted(bsdf));
-        }
-        NodePtr whole = tilted(bsdf);
-        if (const auto map = take("map_d"); map || (is_dissolved(mtl_) && !is_clear_glass)) {
-            Draft mask("bsdf", "mask", mtl_.where);
-            const float opacity = is_dissolved(mtl_) ? mtl_.opacity : 1;
-            if (map) tinted(number_map(*map), opacity).apply_to(mask, "opacity");
-            whole = (map ? mask : mask.set("opacity", opacity)).hold(whole);
-        }
-        whole->id = mtl_.name;
-        shape.hold(whole);
+        shape.hold(emitter());
+        const NodePtr bsdf = masked(scatterer(base_colour(vertex_colours)));
+        bsdf->id = mtl_.name;
+        shape.hold(bsdf);
         for (const auto& [key, map] : mtl_.maps) {
             if (key != "map_ka") diagnostics_.warn(map.where, fmt::format("'{}' is left out", key));
         }
     }
 
 private:
+    NodePtr emitter() {
+        if (mtl_.emission.is_black()) return nullptr;
+        const auto map = take("map_ke");
+        if (!map && !mtl_.has_emission) return nullptr;
+        Draft area("emitter", "area", mtl_.where);
+        tinted(map ? NodePtr(bitmap_of(*map)) : nullptr, mtl_.emission).apply_to(area, "radiance");
+        return area;
+    }
+
+    bool is_principled() const {
+        return !rules_.all_diffuse && (mtl_.principled.contains("pr") || mtl_.principled.contains("pm") ||
+                                       mtl_.maps.contains("map_pr") || mtl_.maps.contains("map_pm"));
+    }
+
+    /// Blender writes an illum of 9 for what is see-through, and glass is that with a whole gloss and no colour.
+    bool is_blender_glass() const {
+        return mtl_.illumination == 9 && mtl_.opacity < 1 && mtl_.index != 1 && mtl_.exponent >= 900 &&
+               mtl_.diffuse.smallest() >= 0.75f && !rules_.all_diffuse;
+    }
+
+    NodePtr scatterer(const Paint& colour) {
+        if (!is_principled() && (is_glass(mtl_, rules_) || is_blender_glass())) {
+            // The glass itself is what lets the light through.
+            mtl_.opacity = 1;
+            return tilted(glass_of(mtl_));
+        }
+        const NodePtr front = is_principled() ? NodePtr(principled(colour)) : opaque_bsdf(mtl_, rules_, colour.texture);
+        if (front->find("spec_trans") != nullptr) return tilted(front);
+        return Draft("bsdf", "twosided", mtl_.where).hold(tilted(front));
+    }
+
+    NodePtr masked(const NodePtr& bsdf) {
+        const auto map = take("map_d");
+        if (!map && !is_dissolved(mtl_)) return bsdf;
+        Draft mask("bsdf", "mask", mtl_.where);
+        tinted(map ? number_map(*map) : nullptr, is_dissolved(mtl_) ? mtl_.opacity : 1).apply_to(mask, "opacity");
+        return mask.hold(bsdf);
+    }
+
     /// A map is taken once, and those that are left in the end get a warning.
     std::optional<Mtl::Map> take(const std::string& key) {
         const auto entry = mtl_.maps.extract(key);

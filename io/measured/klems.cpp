@@ -165,7 +165,7 @@ KlemsData read_klems(std::string_view text) {
     if (const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size()); !result) {
         const std::vector<std::ptrdiff_t> ends = mitsuba::line_ends_of(text, result.encoding);
         throw InputError(fmt::format("it is not well-formed XML at line {}: {}; is it cut short?",
-                                     1 + std::ranges::lower_bound(ends, result.offset) - ends.begin(),
+                                     std::ranges::lower_bound(ends, result.offset) - ends.begin() + 1,
                                      lower_case(result.description())));
     }
     const pugi::xml_node layer = document.first_element_by_path("WindowElement/Optical/Layer");

@@ -41,7 +41,7 @@ struct BusyFolder : RenderFolder {
 
 /// Gives a name that leads to the same file, and has this extension if a link can give it that.
 std::string alias_of(const Folder& folder, const std::string& name, const std::string& wanted, Rng& rng) {
-    const std::string link = fmt::format("link-{}{}", rng.bits(), fs::path(wanted).extension().string());
+    std::string link = fmt::format("link-{}{}", rng.bits(), fs::path(wanted).extension().string());
     switch (rng.bits() % 5 + (fs::path(name).extension() == fs::path(wanted).extension() ? 0 : 5)) {
         case 0:
             return name;

@@ -11,11 +11,10 @@ prefix="$scratch/elsewhere é"
 while read -r header; do
     [ -e "$prefix/include/nacre/$header" ] || fail "$header was released, and is no longer installed"
 done <"$root/tests/released/headers.txt"
-# Each header must compile alone, and so include no private one.
-cat >compile-header.sh <<'END'
-"${CXX:-g++}" -std=c++20 -fsyntax-only -I "$1" -isystem "${CMAKE_PREFIX_PATH:-/usr}/include" -x c++ - <<<"#include \"$2\""
-END
-"$root/dev" exec xargs -a "$root/cmake/installed-headers.txt" -P "$(nproc)" -n 1 bash compile-header.sh "$prefix/include/nacre"
+# No installed header may include a private one.
+sed 's/.*/#include "&"/' "$root/cmake/installed-headers.txt" >headers.cpp
+"$root/dev" exec bash -c '"${CXX:-g++}" -std=c++20 -fsyntax-only -I "$0" -isystem "${CMAKE_PREFIX_PATH:-/usr}/include" headers.cpp' \
+    "$prefix/include/nacre"
 "$root/dev" exec cmake -S "$root/tests/released" -B released -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 "$root/dev" exec cmake --build released
 released/released_program >/dev/null
