@@ -41,6 +41,11 @@ if(OpenImageDenoise_FOUND)
   target_compile_definitions(nacre_app PRIVATE NACRE_DENOISER)
 endif()
 
+if(OPENVDB_LIBRARY)
+  target_link_libraries(nacre_io PRIVATE OpenVDB::openvdb TBB::tbb)
+  set_source_files_properties(io/volume/vdb.cpp PROPERTIES COMPILE_DEFINITIONS NACRE_OPENVDB SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 # One shared library: a linker drops self-registering plugins from a static one.
 function(add_nacre_library suffix)
   add_library(nacre${suffix} SHARED)

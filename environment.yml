@@ -24,4 +24,5 @@ dependencies:
   - zlib
   - cpp-httplib
   - nlopt
+  - openvdb
   - openimagedenoise

@@ -60,8 +60,8 @@ std::string reference_page() {
         "`nacre reference > docs/reference.md` writes this page from the plugins' own declarations. A type marked * "
         "may\n"
         "also be a texture. The range of a nested element is how many there may be.\n";
-    for (const char* kind : {"bsdf", "texture", "medium", "phase", "shape", "emitter", "sensor", "film", "rfilter",
-                             "sampler", "integrator", "keyframe", "tonemap"}) {
+    for (const char* kind : {"bsdf", "texture", "medium", "phase", "volume", "shape", "emitter", "sensor", "film",
+                             "rfilter", "sampler", "integrator", "keyframe", "tonemap"}) {
         page += fmt::format("\n## `<{}>`\n", kind);
         for (const Plugin* plugin : plugins_of_kind(kind)) page += section(*plugin);
     }

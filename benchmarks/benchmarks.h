@@ -16,6 +16,9 @@ void scaling(std::span<const std::filesystem::path> scenes);
 /// The cost of each model beside that of GGX, and of any measured files.
 void bsdfs(std::span<const std::filesystem::path> measured);
 
+/// Measures the memory that a sparse OpenVDB cloud takes, over the size of its file without compression.
+void cloud();
+
 /// What saving at the default interval takes from a render of 3840x2160 pixels.
 void checkpoints();
 

@@ -103,6 +103,13 @@ public:
     virtual std::optional<Substrate> substrate() const { return std::nullopt; }
     /// Straight across the medium that lies under it, when it is a layer of a stack.
     virtual Spectrum optical_depth() const { return 0; }
+    /// The part of that optical depth which scatters, and the g of its Henyey-Greenstein phase function.
+    struct LayerScattering {
+        Spectrum optical_depth;
+        float g = 0;
+    };
+    virtual LayerScattering scattering_under() const { return {}; }
+
     /// The radiance that its own layers send along wo.
     virtual Spectrum emitted(const Vec3& /*wo*/, const BsdfContext& /*context*/) const { return 0; }
 

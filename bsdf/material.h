@@ -50,7 +50,8 @@ protected:
 /// Outside a stack, a layer's medium would be dropped without a word.
 inline void require_no_medium(const Material& material, const Node& node) {
     if (!material.typical().optical_depth().is_black())
-        throw InputError(node.where, "a layer with a 'sigma_a' must lie in a bsdf 'layered', over another");
+        throw InputError(node.where,
+                         "a layer with a 'sigma_a' or a 'sigma_s' must lie in a bsdf 'layered', over another");
 }
 
 }  // namespace nacre

@@ -36,3 +36,9 @@ function(import_library target name header)
 endfunction()
 import_library(xxhash xxhash xxhash.h)
 import_library(WebP::webp webp webp/decode.h)
+
+# A build without it refuses .vdb files by name.
+find_library(OPENVDB_LIBRARY openvdb)
+if(OPENVDB_LIBRARY)
+  import_library(OpenVDB::openvdb openvdb openvdb/openvdb.h)
+endif()

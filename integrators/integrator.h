@@ -68,6 +68,8 @@ public:
         std::string_view biased_by;
         /// Whether its Session makes the workers, so that `make_worker` is of no use.
         bool needs_session = false;
+        /// Whether it is right in media that scatter, glow or vary. If not, it is refused a scene that has one.
+        bool takes_any_medium = false;
     };
 
     virtual Facts facts() const { return {}; }
@@ -80,6 +82,9 @@ public:
 
     /// Throws an InputError if it cannot render this scene.
     virtual void require_support(const Scene& /*scene*/) const {}
+    /// Throws an InputError that names a medium which its facts rule out. `name` is its own.
+    void require_supported_media(const Scene& scene, std::string_view name) const;
+
     /// What the user should know about this integrator on this scene; empty if nothing.
     virtual std::string warning(const Scene& /*scene*/) const { return ""; }
 

@@ -15,40 +15,67 @@ public:
     /// At most this many shapes with a priority may hold one point.
     static constexpr uint32_t deepest = 15;
 
-    /// The share of light that is left after a distance, which may be infinite.
+    /// The share of light that is left after a distance, which may be infinite. The medium must be homogeneous.
     Spectrum transmittance(float distance) const {
         // A path that has lost count must be reported as invalid, not rendered wrongly.
         if (has_overflowed_) return std::numeric_limits<float>::quiet_NaN();
-        return medium_ != nullptr ? medium_->transmittance(distance) : 1;
+        return filling_.medium != nullptr ? filling_.medium->transmittance(distance) : 1;
     }
 
     /// If so, its transmittance is always 1.
-    bool is_clear() const { return medium_ == nullptr && !has_overflowed_; }
+    bool is_clear() const { return filling_.medium == nullptr && !has_overflowed_; }
+
+    /// It is null in a vacuum, and for a path that has lost count.
+    const Medium* medium() const { return has_overflowed_ ? nullptr : filling_.medium; }
+
+    /// A heterogeneous medium moves with this instance, unless it is Hit::none.
+    uint32_t instance() const { return filling_.instance; }
+
+    Interior filled_with(const Medium& other) const {
+        Interior changed = *this;
+        changed.filling_.medium = &other;
+        return changed;
+    }
 
     friend auto operator<=>(const Interior&, const Interior&) = default;
 
 private:
     friend class Nesting;
 
-    std::span<const uint32_t> shapes() const { return std::span(shapes_).first(count_); }
+    struct Filling {
+        const Medium* medium = nullptr;
+        uint32_t instance = Hit::none;
 
-    void enter(uint32_t shape) {
+        friend auto operator<=>(const Filling&, const Filling&) = default;
+    };
+
+    struct Member {
+        uint32_t shape = 0;
+        uint32_t instance = Hit::none;
+
+        friend auto operator<=>(const Member&, const Member&) = default;
+    };
+
+    std::span<const Member> shapes() const { return std::span(shapes_).first(count_); }
+
+    void enter(Member shape) {
         has_overflowed_ = has_overflowed_ || count_ == deepest;
         if (count_ < deepest) shapes_[count_++] = shape;
     }
 
-    void leave(uint32_t shape) {
+    void leave(Member shape) {
         for (uint8_t i = 0; i < count_; ++i) {
             if (shapes_[i] != shape) continue;
             shapes_[i] = shapes_[--count_];
+            shapes_[count_] = {};
             return;
         }
     }
 
-    const Medium* medium_ = nullptr;
-    /// The medium around all of the shapes.
-    const Medium* outside_ = nullptr;
-    std::array<uint32_t, deepest> shapes_{};
+    Filling filling_;
+    /// This lies around all of the shapes.
+    Filling outside_;
+    std::array<Member, deepest> shapes_{};
     uint8_t count_ = 0;
     bool has_overflowed_ = false;
 };

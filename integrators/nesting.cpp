@@ -13,6 +13,11 @@ bool heads_inwards(const Surface& surface, const Vec3& direction) {
     return dot(direction, facing(surface.normal, surface.shading_normal)) < 0;
 }
 
+/// Only a heterogeneous medium cares which instance it is in, so rays in any others share one Interior.
+uint32_t instance_for(const Medium* medium, const Surface& surface) {
+    return medium != nullptr && !medium->is_homogeneous() ? surface.instance : Hit::none;
+}
+
 }  // namespace
 
 Nesting::Nesting(std::vector<Volume> volumes, float ambient_ior, const Accelerator& geometry, const Camera& camera)
@@ -32,8 +37,8 @@ Nesting::Nesting(std::vector<Volume> volumes, float ambient_ior, const Accelerat
                                   enclosing(reference_, Frame::around(askew).s)},
                                  [](const Interior& a, const Interior& b) { return a.count_ < b.count_; });
     }
-    at_reference_.outside_ = camera.medium();
-    at_reference_.medium_ = filling(at_reference_);
+    at_reference_.outside_ = {camera.medium()};
+    at_reference_.filling_ = filling(at_reference_);
 }
 
 template <class Visit>
@@ -49,10 +54,10 @@ void Nesting::for_each_boundary(Ray ray, Visit visit) const {
 }
 
 Interior Nesting::enclosing(const Vec3& point, const Vec3& direction) const {
-    std::map<uint32_t, int> exits;
+    std::map<Interior::Member, int> exits;
     for_each_boundary({point, direction}, [&](const Surface& surface) {
         if (volumes_[surface.shape_index].priority)
-            exits[surface.shape_index] += heads_inwards(surface, direction) ? -1 : 1;
+            exits[member_at(surface)] += heads_inwards(surface, direction) ? -1 : 1;
     });
     Interior interior;
     for (const auto& [shape, count] : exits) {
@@ -86,47 +91,55 @@ Interior Nesting::at(const Vec3& point, float time) const {
     return interior;
 }
 
-std::optional<uint32_t> Nesting::winner(const Interior& interior) const {
+std::optional<Interior::Member> Nesting::winner(const Interior& interior) const {
     if (interior.count_ == 0) return std::nullopt;
-    return std::ranges::max(interior.shapes(), {}, [&](uint32_t shape) { return rank(shape); });
+    return std::ranges::max(interior.shapes(), {}, [&](const Interior::Member& member) { return rank(member.shape); });
 }
 
-const Medium* Nesting::filling(const Interior& interior) const {
-    const auto shape = winner(interior);
-    return shape ? volumes_[*shape].interior : interior.outside_;
+Interior::Filling Nesting::filling(const Interior& interior) const {
+    const auto member = winner(interior);
+    return member ? Interior::Filling{volumes_[member->shape].interior, member->instance} : interior.outside_;
+}
+
+Interior::Member Nesting::member_at(const Surface& surface) const {
+    return {surface.shape_index, instance_for(volumes_[surface.shape_index].interior, surface)};
 }
 
 std::optional<BsdfContext> Nesting::meet(const Interior& interior, const Surface& surface, const Vec3& direction,
                                          const Bsdf& bsdf) const {
     const bool nests = volumes_[surface.shape_index].priority.has_value();
     Interior around = interior;
-    if (nests && !heads_inwards(surface, direction)) around.leave(surface.shape_index);
+    if (nests && !heads_inwards(surface, direction)) around.leave(member_at(surface));
     const auto outer = winner(around);
     BsdfContext context = open_context();
-    if (outer && volumes_[*outer].index > 0) context.ambient_ior = volumes_[*outer].index;
+    if (outer && volumes_[outer->shape].index > 0) context.ambient_ior = volumes_[outer->shape].index;
     if (!nests) return context;
 
     context.outer_ior = context.ambient_ior;
-    if ((outer && rank(*outer) >= rank(surface.shape_index)) || bsdf.vanishes(context)) return std::nullopt;
+    if ((outer && rank(outer->shape) >= rank(surface.shape_index)) || bsdf.vanishes(context)) return std::nullopt;
     return context;
 }
 
 Interior Nesting::beyond(Interior interior, const Surface& surface, const Vec3& arriving, const Vec3& leaving) const {
     const Volume& volume = volumes_[surface.shape_index];
+    const Interior::Filling exterior{volume.exterior,
+                                     volume.is_exterior_instanced ? instance_for(volume.exterior, surface) : Hit::none};
     if (volume.priority) {
         const bool inwards = heads_inwards(surface, leaving);
         if (inwards != heads_inwards(surface, arriving)) return interior;
-        if (interior.count_ == 0 && inwards) interior.outside_ = interior.medium_;
+        if (interior.count_ == 0 && inwards) interior.outside_ = interior.filling_;
         if (inwards) {
-            interior.enter(surface.shape_index);
+            interior.enter(member_at(surface));
         } else {
-            interior.leave(surface.shape_index);
+            interior.leave(member_at(surface));
         }
-        if (volume.exterior != nullptr) interior.outside_ = volume.exterior;
-        interior.medium_ = filling(interior);
+        if (volume.exterior != nullptr) interior.outside_ = exterior;
+        interior.filling_ = filling(interior);
     } else if (volume.interior != nullptr || volume.exterior != nullptr) {
-        const Medium* around = volume.exterior == nullptr && interior.count_ > 0 ? filling(interior) : volume.exterior;
-        interior.medium_ = dot(leaving, surface.normal) < 0 ? volume.interior : around;
+        const Interior::Filling around =
+            volume.exterior == nullptr && interior.count_ > 0 ? filling(interior) : exterior;
+        const Interior::Filling within{volume.interior, instance_for(volume.interior, surface)};
+        interior.filling_ = dot(leaving, surface.normal) < 0 ? within : around;
     }
     return interior;
 }

@@ -22,6 +22,8 @@ public:
         float index = 0;
         const Medium* interior = nullptr;
         const Medium* exterior = nullptr;
+        /// Whether the exterior fills another shape of its group, and so moves with their instance.
+        bool is_exterior_instanced = false;
     };
 
     /// Takes a volume for each shape, and finds those that hold the camera.
@@ -29,6 +31,10 @@ public:
 
     /// If not, every Interior stays the default and no hit is false.
     bool is_used() const { return has_priorities_ || has_media_; }
+
+    bool has_priorities() const { return has_priorities_; }
+
+    const Volume& volume(uint32_t shape) const { return volumes_[shape]; }
 
     /// Whether a ray's Interior may change as it crosses this shape.
     bool is_boundary(uint32_t shape) const {
@@ -56,8 +62,9 @@ public:
 private:
     /// Of equal priorities, the later shape's is the higher.
     std::pair<int, uint32_t> rank(uint32_t shape) const { return {*volumes_[shape].priority, shape}; }
-    std::optional<uint32_t> winner(const Interior& interior) const;
-    const Medium* filling(const Interior& interior) const;
+    std::optional<Interior::Member> winner(const Interior& interior) const;
+    Interior::Filling filling(const Interior& interior) const;
+    Interior::Member member_at(const Surface& surface) const;
 
     /// Calls `visit` with each surface along the ray whose shape has a priority or a medium.
     template <class Visit>

@@ -8,6 +8,8 @@
 
 namespace nacre {
 
+class Medium;
+
 /// The end of one segment of a path, recorded for a person to read.
 struct LoggedVertex {
     /// Its camera sample's place in the batch.
@@ -22,6 +24,8 @@ struct LoggedVertex {
     /// The path went on by this lobe and with this density, which for a delta lobe is a chance.
     Lobe lobe = Lobe::none;
     float pdf = 0;
+    /// It is null unless the path scatters in this medium, short of any shape.
+    const Medium* medium = nullptr;
 };
 
 using PathLog = std::vector<LoggedVertex>;

@@ -21,7 +21,9 @@ struct InvalidSample {
 class Renderer {
 public:
     Renderer(const Scene& scene, const Integrator& integrator, const RenderIdentity& identity = {})
-        : scene_(scene), identity_(identity), session_(integrator.start(scene, identity)) {}
+        : scene_(scene), identity_(identity), session_(integrator.start(scene, identity)) {
+        integrator.require_supported_media(scene, "this integrator");
+    }
 
     /// The budget's samples are those of all shards together. Returns whether it is spent, or the run was stopped.
     /// Further calls must bring the same film.

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "core/colour/spectrum.h"
+#include "core/math/bounds.h"
 
 namespace nacre {
 
@@ -48,6 +49,16 @@ public:
                                                Real eta) {
         using generic::select;
         return select(weight.largest() * sqr(eta) > 1 - 1e-5f, so_far + 1, 0u);
+    }
+
+    /// Does the same for a path that scatters in a medium, where a hundred bounces are few. It counts one in 1024, or
+    /// one in 16 once the path has strayed out of the scene, as through a hole in a mesh, and may never come back.
+    template <class Real>
+    static generic::Index<Real> count_in_medium(generic::Index<Real> so_far, generic::Index<Real> segments,
+                                                const Vector3<Real>& position, const Bounds& scene) {
+        using generic::select;
+        const auto is_astray = length_squared(position - Vector3<Real>(scene.centre())) > sqr(scene.radius());
+        return select((segments & select(is_astray, generic::Index<Real>(15), 1023u)) == 0, so_far + 1, so_far);
     }
 
 private:

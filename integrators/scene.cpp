@@ -25,6 +25,37 @@ Hit Scene::trace(const Ray& ray, const Interior& interior, Spectrum& throughput,
     return hit;
 }
 
+Ray Scene::in_medium_space(Ray ray, const Interior& interior) const {
+    if (interior.instance() == Hit::none) return ray;
+    const Accelerator::Contents& contents = geometry_->contents();
+    const Affine<float> to_local =
+        contents.placements[interior.instance() - contents.world_items].to_local_at(ray.time);
+    ray.origin = to_local.point(ray.origin);
+    ray.direction = to_local.vector(ray.direction);
+    return ray;
+}
+
+Spectrum Scene::transmittance(const Ray& ray, const Interior& interior, Rng& rng) const {
+    if (interior.medium() == nullptr) return interior.transmittance(ray.reach);
+    return interior.medium()->transmittance_along(in_medium_space(ray, interior), rng);
+}
+
+Medium::Flight Scene::fly(const Ray& ray, const Interior& interior, Spectrum throughput, Vec2 u, Rng& rng) const {
+    if (interior.medium() == nullptr) return {ray.reach, false, interior.transmittance(ray.reach), 0};
+    return interior.medium()->fly(in_medium_space(ray, interior), throughput, u, rng);
+}
+
+const Scene::UsedMedium* Scene::medium_beyond_beers_law() const {
+    const auto found =
+        std::ranges::find_if(media_, [](const UsedMedium& used) { return !used.medium->follows_beers_law(); });
+    return found == media_.end() ? nullptr : &*found;
+}
+
+const media::Subsurface* Scene::textured_subsurface(uint32_t shape) const {
+    const auto found = textured_subsurfaces_.find(shape);
+    return found == textured_subsurfaces_.end() ? nullptr : found->second;
+}
+
 Spectrum Scene::background(const Ray& ray) const {
     Surface point;
     point.uv = camera_->film_position(at_rest(ray, camera_motion_));

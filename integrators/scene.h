@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "bsdf/edf/material_emission.h"
 #include "bsdf/material.h"
@@ -15,6 +16,10 @@
 #include "lights/light_set.h"
 
 namespace nacre {
+
+namespace media {
+class Subsurface;
+}
 
 /// A light that a ray has run into.
 struct EmitterHit {
@@ -68,8 +73,30 @@ public:
     Interaction interact(const Surface& surface, const Vec3& direction, const Interior& interior, Arena& arena,
                          Rng* rng) const;
 
-    /// Traces one segment of a path, and multiplies the throughput by its transmittance. Describes the surface if it
-    /// finds one.
+    /// Gives an unbiased estimate of the share of light that gets along a ray, to its reach, through any medium.
+    Spectrum transmittance(const Ray& ray, const Interior& interior, Rng& rng) const;
+
+    /// Draws where along a ray, within its reach, a path scatters in its medium.
+    Medium::Flight fly(const Ray& ray, const Interior& interior, Spectrum throughput, Vec2 u, Rng& rng) const;
+
+    /// A medium that the camera or a shape uses, and the node that it was made from.
+    struct UsedMedium {
+        const Medium* medium;
+        const Node* node;
+    };
+    std::span<const UsedMedium> media() const { return media_; }
+
+    /// Gives the first medium that does more than absorb evenly, or null.
+    const UsedMedium* medium_beyond_beers_law() const;
+
+    /// It is null unless the shape's medium takes its coefficients from textures, where a path enters it.
+    const media::Subsurface* textured_subsurface(uint32_t shape) const;
+
+    /// This holds the shapes, and the grids of the media.
+    const Bounds& bounds() const { return bounds_; }
+
+    /// Traces one segment of a path, and multiplies the throughput by its transmittance, which must follow Beer's law.
+    /// Describes the surface if it finds one.
     Hit trace(const Ray& ray, const Interior& interior, Spectrum& throughput, Surface& surface) const;
 
     /// The nodes that a shape was made from.
@@ -141,6 +168,7 @@ private:
     }
 
     Spectrum background(const Ray& ray) const;
+    Ray in_medium_space(Ray ray, const Interior& interior) const;
 
     /// What a shape is made of.
     struct Binding {
@@ -168,6 +196,9 @@ private:
     std::deque<AreaLight> area_lights_;
     std::vector<PlacedEnvironment> environments_;
     LightSet lights_;
+    std::vector<UsedMedium> media_;
+    std::map<uint32_t, const media::Subsurface*> textured_subsurfaces_;
+    Bounds bounds_;
     bool has_see_through_surfaces_ = false;
     bool has_uneven_blockers_ = false;
 };

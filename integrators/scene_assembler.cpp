@@ -2,6 +2,7 @@
 #include <set>
 
 #include "bsdf/btdf/dielectric_settings.h"
+#include "bsdf/subsurface/subsurface.h"
 #include "core/geometry/instance.h"
 #include "core/scene/coercion.h"
 #include "core/scene/unsupported.h"
@@ -24,6 +25,8 @@ public:
         // Unused nodes too, so that a mistake is reported wherever it is. Textures come before their users.
         builder_.build_all(descendants(root));
 
+        for (const NodePtr& node : sensors.front()->children_of_kind(Medium::kind))
+            use(builder_.build<Medium>(*node), *node);
         scene_.camera_motion_ = rigid(*sensors.front(), motion_of(*sensors.front()));
 
         // Embree moves only instances, so a moving shape becomes a group of one.
@@ -44,6 +47,7 @@ public:
         anticipate_indices();
         scene_.geometry_ = std::make_unique<Accelerator>(std::move(contents_), options_.bvh);
         warn_of_touching_volumes();
+        find_bounds();
         scene_.lights_ = LightSet(std::move(sources_), scene_.geometry_->bounds());
 
         scene_.nesting_.emplace(std::move(volumes_), ambient_ior_, *scene_.geometry_, *scene_.camera_);
@@ -120,7 +124,35 @@ private:
         }
     }
 
-    Nesting::Volume volume_of(const Node& node, const Shape::Settings& settings, const Material& material) const {
+    void find_bounds() {
+        scene_.bounds_ = scene_.geometry_->bounds();
+        for (const auto& [medium, node] : scene_.media_) {
+            if (medium->bounds().empty()) continue;
+            scene_.bounds_.extend(medium->bounds().lower);
+            scene_.bounds_.extend(medium->bounds().upper);
+        }
+    }
+
+    const Medium* use(const Medium& medium, const Node& node) {
+        if (used_media_.insert(&medium).second) scene_.media_.push_back({&medium, &node});
+        return &medium;
+    }
+
+    /// A subsurface material brings its own interior, also from inside a bump map or another wrapper.
+    void fill_from_material(Nesting::Volume& volume, const Node& shape, const Node& bsdf) {
+        const auto [known, is_new] = subsurfaces_.try_emplace(&bsdf);
+        if (is_new) known->second = media::Subsurface::nodes_in(bsdf, builder_);
+        if (known->second.empty()) return;
+        if (known->second.size() > 1 || volume.interior != nullptr)
+            throw InputError(shape.where, "a shape has one interior: give it one bsdf 'subsurface', or one medium");
+        const auto& subsurface = builder_.build<media::Subsurface>(*known->second[0]);
+        volume.interior = use(subsurface.typical_medium(), *known->second[0]);
+        if (volume.exterior == nullptr && !volume.priority) volume.exterior = scene_.camera_->medium();
+        if (subsurface.is_textured())
+            scene_.textured_subsurfaces_[static_cast<uint32_t>(volumes_.size())] = &subsurface;
+    }
+
+    Nesting::Volume volume_of(const Node& node, const Shape::Settings& settings, const Material& material) {
         Nesting::Volume volume{.index = material.typical().inner_ior()};
         if (settings.has_priority) volume.priority = settings.priority;
         for (const Child& child : node.children) {
@@ -129,7 +161,7 @@ private:
             if ((child.name != "interior" && child.name != "exterior") || side != nullptr) {
                 throw InputError(child.where, "a shape takes one medium named interior, and one named exterior");
             }
-            side = &builder_.build<Medium>(*child.node);
+            side = use(builder_.build<Medium>(*child.node), *child.node);
         }
         return volume;
     }
@@ -155,7 +187,9 @@ private:
         if (emission == nullptr && settings.casts_shadows != settings.visible_to_bounces)
             scene_.has_uneven_blockers_ = true;
         if (material.emits()) emission = &scene_.glowing_materials_.emplace_back(material, emission, ambient_ior_);
-        volumes_.push_back(volume_of(node, settings, material));
+        Nesting::Volume volume = volume_of(node, settings, material);
+        fill_from_material(volume, node, bsdf);
+        volumes_.push_back(volume);
         scene_.origins_.push_back({&node, &bsdf});
         if (has(material.typical().lobes(), Lobe::pass_through)) scene_.has_see_through_surfaces_ = true;
         const bool is_crossable = settings.has_priority || has(material.typical().lobes(), Lobe::pass_through);
@@ -200,6 +234,11 @@ private:
             if (scene_.bindings_.back().emission != nullptr)
                 throw InputError(member->where, "a shape in a shapegroup cannot be an emitter");
         }
+        const std::span<Nesting::Volume> own = std::span(volumes_).last(members.size());
+        for (Nesting::Volume& volume : own) {
+            volume.is_exterior_instanced =
+                volume.exterior != nullptr && std::ranges::count(own, volume.exterior, &Nesting::Volume::interior) > 0;
+        }
         return known->second;
     }
 
@@ -224,6 +263,8 @@ private:
     std::vector<Nesting::Volume> volumes_;
     float ambient_ior_ = 1;
     std::map<const Node*, uint32_t> groups_;
+    std::set<const Medium*> used_media_;
+    std::map<const Node*, std::vector<const Node*>> subsurfaces_;
     NodePtr grey_;
     NodePtr black_;
 };

@@ -12,9 +12,11 @@ Spectrum ShadowTracer::transmittance(Ray ray, const LightSample& light, Interior
     Spectrum share = 1;
     while (!share.is_black()) {
         ++rays;
-        Surface surface;
-        const Hit hit = scene_.trace(ray, interior, share, surface);
+        const Hit hit = scene_.geometry().intersect(ray);
+        share *= scene_.transmittance({ray.origin, ray.direction, hit.distance, ray.time}, interior, rng);
         if (!hit.found()) break;
+        Surface surface;
+        scene_.geometry().describe(ray, hit, surface);
         if (!may_cross(surface)) return 0;
         const auto [bsdf, frame, context, is_false_hit] =
             scene_.interact(surface, ray.direction, interior, arena, &rng);

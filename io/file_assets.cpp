@@ -8,6 +8,7 @@
 #include "io/image/image_files.h"
 #include "io/measured/measured_readers.h"
 #include "io/mesh/mesh_readers.h"
+#include "io/volume/volume_readers.h"
 
 namespace nacre {
 
@@ -39,6 +40,14 @@ std::shared_ptr<const Image> FileAssets::image_channel(std::string_view name, st
             if (diagnostics_ != nullptr) diagnostics_->warn({path.string()}, cause);
         };
         return std::make_shared<const Image>(read_image(path, warn, channel));
+    });
+}
+
+std::shared_ptr<const media::VoxelGrid> FileAssets::voxels(std::string_view name, std::string_view grid) {
+    return grids_.get(fmt::format("{}\n{}", name, grid), [&] {
+        const fs::path path = find_file(name, folders_);
+        record(name, MappedFile(path).bytes());
+        return std::make_shared<const media::VoxelGrid>(media::read_voxels(path, grid));
     });
 }
 

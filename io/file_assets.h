@@ -23,6 +23,7 @@ public:
 
     std::shared_ptr<const Image> image(std::string_view name) override;
     std::shared_ptr<const Image> image_channel(std::string_view name, std::string_view channel) override;
+    std::shared_ptr<const media::VoxelGrid> voxels(std::string_view name, std::string_view grid) override;
     MeshData mesh(std::string_view name, MeshFormat format, int index) override;
     MeasuredData measured(std::string_view name) override;
     std::string bytes(std::string_view name) override;
@@ -38,6 +39,7 @@ private:
     std::vector<std::string> folders_;
     Diagnostics* diagnostics_;
     OnceMap<std::string, std::shared_ptr<const Image>> images_;
+    OnceMap<std::string, std::shared_ptr<const media::VoxelGrid>> grids_;
     /// Those that are taken in parts.
     OnceMap<std::string, std::shared_ptr<const ObjFile>> objs_;
     mutable std::mutex mutex_;

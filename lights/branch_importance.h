@@ -29,8 +29,9 @@ struct LightBranch {
         // A cosine changes by no more than the chord of an angle, which gives a bound with no further root.
         const Real bound = dot(span, axis) * per_distance + cone_chord + sin_sphere;
         const Real emitting = min(max(bound - (1 - spread) * sin_sphere, bound * 0.125f), 1);
-        // Either side may receive, and a shading normal may lean towards the light.
-        const Real receiving = min(abs(dot(span, normal)) * per_distance + spread * sin_sphere + 0.05f, 1);
+        // Either side may receive, and a shading normal may lean towards the light. A point in a medium has no normal.
+        const Real least = select(length_squared(normal) > 0, Real(0.05f), 1);
+        const Real receiving = min(abs(dot(span, normal)) * per_distance + spread * sin_sphere + least, 1);
         return power * max(emitting, 1e-3f) * receiving * per_squared;
     }
 };

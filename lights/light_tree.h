@@ -29,6 +29,11 @@ public:
     /// The chances of the root's branches. The tree must hold something.
     SmallDistribution<lane_count> branches(const Anchor& receiver) const { return weigh(nodes_[0], receiver); }
     float power_of(uint32_t branch) const { return nodes_.empty() ? 0 : nodes_[0].power[branch]; }
+    /// A sphere with this centre and radius holds one of the root's branches.
+    std::pair<Vec3, float> sphere_of(uint32_t branch) const {
+        const Node& root = nodes_[0];
+        return {{root.centre[0][branch], root.centre[1][branch], root.centre[2][branch]}, root.radius[branch]};
+    }
     uint32_t branch_of(uint32_t item) const { return places_[item].branch; }
 
     /// Within one of the root's branches.

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$0")/.." && pwd) build=$1 cache=$2 toolchain=${3% clang}
 shift 3
 
 case ${1:-all} in
-all | rays | scaling | bsdfs | checkpoints) exec "$build/bin/nacre_bench" "$@" ;;
+all | rays | scaling | bsdfs | checkpoints | cloud) exec "$build/bin/nacre_bench" "$@" ;;
 esac
 
 source "$root/tools/python.sh"

@@ -43,6 +43,15 @@ Plot::Curve lobe_in_plane(const Bsdf& bsdf, double incidence) {
     return curve;
 }
 
+Plot::Curve lobe_in_plane(const media::PhaseFunction& phase, double incidence) {
+    Plot::Curve curve;
+    for (int step = -360; step <= 360; ++step) {
+        const float cosine = -dot(direction_at(step / 2.0), light_at(incidence));
+        curve.points.push_back({step / 2.0, phase.evaluate(std::clamp(cosine, -1.f, 1.f))});
+    }
+    return curve;
+}
+
 HeatMap lobe_from_above(const Bsdf& bsdf, double incidence, bool transmitted) {
     return filled({"", "wo.x", "wo.y", -1, 1, side}, bsdf,
                   [&](double x, double y) -> std::optional<std::pair<Vec3, Vec3>> {

@@ -3,6 +3,7 @@
 #include "app/report/heat_map.h"
 #include "app/report/plot.h"
 #include "bsdf/bsdf.h"
+#include "core/medium/phase_function.h"
 
 // What a report shows of a BSDF. Values are means over the channels, and angles are in degrees. The light comes from
 // -x.
@@ -11,6 +12,9 @@ namespace nacre {
 
 /// f in the plane of incidence, against the viewer's angle from the normal.
 Plot::Curve lobe_in_plane(const Bsdf& bsdf, double incidence);
+
+/// Gives a phase function on the same axes.
+Plot::Curve lobe_in_plane(const media::PhaseFunction& phase, double incidence);
 
 /// f over the viewer's hemisphere, seen from above; or over the hemisphere under the surface.
 HeatMap lobe_from_above(const Bsdf& bsdf, double incidence, bool transmitted);

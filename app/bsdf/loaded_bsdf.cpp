@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "app/job/scene_options.h"
+#include "bsdf/phase_bsdf.h"
+#include "core/scene/registry.h"
 #include "core/text/words.h"
 #include "io/files.h"
 #include "io/mitsuba/reader.h"
@@ -10,8 +12,21 @@
 namespace nacre {
 namespace {
 
+class PhaseMaterial final : public Material {
+public:
+    explicit PhaseMaterial(const media::PhaseFunction& phase) : bsdf_(phase) { typical_ = &bsdf_; }
+
+private:
+    const Bsdf& build(const Surface& /*surface*/, Arena& /*arena*/) const override { return bsdf_; }
+
+    media::PhaseBsdf bsdf_;
+};
+
+bool is_phase(const Node& node) { return node.kind == media::PhaseFunction::kind; }
+
 NodePtr choose_bsdf(const Node& root, const std::string& id) {
     if (id.empty()) {
+        if (root.children.size() == 1 && is_phase(*root.children[0].node)) return root.children[0].node;
         const std::vector<NodePtr> all = root.children_of_kind(Material::kind);
         if (all.size() == 1) return all[0];
         throw InputError(root.where, fmt::format("it holds {} <bsdf> at its top; pick one by its id, as in FILE.xml#ID",
@@ -19,7 +34,7 @@ NodePtr choose_bsdf(const Node& root, const std::string& id) {
     }
     std::vector<std::string_view> ids;
     for (const NodePtr& node : descendants(root)) {
-        if (node->kind != Material::kind || node->id.empty()) continue;
+        if ((node->kind != Material::kind && !is_phase(*node)) || node->id.empty()) continue;
         if (node->id == id) return node;
         ids.push_back(node->id);
     }
@@ -57,7 +72,19 @@ bool names_a_file(const std::string& spec) {
 }
 
 SceneDescription describe_bsdf(const std::string& spec, Diagnostics& diagnostics) {
-    if (!names_a_file(spec)) return {parse_plugin_spec(std::string(Material::kind), spec, {spec}), {}};
+    SceneDescription description = describe_bsdf_or_phase(spec, diagnostics);
+    if (is_phase(*description.root))
+        throw InputError({spec}, "it is a phase function, which only 'bsdf check' and 'bsdf report' take");
+    return description;
+}
+
+SceneDescription describe_bsdf_or_phase(const std::string& spec, Diagnostics& diagnostics) {
+    if (!names_a_file(spec)) {
+        const NodePtr node = parse_plugin_spec(std::string(Material::kind), spec, {spec});
+        if (!is_registered(node->kind, node->type) && is_registered(media::PhaseFunction::kind, node->type))
+            node->kind = media::PhaseFunction::kind;
+        return {node, {}};
+    }
     if (is_measured_file(spec)) {
         const NodePtr node = make_node(std::string(Material::kind), "measured", {spec});
         node->set("filename", spec, {spec});
@@ -73,7 +100,8 @@ LoadedBsdf::LoadedBsdf(SceneDescription description, Diagnostics& diagnostics, B
     : description_(std::move(description)),
       assets_(description_.folders),
       builder_(assets_, diagnostics, purpose),
-      material_(builder_.build<Material>(node())) {
+      phase_(is_phase(node()) ? &builder_.build<media::PhaseFunction>(node()) : nullptr),
+      material_(phase_ != nullptr ? builder_.keep<PhaseMaterial>(*phase_) : builder_.build<Material>(node())) {
     bsdf().anticipate({});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bsdf/material.h"
+#include "core/medium/phase_function.h"
 #include "core/scene/builder.h"
 #include "io/file_assets.h"
 
@@ -10,9 +11,12 @@ namespace nacre {
 /// the <bsdf>. Throws an InputError.
 SceneDescription describe_bsdf(const std::string& spec, Diagnostics& diagnostics);
 
+/// This takes a phase function too, in the same ways, where no BSDF has its name.
+SceneDescription describe_bsdf_or_phase(const std::string& spec, Diagnostics& diagnostics);
+
 bool names_a_file(const std::string& spec);
 
-/// A material outside any scene.
+/// A material outside any scene, or a phase function in the form of one.
 class LoadedBsdf {
 public:
     LoadedBsdf(SceneDescription description, Diagnostics& diagnostics,
@@ -22,6 +26,8 @@ public:
 
     const SceneDescription& description() const { return description_; }
     const Node& node() const { return *description_.root; }
+    /// It is null for a BSDF.
+    const media::PhaseFunction* phase() const { return phase_; }
     const Material& material() const { return material_; }
     /// Every texture is replaced by its mean.
     const Bsdf& bsdf() const { return material_.typical(); }
@@ -30,6 +36,7 @@ private:
     SceneDescription description_;
     FileAssets assets_;
     Builder builder_;
+    const media::PhaseFunction* phase_;
     const Material& material_;
 };
 

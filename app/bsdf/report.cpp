@@ -53,12 +53,23 @@ Sweep sweep_from(const std::string& text) {
     return sweep;
 }
 
+/// A phase function is shown in a ball of fog.
+void dress(Node& ball, const NodePtr& material) {
+    ball.children.clear();
+    if (material->kind == Material::kind) return ball.children.push_back({"", material, {}});
+    ball.add("bsdf", "null");
+    Node& fog = ball.add("medium", "homogeneous", "interior");
+    fog.set("sigma_t", 2.0, {});
+    fog.set("albedo", 0.95, {});
+    fog.children.push_back({"", material, {}});
+}
+
 class Reporter {
 public:
     Reporter(const ReportRequest& request, Console& console)
         : request_(request), console_(console), sweep_(sweep_from(request.sweep)) {
         for (const std::string& spec : request.specs) {
-            const SceneDescription description = describe_bsdf(spec, console.diagnostics());
+            const SceneDescription description = describe_bsdf_or_phase(spec, console.diagnostics());
             subjects_.emplace_back(description, console.diagnostics());
             all_.root->children.push_back({"", description.root, {}});
             for (const double value : takes_sweep(*description.root) ? sweep_.values : std::vector<double>{})
@@ -111,7 +122,7 @@ private:
         SceneDescription scene = read_description({.file = studio_}, console_.diagnostics());
         scene.folders = material.folders;
         for (const NodePtr& shape : scene.root->children_of_kind("shape")) {
-            if (shape->id == "ball") shape->children = {{"", material.root, {}}};
+            if (shape->id == "ball") dress(*shape, material.root);
         }
         const LoadedScene loaded(scene, {.size = size}, console_.diagnostics());
         const FilmState film = render(loaded.scene(), loaded.integrator(), {.samples = request_.samples});
@@ -151,7 +162,7 @@ private:
         for (const auto& [map, stem] : maps) {
             for (const float value : map.values) largest = value > largest && value < infinity ? value : largest;
         }
-        json svgs;
+        json svgs = json::array();
         for (auto& [map, stem] : maps) {
             map.brightest = std::pow(10, std::ceil(std::log10(largest)));
             svgs.push_back(save(map, stem));
@@ -166,12 +177,16 @@ private:
         for (size_t i = 0; i < subjects_.size(); ++i) {
             const Bsdf& bsdf = subjects_[i].bsdf();
             const std::string& name = request_.specs[i];
-            polar.curves.emplace_back(lobe_in_plane(bsdf, incidence)).name = name;
+            const media::PhaseFunction* phase = subjects_[i].phase();
+            polar.curves
+                .emplace_back(phase != nullptr ? lobe_in_plane(*phase, incidence) : lobe_in_plane(bsdf, incidence))
+                .name = name;
             for (Plot::Curve curve : samples_and_pdf(bsdf, incidence)) {
                 curve.name = name + (curve.dashed ? ", pdf" : ", sampled");
                 curve.colour = static_cast<int>(i);
                 histogram.curves.push_back(curve);
             }
+            if (phase != nullptr) continue;
             for (const bool transmitted : {false, true}) {
                 if (transmitted && !has(bsdf.lobes(), Lobe::diffuse_transmission | Lobe::glossy_transmission)) continue;
                 const std::string stem =
@@ -192,6 +207,7 @@ private:
         std::vector<std::pair<HeatMap, std::string>> slices;
         for (size_t i = 0; i < subjects_.size(); ++i) {
             albedo.curves.emplace_back(albedo_by_angle(subjects_[i].bsdf())).name = request_.specs[i];
+            if (subjects_[i].phase() != nullptr) continue;
             slices.emplace_back(half_difference_slice(subjects_[i].bsdf()), "slice-" + stem_of(i)).first.title =
                 request_.specs[i];
         }

@@ -37,6 +37,7 @@ public:
             loaded = &load(options);
             integrator = &loaded->integrator();
         }
+        integrator->require_supported_media(loaded->scene(), node->type);
         integrator->require_support(loaded->scene());
         if (const std::string warning = integrator->warning(loaded->scene()); !warning.empty())
             diagnostics_.warn({}, name + ": " + warning);

@@ -44,13 +44,19 @@ json describe(const Scene& scene, const LoggedVertex& vertex, bool is_first) {
                {"throughput", triple(vertex.throughput)},
                {"lobe", nullptr},
                {"pdf", nullptr}};
-    if (vertex.shape == Hit::none) return facts;
-    facts["object"] = name_of(*scene.origin(vertex.shape).shape);
-    facts["material"] = name_of(*scene.origin(vertex.shape).material);
+    if (vertex.medium != nullptr) {
+        facts["object"] = "(in a medium)";
+        facts["material"] = name_of(*std::ranges::find(scene.media(), vertex.medium, &Scene::UsedMedium::medium)->node);
+    } else if (vertex.shape != Hit::none) {
+        facts["object"] = name_of(*scene.origin(vertex.shape).shape);
+        facts["material"] = name_of(*scene.origin(vertex.shape).material);
+    } else {
+        return facts;
+    }
     facts["position"] = triple(vertex.ray.at(vertex.distance));
     facts["distance"] = number(vertex.distance + (is_first ? scene.camera().clipped_length(vertex.ray) : 0));
     if (vertex.lobe == Lobe::none) return facts;
-    facts["lobe"] = name_of(vertex.lobe);
+    facts["lobe"] = vertex.medium != nullptr ? "phase function" : name_of(vertex.lobe);
     facts["pdf"] = number(vertex.pdf);
     return facts;
 }

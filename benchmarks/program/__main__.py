@@ -1,4 +1,4 @@
-"""Benchmarks of the whole program. Those of its parts are: ./dev bench [rays | scaling | bsdfs | checkpoints]"""
+"""Benchmarks of the whole program. Those of its parts are: ./dev bench [rays | scaling | bsdfs | checkpoints | cloud]"""
 
 import argparse
 import tempfile

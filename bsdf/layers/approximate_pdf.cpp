@@ -21,6 +21,7 @@ float approximate_pdf(const LayerStack& stack, const Vec3& wo, const Vec3& wi, T
     const bool reflects = same_side(wo, wi);
     float sum = 0;
     float reach = 1;
+    float diffused = 0;
     int smooth_levels = 0;
     // The first rough boundary's highlight, scaled to reflect everything: how it would blur a mirror under it.
     float blur = 0;
@@ -46,10 +47,17 @@ float approximate_pdf(const LayerStack& stack, const Vec3& wo, const Vec3& wi, T
         const float reflected = fresnel_dielectric(std::abs(out->z), stack.index(level, -wo) / near);
         if (reflects && blur == 0) blur = pdf / std::max(reflected, 0.01f);
         reach *= 1 - reflected;
+        // What a medium scatters is taken to leave diffusely, and that of a thick one only backwards.
+        if (const LayeredBsdf::Level* medium = stack.scatterer(level, -wo)) {
+            const float depth = medium->scattering.optical_depth.mean();
+            const float unscattered = std::exp(-2 * depth);
+            diffused += reach * (1 - unscattered) * (reflects ? 1 : 1 / (1 + depth));
+            reach *= unscattered;
+        }
     }
     // Every way through crosses all of the interfaces, so they share it.
     if (!reflects && smooth_levels > 1) sum /= static_cast<float>(smooth_levels);
-    return 0.9f * sum + 0.1f * std::max(std::abs(wi.z), 0.01f) * inv_pi;
+    return 0.9f * sum + (0.1f + 0.9f * diffused) * std::max(std::abs(wi.z), 0.01f) * inv_pi;
 }
 
 }  // namespace nacre

@@ -8,8 +8,12 @@ namespace nacre {
 /// An interface, the light that its front gives off, and the medium under it. Alone, it is that interface.
 class Layer final : public Bsdf {
 public:
-    Layer(const Bsdf& interface, const Edf* edf, Spectrum optical_depth)
-        : Bsdf(interface.lobes()), interface_(interface), edf_(edf), optical_depth_(optical_depth) {}
+    Layer(const Bsdf& interface, const Edf* edf, Spectrum optical_depth, LayerScattering scattering = {{}, 0})
+        : Bsdf(interface.lobes()),
+          interface_(interface),
+          edf_(edf),
+          optical_depth_(optical_depth),
+          scattering_(scattering) {}
 
     BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override {
         return interface_.evaluate(wo, wi, context);
@@ -22,6 +26,7 @@ public:
     }
     float albedo_estimate(const Vec3& wo) const override { return interface_.albedo_estimate(wo); }
     Spectrum optical_depth() const override { return optical_depth_; }
+    LayerScattering scattering_under() const override { return scattering_; }
     float inner_ior() const override { return interface_.inner_ior(); }
     void anticipate(const BsdfContext& context) const override { interface_.anticipate(context); }
 
@@ -33,6 +38,7 @@ private:
     const Bsdf& interface_;
     const Edf* edf_;
     Spectrum optical_depth_;
+    LayerScattering scattering_;
 };
 
 }  // namespace nacre

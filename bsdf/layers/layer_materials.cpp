@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "bsdf/btdf/dielectric_settings.h"
 #include "bsdf/btdf/null_btdf.h"
 #include "bsdf/layers/layer.h"
@@ -44,6 +46,8 @@ private:
 struct LayerSettings {
     float thickness = 1;
     Spectrum sigma_a = 0;
+    Spectrum sigma_s = 0;
+    float g = 0;
     NestedBsdfs nested;
     NestedEdf edf;
     /// Which of two nested BSDFs is the BTDF.
@@ -52,6 +56,8 @@ struct LayerSettings {
     void declare(Parameters& parameters) {
         parameters.add(thickness, "thickness", "of the medium under it", {0, 1e6});
         parameters.add(sigma_a, "sigma_a", "that medium's absorption, for each unit of thickness", {0, 1e6});
+        parameters.add(sigma_s, "sigma_s", "its scattering, for each unit of thickness", {0, 1e6});
+        parameters.add(g, "g", "the mean cosine of that scattering", {-0.95, 0.95});
         nested.declare(parameters,
                        "one BSDF; or a BTDF, and a BRDF that replaces its front's reflection; or none, to be clear",
                        {0, 2});
@@ -73,9 +79,10 @@ struct LayerSettings {
     }
 
     const Bsdf& build(Arena& arena) const {
-        const Spectrum optical_depth = sigma_a * thickness;
+        const Spectrum optical_depth = (sigma_a + sigma_s) * thickness;
         if (edf.get() == nullptr && optical_depth.is_black()) return interface(arena);
-        return arena.make<Layer>(interface(arena), edf.get(), optical_depth);
+        return arena.make<Layer>(interface(arena), edf.get(), optical_depth,
+                                 Bsdf::LayerScattering{sigma_s * thickness, g});
     }
 };
 
@@ -94,7 +101,14 @@ struct Layered {
 
     void prepare(const Preparation& preparation) const {
         if (!nested[nested.size() - 1].optical_depth().is_black())
-            preparation.warn("no interface lies under the last layer, so its 'sigma_a' has no effect");
+            preparation.warn("no interface lies under the last layer, so its 'sigma_a' and 'sigma_s' have no effect");
+        for (size_t i = 0; i + 1 < nested.size(); ++i) {
+            if (transmits(nested[i])) continue;
+            preparation.warn(
+                fmt::format("its interface {} of {} is opaque, so from the front it hides all that lies below it",
+                            i + 1, nested.size()));
+            break;
+        }
     }
 
     const Bsdf& build(Arena& arena) const {
@@ -103,7 +117,7 @@ struct Layered {
         if (nested.size() == 1) return arena.make<UnderSurroundings>(nested[0], ext_ior);
         const auto levels = arena.make_array<LayeredBsdf::Level>(nested.size());
         for (size_t i = 0; i < levels.size(); ++i) {
-            levels[i] = {&nested[i], nested[i].optical_depth()};
+            levels[i] = {&nested[i], nested[i].optical_depth(), 0, nested[i].scattering_under()};
         }
         return arena.make<LayeredBsdf>(levels, ext_ior);
     }

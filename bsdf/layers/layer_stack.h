@@ -14,6 +14,8 @@ struct Walker {
     /// The index here over that at the start.
     float eta = 1;
     int steps = 0;
+    /// This counts the times that a medium has turned it.
+    int collisions = 0;
 };
 
 /// A LayeredBsdf among the indices that a context gives it.
@@ -46,17 +48,30 @@ public:
         return exp(levels_[medium].optical_depth / -std::max(std::abs(w.z), 1e-7f));
     }
 
-    /// Takes a walker along a direction that its interface gave, to the next one. Roulette then ends it if its weight
-    /// is below `threshold`; returns whether it goes on.
+    /// Gives the level over the medium on the side of an interface that `w` points to, or null if none scatters there.
+    const LayeredBsdf::Level* scatterer(int level, const Vec3& w) const {
+        const int medium = w.z > 0 ? level - 1 : level;
+        const bool scatters =
+            medium >= 0 && medium < size() - 1 && !levels_[medium].scattering.optical_depth.is_black();
+        return scatters ? &levels_[medium] : nullptr;
+    }
+
+    /// Takes a walker along a direction that its interface gave, straight to the next one. Roulette then ends it if its
+    /// weight is below `threshold`; returns whether it goes on.
     bool advance(Walker& walker, const BsdfSample& sample, Transport transport, float threshold, Rng& rng) const {
         walker.weight *= sample.weight * transmittance(walker.level, sample.wi);
         walker.eta *= sample.eta;
         walker.level += sample.wi.z > 0 ? -1 : 1;
         walker.wo = -sample.wi;
         if (!holds(walker)) return true;
-        const float flux = walker.weight.largest() * (transport == Transport::radiance ? sqr(walker.eta) : 1);
         // Light that is trapped never dims, so very long walks are thinned out too.
         const float cap = ++walker.steps < 64 * size() ? 1 : 1 - 4 / static_cast<float>(walker.steps);
+        return survives(walker, transport, threshold, cap, rng);
+    }
+
+    /// Plays roulette, with a chance of at most `cap`.
+    static bool survives(Walker& walker, Transport transport, float threshold, float cap, Rng& rng) {
+        const float flux = walker.weight.largest() * (transport == Transport::radiance ? sqr(walker.eta) : 1);
         const float chance = std::min(flux / threshold, cap);
         if (chance >= 1) return true;
         walker.weight /= chance;

@@ -1,6 +1,6 @@
 #include "bsdf/layers/layered_bsdf.h"
 
-#include "bsdf/layers/layer_stack.h"
+#include "bsdf/layers/medium_walk.h"
 
 namespace nacre {
 namespace {
@@ -10,6 +10,7 @@ Lobe lobes_of(std::span<const LayeredBsdf::Level> levels) {
     bool transmits = true;
     for (const auto& level : levels) {
         any = any | level.interface->lobes();
+        if (&level != &levels.back() && !level.scattering.optical_depth.is_black()) any = any | Lobe::glossy_reflection;
         transmits = transmits && has(level.interface->lobes(), Lobe::transmission);
     }
     const bool bends =
@@ -56,8 +57,8 @@ std::optional<BsdfSample> LayeredBsdf::sample(const Vec3& wo, BsdfRandom u, cons
     while (stack.holds(walker)) {
         const Bsdf& interface = stack.interface(walker.level);
         const auto sample = interface.sample(walker.wo, u, stack.context(walker.level, context.transport));
-        if (!sample || !stack.advance(walker, *sample, context.transport, walk_threshold, rng)) return std::nullopt;
-        is_delta = is_delta && sample->is_delta();
+        if (!sample || !media::walk_on(stack, walker, *sample, context.transport, rng)) return std::nullopt;
+        is_delta = is_delta && sample->is_delta() && walker.collisions == 0;
         // The stratified pair is kept for the first interface that has a use for it.
         if (has(interface.lobes(), Lobe::smooth)) u.direction = rng.uniform_2d();
         u.lobe = rng.uniform();
@@ -105,7 +106,7 @@ Spectrum LayeredBsdf::emitted(const Vec3& wo, const BsdfContext& context) const 
         const BsdfContext here = stack.context(walker.level, Transport::radiance);
         sum += walker.weight * interface.emitted(walker.wo, here);
         const auto sample = interface.sample(walker.wo, random_for_walk(*context.rng), here);
-        if (!sample || !stack.advance(walker, *sample, Transport::radiance, walk_threshold, *context.rng)) break;
+        if (!sample || !media::walk_on(stack, walker, *sample, Transport::radiance, *context.rng)) break;
     }
     return sum;
 }

@@ -7,7 +7,7 @@
 
 namespace nacre {
 
-/// A stack of interfaces with absorbing media between them, so thin that light leaves where it came in. Transport is a
+/// A stack of interfaces with media between them, so thin that light leaves where it came in. Transport is a
 /// random walk over depth and direction alone (Guo, Hašan and Zhao 2018), which roulette ends: it has no bias.
 class LayeredBsdf final : public Bsdf {
 public:
@@ -17,6 +17,7 @@ public:
         Spectrum optical_depth;
         /// This is that medium's index, or 0 where it is the one above the stack. The constructor fills it in.
         float index = 0;
+        LayerScattering scattering{{}, 0};
     };
 
     /// Refers to the levels, which run from the top down. An `outer_ior` of 0 is that of the surroundings.

@@ -70,6 +70,7 @@ public:
     void describe(const Ray& ray, const Hit& hit, Surface& surface) const {
         surface.is_lifted = false;
         surface.distance = hit.distance;
+        surface.instance = hit.instance;
         if (hit.instance == Hit::none) {
             const Item& item = contents_.items[hit.shape];
             item.shape->describe(ray, hit, item.detail, surface);

@@ -22,6 +22,8 @@ public:
     const Affine<float>& to_world() const { return to_world_; }
     const Affine<float>& to_local() const { return to_local_; }
 
+    Affine<float> to_local_at(float time) const { return motion_ ? motion_->at(time).inverse() : to_local_; }
+
     /// Fills in a hit on one of the group's shapes, for a ray in world space.
     void describe(const Shape& shape, const Ray& ray, const Hit& hit, Detail detail, Surface& surface) const;
 

@@ -71,6 +71,9 @@ struct Surface : Anchor {
     Vec3 lift;
     bool is_lifted = false;
 
+    /// This is the hit's instance, as Hit has it.
+    uint32_t instance = Hit::none;
+
     Vec3 origin_towards(const Vec3& direction) const {
         if (is_lifted && dot(direction, shading_normal) * dot(lift, shading_normal) > 0) {
             return position + lift + facing(normal, lift) * clearance;

@@ -1,13 +1,19 @@
 #pragma once
 
 #include "core/colour/spectrum.h"
+#include "core/geometry/ray.h"
+#include "core/math/bounds.h"
+#include "core/medium/phase_function.h"
+#include "core/sampling/rng.h"
 #include "core/scene/parameters.h"
-#include "core/scene/scene_object.h"
 
 namespace nacre {
 
-/// A volume that absorbs light, by Beer's law.
-class Medium final : public SceneObject {
+class Builder;
+
+/// What fills a region of space: it absorbs and scatters light, and may glow. This class is the same everywhere, and a
+/// subclass may vary from point to point.
+class Medium : public SceneObject {
 public:
     static constexpr std::string_view kind = "medium";
 
@@ -16,17 +22,63 @@ public:
         float scale = 1;
         Spectrum albedo = 0.75f;
         Nodes phase;
+        Spectrum emission;
+        Nodes volumes;
 
         void declare(Parameters& parameters);
     };
 
-    explicit Medium(const Settings& settings);
+    /// It scatters evenly unless it is given a phase function, which must outlive it.
+    explicit Medium(const Settings& settings, const media::PhaseFunction* phase = nullptr);
+
+    /// How a path's way through a medium ends.
+    struct Flight {
+        float distance;
+        /// If not, it has got as far as its ray reaches.
+        bool scatters;
+        /// This multiplies the path's throughput.
+        Spectrum weight;
+        /// The medium sends this much light to the ray's start.
+        Spectrum emitted;
+    };
+
+    /// Draws where along a ray a path scatters, if anywhere. The ray is in the medium's own space, where its direction
+    /// need not be a unit vector. `u` holds stratified numbers, and `rng` gives the rest.
+    virtual Flight fly(const Ray& ray, Spectrum throughput, Vec2 u, Rng& rng) const;
+
+    /// Gives an unbiased estimate of the share of light that gets along such a ray.
+    virtual Spectrum transmittance_along(const Ray& ray, Rng& /*rng*/) const { return transmittance(ray.reach); }
+
+    /// This is empty for a medium that has no end of its own.
+    virtual Bounds bounds() const { return {}; }
+
+    bool is_homogeneous() const { return is_homogeneous_; }
+    bool scatters() const { return !sigma_s_.is_black(); }
+    bool emits() const { return !emission_.is_black(); }
+    /// If so, `transmittance` says all that it does.
+    bool follows_beers_law() const { return is_homogeneous_ && !scatters() && !emits(); }
+
+    const media::PhaseFunction& phase() const { return *phase_; }
+
+    // What follows holds for a homogeneous medium.
+
+    Spectrum sigma_t() const { return sigma_t_; }
+    Spectrum sigma_s() const { return sigma_s_; }
 
     /// The distance may be infinite.
-    Spectrum transmittance(float distance) const { return exp(absorption_ * -std::min(distance, 1e30f)); }
+    Spectrum transmittance(float distance) const;
+
+protected:
+    /// Gives the phase function that the settings name, or null.
+    static const media::PhaseFunction* phase_of(const Settings& settings, Builder& builder);
+
+    bool is_homogeneous_ = true;
 
 private:
-    Spectrum absorption_;
+    Spectrum sigma_t_;
+    Spectrum sigma_s_;
+    Spectrum emission_;
+    const media::PhaseFunction* phase_;
 };
 
 }  // namespace nacre

@@ -12,6 +12,10 @@ namespace nacre {
 struct Image;
 struct MeshData;
 
+namespace media {
+class VoxelGrid;
+}
+
 enum class MeshFormat { obj, ply, serialized };
 
 /// The only way by which plugins read files. It finds them, decodes them and records their hashes for the scene's
@@ -32,6 +36,11 @@ public:
     /// Gives one channel of an image as grey, or one layer of an EXR.
     virtual std::shared_ptr<const Image> image_channel(std::string_view /*name*/, std::string_view /*channel*/) {
         throw InputError("these assets give only whole images");
+    }
+
+    /// `grid` picks one of an OpenVDB file's, and may be empty.
+    virtual std::shared_ptr<const media::VoxelGrid> voxels(std::string_view /*name*/, std::string_view /*grid*/) {
+        throw InputError("these assets give no voxels");
     }
 };
 

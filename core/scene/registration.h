@@ -15,7 +15,8 @@ std::vector<ParameterSummary> summarize_settings() {
 }
 
 /// A static object of this type makes a class available to scenes. The class has a `kind`, from its base, and a
-/// constructor that takes its Settings and, if it needs one, the Builder. BSDFs use BsdfRegistration instead.
+/// constructor that takes its Settings and, if it needs them, the Builder and its Node. BSDFs use BsdfRegistration
+/// instead.
 template <class Object, class Settings = typename Object::Settings>
 class Registration {
 public:
@@ -29,7 +30,9 @@ private:
         Parameters parameters;
         settings.declare(parameters);
         read_parameters(parameters, node, builder, Texturing::refused);
-        if constexpr (std::is_constructible_v<Object, const Settings&, Builder&>) {
+        if constexpr (std::is_constructible_v<Object, const Settings&, Builder&, const Node&>) {
+            return std::make_unique<Object>(settings, builder, node);
+        } else if constexpr (std::is_constructible_v<Object, const Settings&, Builder&>) {
             return std::make_unique<Object>(settings, builder);
         } else {
             return std::make_unique<Object>(settings);

@@ -22,11 +22,11 @@ constexpr std::array<Names, 15> mitsuba_names{{
     {"emitter", "sunsky timed_sunsky sun sky projector directionalarea collimated", "bitmap", "cache"},
     {"film", "specfilm tiledhdrfilm mfilm", "", "compensate channel_names"},
     {"integrator",
-     "aov volpathmis volpath_simple stokes prb prb_basic prbvolpath direct_projective prb_projective "
+     "aov stokes prb prb_basic prbvolpath direct_projective prb_projective "
      "volprim_rf_basic ppm photonmapper pssmlt mlt erpt vpl adaptive irrcache multichannel field",
      "", "timeout max_passes auto_cancel_gathering shading_samples brute_force"},
-    {"medium", "heterogeneous", "material", "strategy medium_sampling_weight sampling_density channel"},
-    {"phase", "rayleigh sggx tabphase blendphase kkay microflake mixturephase", ""},
+    {"medium", "", "orientation", "strategy medium_sampling_weight sampling_density channel method step_size"},
+    {"phase", "sggx kkay microflake mixturephase", ""},
     {"rfilter", "", "radius"},
     {"sampler", "", "", "dimension"},
     {"scene", "", "",
@@ -39,9 +39,9 @@ constexpr std::array<Names, 15> mitsuba_names{{
      "load_materials shape_index", "collapse srgb"},
     {"spectrum", "regular irregular blackbody", ""},
     {"subsurface", "dipole singlescatter", ""},
-    {"texture", "volume gridtexture vertexcolors wireframe curvature", "bitmap data wrap_mode_u wrap_mode_v",
+    {"texture", "gridtexture vertexcolors wireframe curvature", "bitmap data wrap_mode_u wrap_mode_v",
      "coordinates max_anisotropy cache"},
-    {"volume", "constvolume gridvolume hgridvolume volcache", ""},
+    {"volume", "hgridvolume", "data min max"},
 }};
 
 bool is_listed(std::string_view kind, std::string_view Names::* list, std::string_view name) {

@@ -8,6 +8,12 @@ namespace nacre {
 
 inline Floats exp(Floats x) { return generic::fast_exp(x); }
 
+/// Unlike the form above it falls to 0, as a transmittance must.
+inline SpectrumPack exp(const SpectrumPack& x) {
+    const auto channel = [](Floats power) { return select(power < -69, 0, exp(power)); };
+    return {channel(x.red), channel(x.green), channel(x.blue)};
+}
+
 /// Takes a normal number above 0, and sums the series of 2 atanh((m - 1) / (m + 1)) for its mantissa m.
 inline Floats log(Floats x) {
     const Uints biased = (bits_of(x) + (0x3f800000u - 0x3f3504f3u)) >> 23;

@@ -1,5 +1,6 @@
 // Bidirectional path tracing (Veach and Guibas 1995): each vertex of a path from the camera is joined to each vertex of
-// a path from a light, and the power heuristic weighs all the ways in which one path can come about.
+// a path from a light, and the power heuristic weighs all the ways in which one path can come about. The weights leave
+// out the densities of distances in media, which they may, since every strategy leaves out the same.
 
 #include <utility>
 #include <vector>
@@ -49,7 +50,7 @@ class BdptWorker final : public Integrator::Worker {
 public:
     BdptWorker(const Scene& scene, const Integrator::Settings& settings, Strategies strategies)
         : scene_(scene),
-          world_(scene.geometry().bounds()),
+          world_(scene.bounds()),
           tracer_(scene, settings),
           uses_all_(strategies == Strategies::all),
           most_segments_(settings.most_segments()) {}
@@ -130,9 +131,10 @@ private:
     }
 
     /// The density with which camera rays reach a point, for each light path. 0 where light tracing cannot reach it.
-    double camera_density(const Surface& surface) const {
-        const auto link = connect_camera(scene_, surface.position, {0.5f, 0.5f}, tracer_.time);
-        const Visibility visibility = scene_.geometry().visibility(surface.shape_index);
+    double camera_density(const WalkVertex& at) const {
+        const auto link = connect_camera(scene_, at.surface.position, {0.5f, 0.5f}, tracer_.time);
+        const Visibility visibility =
+            at.is_in_medium ? Visibility{} : scene_.geometry().visibility(at.surface.shape_index);
         if (!link || scene_.camera().culls() || !visibility.includes(RayKind::camera) ||
             !visibility.includes(RayKind::bounce))
             return 0;
@@ -150,7 +152,7 @@ private:
         const Filter& filter = scene_.camera().film().filter();
         const Filter::Share x = filter.pick_pixel(link->film.x * static_cast<float>(layout.width), u.third);
         const Filter::Share y = filter.pick_pixel(link->film.y * static_cast<float>(layout.height), u.fourth);
-        const double density = layout.crop.contains(x.pixel, y.pixel) ? camera_density(vertex.at.surface) : 0;
+        const double density = layout.crop.contains(x.pixel, y.pixel) ? camera_density(vertex.at) : 0;
         if (density == 0) return;
 
         const Vec3 direction = normalize_or(link->target - position, vertex.at.back);
@@ -173,18 +175,18 @@ private:
         for (uint32_t bounce = 0; walk.advance(count); ++bounce) {
             MisSums mis =
                 leaving.arrived(length_squared(at.surface.position - walk.from().position), at.cosine(at.back));
-            if (const double density = at.segments == 1 ? camera_density(at.surface) : 0; density > 0)
+            if (const double density = at.segments == 1 ? camera_density(at) : 0; density > 0)
                 mis = MisSums{1 / sqr(density), 0}.arrived(1, at.cosine(at.back));
             if (uses_all_ && at.is_smooth() && at.segments < most_segments_) {
                 sample_light(at, mis, draw(light_sampling, bounce));
-                for (const LightVertex& vertex : light_path_) {
-                    if (at.segments + vertex.at.segments < most_segments_) connect(at, mis, vertex);
-                }
+                connect_to_light_path(at, mis);
             }
             const auto step = walk.scatter(draw(camera_scattering, bounce));
             if (!step || !(uses_all_ || step->crossed)) break;
             if (!step->crossed) leaving = mis.scattered(at, step->sample, Transport::importance);
         }
+        // No other strategy finds the light that a medium gives off.
+        add(walk.glow());
         if (walk.is_broken()) add(std::numeric_limits<float>::quiet_NaN());
     }
 
@@ -213,7 +215,21 @@ private:
             tracer_.visibility(at, *sample));
     }
 
-    void connect(const WalkVertex& at, const MisSums& mis, const LightVertex& vertex) {
+    /// Walks in a dense medium are too long to join every pair of their vertices. Past the first few of the light's, a
+    /// comb with a random offset picks a few that stand for the rest.
+    void connect_to_light_path(const WalkVertex& at, const MisSums& mis) {
+        constexpr size_t few = 8;
+        const size_t count = light_path_.size();
+        for (size_t i = 0; i < std::min(count, few); ++i) connect(at, mis, light_path_[i], 1);
+        if (count <= few) return;
+        const size_t stride = (count - 1) / few;
+        for (size_t i = few + tracer_.rng.bits() % stride; i < count; i += stride)
+            connect(at, mis, light_path_[i], static_cast<float>(stride));
+    }
+
+    /// The light's vertex stands for `count` of them.
+    void connect(const WalkVertex& at, const MisSums& mis, const LightVertex& vertex, float count) {
+        if (at.segments + vertex.at.segments >= most_segments_) return;
         const Vec3 span = vertex.at.surface.position - at.surface.position;
         const float squared = length_squared(span);
         if (!(squared > sqr(at.surface.clearance + vertex.at.surface.clearance))) return;
@@ -224,7 +240,7 @@ private:
         const double from_camera = sqr<double>(pdf * vertex.at.cosine(direction) / squared) * sent.mis;
         const double from_light =
             sqr<double>(sent.pdf * at.cosine(direction) / squared) * mis_sum_via(at, mis, direction);
-        add(at.throughput * f * sent.light * (weight(from_camera + from_light) / squared) *
+        add(at.throughput * f * sent.light * (count * weight(from_camera + from_light) / squared) *
             tracer_.visibility(at, {direction, 1, 0, static_cast<const Anchor&>(vertex.at.surface)}));
     }
 
@@ -272,8 +288,15 @@ public:
         return std::make_unique<SplattingSession>(*this, scene);
     }
 
+    Facts facts() const override { return {.takes_any_medium = true}; }
+
     void require_support(const Scene& scene) const override {
         require_physical(scene, "bdpt");
+        for (const auto& [medium, node] : scene.media()) {
+            if (strategies_ == Strategies::light && medium->emits())
+                throw InputError(node->where,
+                                 "light tracing alone starts no paths in " + node->label() + ", which glows");
+        }
         if (strategies_ == Strategies::light && scene.camera().culls())
             throw InputError("light tracing alone cannot skip back faces, as the sensor's cull_distance asks");
     }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "bsdf/phase_bsdf.h"
 #include "core/scene/coercion.h"
 #include "core/scene/registry.h"
 #include "integrators/roulette.h"
@@ -12,7 +13,7 @@ Spectrum Tracer::visibility(const WalkVertex& from, const LightSample& to, RayKi
     Ray ray = to.shadow_ray(from.surface, time);
     ray.kind = kind;
     if (shadows_.is_needed()) {
-        const Interior interior = scene.nesting().beyond(from.interior, from.surface, -from.back, ray.direction);
+        const Interior interior = from.interior_towards(scene.nesting(), -from.back, ray.direction);
         return shadows_.transmittance(ray, to, interior, rng, arena, rays);
     }
     ++rays;
@@ -30,18 +31,48 @@ Walk Walk::from_camera(Tracer& tracer, const Ray& ray, uint32_t slot, PathLog* l
 Walk Walk::from_light(Tracer& tracer, const Emission& emission) {
     Walk walk(tracer, emission.ray(), Transport::importance);
     walk.vertex_.interior = tracer.scene.nesting().at(walk.ray_.origin, tracer.time);
-    if (emission.is_distant()) walk.vertex_.throughput = walk.vertex_.interior.transmittance(infinity);
+    if (emission.is_distant()) {
+        const Ray back{walk.ray_.origin, -walk.ray_.direction, infinity, tracer.time};
+        walk.vertex_.throughput = tracer.scene.transmittance(back, walk.vertex_.interior, tracer.rng);
+    }
     walk.starts_at_point_ = emission.is_point();
     return walk;
 }
 
 bool Walk::trace() {
     ++tracer_.rays;
-    const Hit hit = tracer_.scene.trace(ray_, vertex_.interior, vertex_.throughput, vertex_.surface);
+    const Scene& scene = tracer_.scene;
+    const Hit hit = scene.geometry().intersect(ray_);
+    vertex_.is_in_medium = false;
+    if (!vertex_.interior.is_clear()) {
+        const Medium::Flight flight =
+            scene.fly({ray_.origin, ray_.direction, hit.distance, ray_.time}, vertex_.interior, vertex_.throughput,
+                      tracer_.rng.uniform_2d(), tracer_.rng);
+        glow_ += vertex_.throughput * flight.emitted;
+        vertex_.throughput *= flight.weight;
+        if (flight.scatters) {
+            scatter_in_medium(flight.distance);
+            return true;
+        }
+    }
+    if (hit.found()) scene.geometry().describe(ray_, hit, vertex_.surface);
     if (log_ != nullptr)
         log_->push_back(
             {slot_, ray_, hit.distance, hit.found() ? vertex_.surface.shape_index : Hit::none, vertex_.throughput});
     return hit.found();
+}
+
+void Walk::scatter_in_medium(float distance) {
+    const Medium& medium = *vertex_.interior.medium();
+    vertex_.is_in_medium = true;
+    vertex_.surface = {};
+    vertex_.surface.position = ray_.at(distance);
+    vertex_.bsdf = &tracer_.arena.make<media::PhaseBsdf>(medium.phase());
+    // No direction of a scene is likely to lie in this frame's horizon, where the BSDF's cosine would vanish.
+    vertex_.frame = Frame::around(normalize(Vec3{0.31f, 0.53f, 0.79f}));
+    vertex_.back = -ray_.direction;
+    if (log_ != nullptr)
+        log_->push_back({slot_, ray_, distance, Hit::none, vertex_.throughput, Lobe::none, 0, &medium});
 }
 
 bool Walk::read_material() {
@@ -63,7 +94,7 @@ bool Walk::read_material() {
 }
 
 void Walk::leave(const Vec3& direction) {
-    vertex_.interior = tracer_.scene.nesting().beyond(vertex_.interior, vertex_.surface, ray_.direction, direction);
+    vertex_.interior = vertex_.interior_towards(tracer_.scene.nesting(), ray_.direction, direction);
     ray_ = vertex_.surface.ray_towards(direction, ray_.time, ray_.kind);
 }
 
@@ -81,7 +112,7 @@ std::optional<Walk::Step> Walk::scatter(const Sample4& u) {
     vertex_.throughput *= sample->weight;
     if (transport_ == Transport::radiance) {
         eta_ *= sample->eta;
-    } else if (!passes) {
+    } else if (!passes && !vertex_.is_in_medium) {
         // Veach 1997, section 5.3: shading normals make a BSDF asymmetric, and this factor gives its adjoint.
         const float divisor = vertex_.cosine(vertex_.back) * std::abs(dot(sample->wi, vertex_.frame.n));
         if (divisor == 0) return std::nullopt;
@@ -94,8 +125,11 @@ std::optional<Walk::Step> Walk::scatter(const Sample4& u) {
     const float chance =
         Roulette::adaptive(roulette_threshold)
             .survival_chance<float>(vertex_.throughput * sqr(eta_), vertex_.segments, lossless_bounces_);
-    lossless_bounces_ = Roulette::count_lossless(lossless_bounces_, sample->weight,
-                                                 transport_ == Transport::radiance ? sample->eta : 1.f);
+    lossless_bounces_ = vertex_.is_in_medium
+                            ? Roulette::count_in_medium(lossless_bounces_, vertex_.segments, vertex_.surface.position,
+                                                        tracer_.scene.bounds())
+                            : Roulette::count_lossless(lossless_bounces_, sample->weight,
+                                                       transport_ == Transport::radiance ? sample->eta : 1.f);
     if (is_broken_ || u.fourth >= chance) return std::nullopt;
     vertex_.throughput /= chance;
 
@@ -109,6 +143,13 @@ std::optional<Walk::Step> Walk::scatter(const Sample4& u) {
 }
 
 void require_physical(const Scene& scene, std::string_view integrator) {
+    for (uint32_t shape = 0; shape < scene.geometry().items().size(); ++shape) {
+        if (scene.textured_subsurface(shape) == nullptr) continue;
+        throw InputError(scene.origin(shape).material->where,
+                         fmt::format("{} follows light from both ends, and cannot do so through a textured bsdf "
+                                     "'subsurface', whose medium depends on where light enters",
+                                     integrator));
+    }
     for (const NodePtr& node : descendants(scene.root())) {
         const auto refuse = [&](const std::string& what) {
             throw InputError(

@@ -19,11 +19,18 @@ struct WalkVertex {
     Spectrum throughput = 1;
     /// These are counted from the path's start to here.
     uint32_t segments = 1;
+    /// If so, the surface has only a position, and the BSDF is the medium's phase function.
+    bool is_in_medium = false;
 
     bool is_smooth() const { return has(bsdf->lobes(), Lobe::smooth); }
 
-    /// The cosine is with the geometric normal.
-    float cosine(const Vec3& direction) const { return std::abs(dot(direction, surface.normal)); }
+    /// The cosine is with the geometric normal. A medium has none, and takes light alike from all sides.
+    float cosine(const Vec3& direction) const { return is_in_medium ? 1 : std::abs(dot(direction, surface.normal)); }
+
+    /// Gives the interior of a ray that leaves it.
+    Interior interior_towards(const Nesting& nesting, const Vec3& arriving, const Vec3& leaving) const {
+        return is_in_medium ? interior : nesting.beyond(interior, surface, arriving, leaving);
+    }
 
     Scattering seen_from(const Vec3& direction, Transport transport) const {
         BsdfContext carrying = context;
@@ -72,12 +79,13 @@ public:
     static Walk from_camera(Tracer& tracer, const Ray& ray, uint32_t slot, PathLog* log);
     static Walk from_light(Tracer& tracer, const Emission& emission);
 
-    /// Goes to the next surface that is no false hit, and returns whether there is one. On a path from the camera,
-    /// calls `visit` with each EmitterHit on the way.
+    /// Goes to the next scattering in a medium, or surface that is no false hit, and returns whether there is one. On a
+    /// path from the camera, calls `visit` with each EmitterHit on the way.
     template <class Visit>
     bool advance(Visit visit) {
         while (true) {
             const bool found = trace();
+            if (vertex_.is_in_medium) return true;
             if (transport_ == Transport::radiance && found)
                 tracer_.scene.visit_emitter(vertex_.surface, ray_.direction, visit);
             if (transport_ == Transport::radiance && !found) tracer_.scene.visit_environments(ray_, visit);
@@ -98,6 +106,9 @@ public:
     const Ray& ray() const { return ray_; }
     /// The last vertex at which the path turned, or its start.
     const Anchor& from() const { return from_; }
+    /// The media along the path have sent this much light to its start.
+    Spectrum glow() const { return glow_; }
+
     /// Whether a BSDF gave a NaN, which the sample must report.
     bool is_broken() const { return is_broken_; }
 
@@ -106,6 +117,7 @@ private:
         : tracer_(tracer), ray_(ray), from_{ray.origin}, transport_(transport) {}
 
     bool trace();
+    void scatter_in_medium(float distance);
     /// At a false hit it moves the ray on instead, and returns false.
     bool read_material();
     void leave(const Vec3& direction);
@@ -117,6 +129,7 @@ private:
     WalkVertex vertex_;
     /// The index of refraction here, relative to that at the camera.
     float eta_ = 1;
+    Spectrum glow_;
     uint32_t lossless_bounces_ = 0;
     bool starts_at_point_ = false;
     bool is_broken_ = false;

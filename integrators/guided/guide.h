@@ -10,7 +10,7 @@
 namespace nacre {
 
 /// A point, and the direction round which it gathers light: the normal of the side that is seen, so that the two sides
-/// of a wall are far apart, or the mirror direction where there is no matte lobe.
+/// of a wall are far apart, or the mirror direction where there is no matte lobe. In a medium it is 0.
 using GuideKey = std::array<float, 6>;
 using GuideKeyPack = std::array<Floats, 6>;
 
@@ -41,7 +41,7 @@ struct MomentPerCost {
     std::array<float, 3> unused{};
 };
 
-/// What has been learned of one region of the scene's surfaces.
+/// What has been learned of one region of the scene's surfaces or media.
 struct Cell {
     MomentPerCost scattering;
     MomentPerCost lighting;

@@ -58,7 +58,8 @@ void GuidedPolicy::list_items(const VertexPack& vertices, SampleCounts& counts, 
         const Floats whole = floor(mean);
         return to_index(whole) + count_of(uniform(paths.id, paths.bounce, stream) < mean - whole);
     };
-    const Uints rays = rounded(counts.rays, Stream::ray_count);
+    const Mask is_on_path = Shading::can_scatter(vertices);
+    const Uints rays = select(is_on_path, rounded(counts.rays, Stream::ray_count), 0);
     const Uints lights = rounded(counts.lights, Stream::light_count);
     counts.tag += (count_of(rays > 1) + count_of(rays > 2) + count_of(rays > 4)) << GuidedPath::splits_shift;
     const Mask kept = wanted && (rays | lights) != 0;
@@ -67,7 +68,7 @@ void GuidedPolicy::list_items(const VertexPack& vertices, SampleCounts& counts, 
     vertices_.append(vertices, kept);
     counts_.append(counts, kept);
     if (recorder_ != nullptr) {
-        wanted.for_each([&](uint32_t lane) { recorder_->land(paths.slot[lane], lane_of(keys, lane)); });
+        (wanted && is_on_path).for_each([&](uint32_t lane) { recorder_->land(paths.slot[lane], lane_of(keys, lane)); });
         kept.for_each([&](uint32_t lane) { keys_.push_back(lane_of(keys, lane)); });
     }
     const Uints items = max(rays, lights);
@@ -147,7 +148,7 @@ void GuidedPolicy::sample_light(Wavefront& wavefront, Shading& shading, const Wo
             .kind = Record::Kind::light,
             .group = static_cast<uint8_t>(group.index[lane]),
             .sky_part = static_cast<uint8_t>(is_sky[lane] ? SkyWarp::part_of(warped.numbers[lane]) : 0xff)};
-        slot.set(lane, record(seen, items, lane, counts.lights[lane]));
+        slot.set(lane, record(seen, items, lane, counts.lights[lane] / vertices.light_share[lane]));
     });
 
     const Mask is_drawn = light.pdf != 0;
@@ -159,7 +160,9 @@ void GuidedPolicy::sample_light(Wavefront& wavefront, Shading& shading, const Wo
     // Light that could add little is seldom worth its shadow ray. Training must see all of it, and so must the count of
     // invalid samples: `min` turns a NaN into 1.
     const Floats survival =
-        recorder_ != nullptr ? 1 : max(min(2 * sqrt((counts.importance * sqr(estimate)).mean()), 1), 0.02f);
+        recorder_ != nullptr
+            ? 1
+            : max(min(2 * vertices.light_share * sqrt((counts.importance * sqr(estimate)).mean()), 1), 0.02f);
     const Mask is_kept = is_drawn && !f.is_black() && !estimate.is_black() &&
                          uniform(id, vertices.path.bounce, Stream::shadow_roulette) < survival;
     shading.add_if_visible(light, vertices.path.throughput * estimate / survival, slot, is_kept);

@@ -25,7 +25,11 @@ Wave::Wave(const PathTracer& tracer, const Scene& scene)
       shadows_(scene, rules_.transparent_shadows),
       shadows_may_pass_(shadows_.is_needed()),
       nests_(scene.nesting().is_used()),
-      chosen_(group_size * rules_.light_samples) {}
+      chosen_(group_size * rules_.light_samples) {
+    if (const Scene::UsedMedium* used = scene.medium_beyond_beers_law())
+        throw InputError(used->node->where,
+                         "a Wave knows only media that absorb evenly, and not " + used->node->label());
+}
 
 void Wave::trace(CameraBatch& batch) {
     if (rules_.most_segments == 0) return;

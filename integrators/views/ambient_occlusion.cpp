@@ -1,10 +1,10 @@
 #include "core/scene/registration.h"
-#include "integrators/ray_integrator.h"
+#include "integrators/views/surface_view.h"
 
 namespace nacre {
 namespace {
 
-class AmbientOcclusion final : public RayIntegrator {
+class AmbientOcclusion final : public SurfaceView {
 public:
     struct Settings : Integrator::Settings {
         float radius = 0;
@@ -16,7 +16,7 @@ public:
         }
     };
 
-    explicit AmbientOcclusion(const Settings& occlusion) : RayIntegrator(occlusion), radius_(occlusion.radius) {}
+    explicit AmbientOcclusion(const Settings& occlusion) : SurfaceView(occlusion), radius_(occlusion.radius) {}
 
     Spectrum radiance(const Ray& ray, RayContext& context) const override {
         const Arrival hit = context.trace(ray, context.first_interior());

@@ -1,6 +1,6 @@
 // Views of the first surface that each camera ray meets, past cut-outs. The background is black.
 #include "core/scene/registration.h"
-#include "integrators/ray_integrator.h"
+#include "integrators/views/surface_view.h"
 
 namespace nacre {
 namespace {
@@ -12,9 +12,9 @@ bool is_crossed(const Scattering& bsdf, RayContext& context) {
 }
 
 template <View Show>
-class FirstHit final : public RayIntegrator {
+class FirstHit final : public SurfaceView {
 public:
-    using RayIntegrator::RayIntegrator;
+    using SurfaceView::SurfaceView;
 
     Spectrum radiance(const Ray& ray, RayContext& context) const override {
         Arrival hit = context.trace(ray, context.first_interior());

@@ -2,12 +2,12 @@
 
 #include "core/geometry/box_tree.h"
 #include "core/scene/registration.h"
-#include "integrators/ray_integrator.h"
+#include "integrators/views/surface_view.h"
 
 namespace nacre {
 namespace {
 
-class Hierarchy final : public RayIntegrator {
+class Hierarchy final : public SurfaceView {
 public:
     struct Settings : Integrator::Settings {
         int depth = 6;
@@ -18,7 +18,7 @@ public:
         }
     };
 
-    explicit Hierarchy(const Settings& hierarchy) : RayIntegrator(hierarchy), depth_(hierarchy.depth) {}
+    explicit Hierarchy(const Settings& hierarchy) : SurfaceView(hierarchy), depth_(hierarchy.depth) {}
 
     Spectrum radiance(const Ray& ray, RayContext& context) const override {
         const Arrival hit = context.trace(ray, context.first_interior());

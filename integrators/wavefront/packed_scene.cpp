@@ -12,6 +12,7 @@ PackedScene::PackedScene(const Scene& whole, const PathRules& path_rules)
       shadows(whole, rules.transparent_shadows),
       surfaces(whole.geometry()),
       lights(whole.lights()) {
+    bind_media();
     std::unordered_map<const PackedMaterial*, uint32_t> numbers{{nullptr, 0}};
     for (uint32_t shape = 0; shape < scene.geometry().items().size(); ++shape) {
         const uint32_t flags = flags_of(shape);
@@ -26,6 +27,38 @@ PackedScene::PackedScene(const Scene& whole, const PathRules& path_rules)
     if (lights.sky() != nullptr && scene.camera().background() == nullptr)
         scene.visit_environments({{}, {0, 0, 1}, infinity, 0, RayKind::camera},
                                  [&](const EmitterHit&) { camera_sees_sky = true; });
+}
+
+void PackedScene::bind_media() {
+    if (scene.media().empty()) return;
+    const std::set<const Medium*> lit = media_that_lights_reach();
+    std::map<const media::PhaseFunction*, uint32_t> numbers;
+    for (const auto& [medium, node] : scene.media()) {
+        const auto [known, is_new] = numbers.try_emplace(&medium->phase(), static_cast<uint32_t>(materials_.size()));
+        if (is_new) materials_.push_back(&phases_.emplace_back(medium->phase()));
+        medium_bindings_[medium] = is_medium | scatters | has_smooth_lobe | has_diffuse_lobe |
+                                   (lit.contains(medium) ? 0u : is_sealed) | (known->second << material_shift);
+    }
+}
+
+/// A wrong guess costs only noise, except with a delta light, which nothing but a light sample can find.
+std::set<const Medium*> PackedScene::media_that_lights_reach() const {
+    std::set<const Medium*> lit{scene.camera().medium()};
+    for (uint32_t shape = 0; shape < scene.geometry().items().size(); ++shape) {
+        const Nesting::Volume& volume = scene.nesting().volume(shape);
+        if (rules.transparent_shadows && has(scene.material_of(shape).typical().lobes(), Lobe::pass_through))
+            lit.insert(volume.interior);
+        lit.insert(volume.exterior);
+    }
+    for (size_t source = 0; source < scene.lights().source_count(); ++source) {
+        const Light& light = *scene.lights().parts(source)[0];
+        if (light.is_delta()) {
+            for (const Scene::UsedMedium& used : scene.media()) lit.insert(used.medium);
+            break;
+        }
+        if (const auto bounds = light.bounds()) lit.insert(scene.nesting().at(bounds->box.centre(), 0).medium());
+    }
+    return lit;
 }
 
 uint32_t PackedScene::flags_of(uint32_t shape) const {

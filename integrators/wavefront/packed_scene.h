@@ -1,6 +1,8 @@
 #pragma once
 
-#include "bsdf/packed_material.h"
+#include <set>
+
+#include "bsdf/packed_phase.h"
 #include "core/simd/surface_reader.h"
 #include "integrators/path/path_tracer.h"
 #include "integrators/transmittance.h"
@@ -26,8 +28,14 @@ public:
         is_boundary = 128,
         needs_uv = 256,
         needs_tangents = 512,
+        /// A medium has a binding too, with this bit. Its phase function is the packed material.
+        is_medium = 1024,
+        /// No shadow ray gets from this medium to a light, so none is traced, and scattered rays count in full.
+        is_sealed = 2048,
+        /// The path does not go on from this vertex, which was placed only to sample the lights.
+        is_light_only = 4096,
     };
-    static constexpr uint32_t material_shift = 10;
+    static constexpr uint32_t material_shift = 13;
 
     PackedScene(const Scene& whole, const PathRules& path_rules);
 
@@ -35,6 +43,7 @@ public:
     Uints bindings(Uints shape) const {
         return look_up(shape, [&](uint32_t i) { return bindings_[i]; });
     }
+    uint32_t binding_of(const Medium& medium) const { return medium_bindings_.at(&medium); }
     const PackedMaterial& material(uint32_t number) const { return *materials_[number]; }
 
     const Scene& scene;
@@ -47,10 +56,14 @@ public:
 
 private:
     uint32_t flags_of(uint32_t shape) const;
+    void bind_media();
+    std::set<const Medium*> media_that_lights_reach() const;
 
     std::vector<uint32_t> bindings_;
     /// The first is null, and stands for every material that has no packed form.
     std::vector<const PackedMaterial*> materials_{nullptr};
+    std::deque<media::PackedPhase> phases_;
+    std::map<const Medium*, uint32_t> medium_bindings_;
 };
 
 }  // namespace nacre::wavefront

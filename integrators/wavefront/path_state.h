@@ -44,7 +44,7 @@ struct IntersectionPack {
     Uints shape;
 };
 
-/// Points at which paths may scatter.
+/// Points at which paths may scatter. One in a medium has a normal of 0, and its direction for a shading normal.
 struct VertexPack {
     PathPack path;
     SurfacePack surface;
@@ -60,6 +60,8 @@ struct VertexPack {
     /// This is its place in the batch's log, if there is one.
     Uints log_entry = 0;
     TangentsPack tangents;
+    /// Its light samples count this much. In a medium it shares them with the vertices that are only lit.
+    Floats light_share = 1;
 };
 
 }  // namespace nacre::wavefront

@@ -34,12 +34,14 @@ Shading::Shading(Wavefront& wavefront, const VertexPack& vertices, const SampleI
     is_scalar_.for_each([&](uint32_t lane) { read_scalar_material(lane); });
 }
 
+const IntersectionPack& Shading::intersections() const {
+    if (found_ == nullptr) found_ = &points_.make<IntersectionPack>(wavefront_.intersections_[vertices_.intersection]);
+    return *found_;
+}
+
 const Surface& Shading::surface(uint32_t lane) const {
-    if (found_ == nullptr) {
-        found_ = &points_.make<IntersectionPack>(wavefront_.intersections_[vertices_.intersection]);
-        whole_ = &wavefront_.arena_.make<Surface>();
-    }
-    wavefront_.scene().scene.geometry().describe(found_->ray[lane], found_->hit[lane], *whole_);
+    if (whole_ == nullptr) whole_ = &wavefront_.arena_.make<Surface>();
+    wavefront_.scene().scene.geometry().describe(intersections().ray[lane], intersections().hit[lane], *whole_);
     return *whole_;
 }
 
@@ -117,11 +119,17 @@ ScatteringPack Shading::sample(const Vec2Pack& u, Floats lobe, Mask wanted, Mask
 inline Uints Shading::interiors_towards(const Vec3Pack& direction, Mask wanted) {
     Uints interior = vertices_.path.interior;
     InteriorTable& table = wavefront_.interiors_;
-    (wanted && has_any(vertices_.binding, PackedScene::is_boundary)).for_each([&](uint32_t lane) {
-        const Surface& at = is_scalar_[lane] ? scalars_[lane]->surface : surface(lane);
+    const Mask is_boundary = wanted && has_any(vertices_.binding, PackedScene::is_boundary);
+    if (!any(is_boundary)) return interior;
+    const Uints shape = intersections().shape;
+    const Mask is_inwards = dot(direction, vertices_.surface.normal) < 0;
+    is_boundary.for_each([&](uint32_t lane) {
+        // The pack's normal decides the side in both cases, or its rounding would let earlier paths matter.
+        if (const auto known = table.known_side(shape[lane], is_inwards[lane])) return interior.set(lane, *known);
+        Surface at = is_scalar_[lane] ? scalars_[lane]->surface : surface(lane);
+        at.normal = lane_of(vertices_.surface.normal, lane);
         interior.set(lane,
-                     table.number_of(wavefront_.scene().scene.nesting().beyond(
-                         table[interior[lane]], at, lane_of(vertices_.direction, lane), lane_of(direction, lane))));
+                     table.beyond(interior[lane], at, lane_of(vertices_.direction, lane), lane_of(direction, lane)));
     });
     return interior;
 }
@@ -133,7 +141,9 @@ void Shading::add_if_visible(const LightSamplePack& light, const SpectrumPack& r
         rays.set(lane, light[lane].shadow_ray(scalars_[lane]->surface, vertices_.time[lane]));
     });
     ShadowQueue& queue = wavefront_.shadows_;
-    queue.add(ShadowQueue::Pending{rays.origin, rays.reach, rays.direction, rays.time, radiance, slot}, wanted);
+    queue.add(ShadowQueue::Pending{rays.origin, rays.reach, rays.direction, rays.time, radiance * vertices_.light_share,
+                                   slot},
+              wanted);
     if (!wavefront_.scene().shadows.is_needed()) return;
     queue.add(ShadowQueue::Passage{light.target, count_of(light.has_target), id_, vertices_.path.bounce,
                                    interiors_towards(light.direction, wanted)},
@@ -158,11 +168,15 @@ PathPack Shading::scattered(const ScatteringPack& sample, Floats pdf, Uints tag,
     PathPack after = before;
     after.previous = {select(crosses, before.previous.position, vertices_.surface.position),
                       select(crosses, before.previous.normal, vertices_.surface.normal),
-                      select(crosses, before.previous.scatter_pdf, pdf), select(crosses, before.previous.tag, tag)};
+                      select(crosses, before.previous.scatter_pdf,
+                             select(has_any(vertices_.binding, PackedScene::is_sealed), 0, pdf)),
+                      select(crosses, before.previous.tag, tag)};
     after.eta = before.eta * sample.eta;
     after.segments = before.segments + count_of(!crosses);
     after.bounce = before.bounce + 1;
-    after.lossless_bounces = Roulette::count_lossless(before.lossless_bounces, sample.weight, sample.eta);
+    // The medium stage has counted for its own vertices.
+    after.lossless_bounces = select(has_any(vertices_.binding, PackedScene::is_medium), before.lossless_bounces,
+                                    Roulette::count_lossless(before.lossless_bounces, sample.weight, sample.eta));
     return after;
 }
 

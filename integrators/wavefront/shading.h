@@ -28,8 +28,13 @@ public:
     /// Tells where a light sample could add anything.
     static Mask can_be_lit(const PackedScene& packed, const VertexPack& vertices) {
         const Uints segments = vertices.path.segments;
-        return has_any(vertices.binding, PackedScene::has_smooth_lobe) && segments < packed.rules.most_segments &&
+        constexpr uint32_t decisive = PackedScene::has_smooth_lobe | PackedScene::is_sealed;
+        return (vertices.binding & decisive) == PackedScene::has_smooth_lobe && segments < packed.rules.most_segments &&
                segments + 1 >= packed.rules.fewest_segments && !packed.scene.lights().is_dark();
+    }
+
+    static Mask can_scatter(const VertexPack& vertices) {
+        return !has_any(vertices.binding, PackedScene::is_light_only);
     }
 
     BsdfValuePack evaluate(const Vec3Pack& direction, Mask wanted) const;
@@ -59,6 +64,7 @@ private:
         std::optional<Scattering> bsdf;
     };
 
+    const IntersectionPack& intersections() const;
     const Surface& surface(uint32_t lane) const override;
     void read_scalar_material(uint32_t lane);
     BsdfValuePack evaluate_packed(const Vec3Pack& wi, Mask wanted) const;

@@ -1,5 +1,7 @@
 #include "integrators/wavefront/shadow_queue.h"
 
+#include "core/medium/free_flight.h"
+
 namespace nacre::wavefront {
 
 void ShadowQueue::trace(const PackedScene& packed, const InteriorTable& interiors, CameraBatch& batch) {
@@ -27,14 +29,24 @@ void ShadowQueue::trace(const PackedScene& packed, const InteriorTable& interior
             SpectrumPack radiance = select(is(Obstacle::none), own.radiance, 0);
             if (packed.shadows.is_needed() && any(is(Obstacle::maybe_crossable) || packed.scene.nesting().is_used())) {
                 const Passage passage = passages_[indices_from(first + i, total)];
-                interiors.attenuate(passage.interior, own.reach, is(Obstacle::none), radiance);
+                const auto rng_of = [&](uint32_t lane) { return passage.id[lane].rng(2 * passage.bounce[lane] + 1); };
+                if (const Mask is_dimmed = is(Obstacle::none) && passage.interior != 0; any(is_dimmed)) {
+                    const MediumPack medium = interiors.media(passage.interior);
+                    radiance = radiance * media::FreeFlight<Floats>::decay(medium.sigma_t, own.reach);
+                    (is_dimmed && medium.is_scalar != 0).for_each([&](uint32_t lane) {
+                        Rng rng = rng_of(lane);
+                        radiance.set(
+                            lane, radiance[lane] * packed.scene.transmittance(rays[i / pack_size][lane],
+                                                                              interiors[passage.interior[lane]], rng));
+                    });
+                }
                 is(Obstacle::maybe_crossable).for_each([&](uint32_t lane) {
                     const Ray ray = rays[i / pack_size][lane];
                     const LightSample light{
                         .direction = ray.direction,
                         .target = passage.has_target[lane] != 0 ? std::optional(passage.target[lane]) : std::nullopt};
                     arena_.reset();
-                    Rng rng = passage.id[lane].rng(2 * passage.bounce[lane] + 1);
+                    Rng rng = rng_of(lane);
                     radiance.set(lane, own.radiance[lane] *
                                            packed.shadows.transmittance(ray, light, interiors[passage.interior[lane]],
                                                                         rng, arena_, batch.rays_traced));

@@ -9,6 +9,9 @@ namespace {
 
 /// Materials whose numbers differ by this much share their packs, which costs them only time.
 constexpr uint32_t sort_buckets = 256;
+/// These two follow the materials' keys.
+constexpr uint32_t key_of_misses = sort_buckets;
+constexpr uint32_t key_of_scattered = sort_buckets + 1;
 
 RayPack gather_rays(std::span<const Ray> rays, Uints index) {
     const auto ray = [&](uint32_t lane) -> const Ray& { return rays[index[lane]]; };
@@ -28,14 +31,17 @@ void Wavefront::trace(CameraBatch& batch) {
     if (scene_->rules.most_segments == 0) return;
     batch_ = &batch;
     sampler_.emplace(batch.sampler);
+    interiors_.start_batch();
     for (size_t unstarted = refill(0); next_.size() > 0; unstarted = refill(unstarted)) {
         std::swap(current_, next_);
         next_.paths.clear();
         next_.rays.clear();
-        intersect();
+        media_.start_wave(batch);
+        scene_->scene.nesting().is_used() ? intersect<true>() : intersect<false>();
         sort_by_material();
         for (size_t first = 0; first < order_.size(); first += pack_size)
             arrive(entries_from(order_, first), lanes_before(first, order_.size()));
+        shade_in_media();
         policy_->finish_wave(*this);
         shadows_.trace(*scene_, interiors_, batch);
     }
@@ -49,34 +55,47 @@ size_t Wavefront::refill(size_t first) {
         PathPack paths{.slot = indices_from(first, count)};
         paths.id = {look_up(paths.slot, [&](uint32_t slot) { return batch_->ids[slot].key; }),
                     look_up(paths.slot, [&](uint32_t slot) { return batch_->ids[slot].index; })};
-        (wanted && nesting.is_used()).for_each([&](uint32_t lane) {
-            paths.interior.set(lane, interiors_.number_of(nesting.at_camera(batch_->rays[first + lane])));
-        });
+        const auto interior_of = [&](size_t slot) {
+            return interiors_.number_of(nesting.at_camera(batch_->rays[slot]));
+        };
+        if (nesting.is_used())
+            paths.interior = nesting.has_priorities() ? look_up(paths.slot, interior_of) : interior_of(first);
         next_.paths.append(paths, wanted);
         next_.rays.append(gather_rays(batch_->rays, paths.slot), wanted);
     }
     return first;
 }
 
+template <bool Nests>
 void Wavefront::intersect() {
     constexpr size_t packs = 64 / pack_size;
     std::array<RayPack, packs> rays;
     std::array<HitPack, packs> hits;
+    std::array<MediumStage::Departure, Nests ? packs : 0> departures;
     const size_t total = current_.size();
     intersections_.clear();
     sort_keys_.resize(total + pack_size);
     for (size_t first = 0; first < total; first += packs * pack_size) {
         const size_t count = std::min(packs * pack_size, total - first);
-        for (size_t i = 0; i < count; i += pack_size)
+        for (size_t i = 0; i < count; i += pack_size) {
             current_.rays.gather(indices_from(first + i, total), rays[i / pack_size]);
+            if constexpr (Nests) {
+                current_.paths.gather(indices_from(first + i, total), departures[i / pack_size].paths);
+                media_.depart(departures[i / pack_size], *sampler_, rays[i / pack_size]);
+            }
+        }
         scene_->scene.geometry().intersect(rays, count, hits, false);
         for (size_t i = 0; i < count; i += pack_size) {
             const HitPack& hit = hits[i / pack_size];
             const Uints shape = scene_->surfaces.shapes_of(hit);
             intersections_.append({rays[i / pack_size], hit, shape}, lanes_before(i, count));
-            const Uints key =
+            Uints key =
                 select(hit.found(), (scene_->bindings(shape) >> PackedScene::material_shift) & (sort_buckets - 1),
-                       sort_buckets);
+                       key_of_misses);
+            if constexpr (Nests) {
+                key = select(media_.fly(departures[i / pack_size], rays[i / pack_size], hit, lanes_before(i, count)),
+                             key_of_scattered, key);
+            }
             std::memcpy(&sort_keys_[first + i], &key, sizeof key);
         }
     }
@@ -86,18 +105,28 @@ void Wavefront::intersect() {
 
 /// The sort is stable, so the order of one camera ray's paths does not depend on the others.
 void Wavefront::sort_by_material() {
-    std::array<uint32_t, sort_buckets + 1> starts{};
+    std::array<uint32_t, key_of_scattered + 1> starts{};
     for (const uint32_t key : sort_keys_) ++starts[key];
     std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0u);
     order_.resize(sort_keys_.size());
     for (uint32_t index = 0; index < sort_keys_.size(); ++index) order_[starts[sort_keys_[index]]++] = index;
+    // Paths that have scattered in a medium never get to their ray's end.
+    order_.resize(starts[key_of_misses]);
+}
+
+void Wavefront::shade_in_media() {
+    for (const Rows<VertexPack>* vertices : media_.vertices()) {
+        for (size_t first = 0; first < vertices->size(); first += pack_size)
+            policy_->shade(*this, (*vertices)[indices_from(first, vertices->size())],
+                           lanes_before(first, vertices->size()));
+    }
 }
 
 void Wavefront::arrive(Uints index, Mask wanted) {
     const PackedScene& packed = *scene_;
     const IntersectionPack found = intersections_[index];
     const bool has_sky = packed.scene.has_environment() || packed.scene.camera().background() != nullptr;
-    if (!any(found.hit.found()) && !has_sky && batch_->log == nullptr && !packed.scene.nesting().is_used()) return;
+    if (!any(found.hit.found()) && !has_sky && batch_->log == nullptr) return;
     VertexPack vertices{.path = current_.paths[index],
                         .direction = found.ray.direction,
                         .time = found.ray.time,
@@ -105,7 +134,7 @@ void Wavefront::arrive(Uints index, Mask wanted) {
                         .binding = packed.bindings(found.shape),
                         .intersection = index};
     PathPack& paths = vertices.path;
-    interiors_.attenuate(paths.interior, found.hit.distance, wanted, paths.throughput);
+    if (packed.scene.nesting().is_used()) paths.throughput = media_.throughputs()[index];
     (wanted && batch_->log != nullptr).for_each([&](uint32_t lane) {
         vertices.log_entry.set(lane, static_cast<uint32_t>(batch_->log->size()));
         batch_->log->push_back({paths.slot[lane], found.ray[lane], found.hit.distance[lane],

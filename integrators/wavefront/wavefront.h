@@ -1,6 +1,6 @@
 #pragma once
 
-#include "integrators/wavefront/interior_table.h"
+#include "integrators/wavefront/medium_stage.h"
 #include "integrators/wavefront/packed_scene.h"
 #include "integrators/wavefront/policy.h"
 #include "integrators/wavefront/shadow_queue.h"
@@ -8,12 +8,12 @@
 namespace nacre::wavefront {
 
 /// Advances a wave of paths a bounce at a time, with one path in each lane of the vector registers. Its stages are:
-/// refill from the camera, intersect, sort by material, medium, emission, shade, and shadows. What has no packed form
+/// refill from the camera, intersect, medium, sort by material, emission, shade, and shadows. What has no packed form
 /// is worked out for its own lanes alone.
 class Wavefront final : public Integrator::Worker {
 public:
     Wavefront(std::shared_ptr<const PackedScene> scene, std::unique_ptr<Policy> policy)
-        : scene_(std::move(scene)), policy_(std::move(policy)) {}
+        : scene_(std::move(scene)), policy_(std::move(policy)), interiors_(*scene_), media_(*scene_, interiors_) {}
 
     void trace(CameraBatch& batch) override;
 
@@ -37,15 +37,19 @@ private:
 
     /// Returns the first camera ray that is left.
     size_t refill(size_t first);
+    /// Only a scene that has media or priorities pays for them.
+    template <bool Nests>
     void intersect();
     void sort_by_material();
     void arrive(Uints index, Mask wanted);
+    void shade_in_media();
 
     std::shared_ptr<const PackedScene> scene_;
     std::unique_ptr<Policy> policy_;
     CameraBatch* batch_ = nullptr;
     std::optional<PackSampler> sampler_;
     InteriorTable interiors_;
+    MediumStage media_;
     Arena arena_;
 
     PathQueue current_;

@@ -29,7 +29,8 @@ public:
         const Mask is_lit = wanted && Shading::can_be_lit(packed_, vertices);
         for (uint32_t i = 0; i < rules_.light_samples && any(is_lit); ++i)
             sample_light(shading, vertices, wavefront.draw(paths.id, first_set + 1 + i), is_lit);
-        scatter(shading, vertices, wavefront.draw(paths.id, first_set), wanted);
+        if (const Mask scatters = wanted && Shading::can_scatter(vertices); any(scatters))
+            scatter(shading, vertices, wavefront.draw(paths.id, first_set), scatters);
     }
 
 private:

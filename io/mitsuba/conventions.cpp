@@ -5,6 +5,7 @@
 #include "core/scene/coercion.h"
 #include "core/scene/registry.h"
 #include "core/text/words.h"
+#include "io/mitsuba/old_media.h"
 
 namespace nacre::mitsuba {
 namespace {
@@ -106,6 +107,10 @@ void translate_integrator(Node& node, Diagnostics& diagnostics) {
         node = *inner[0];
         return;
     }
+    if (is_one_of(node.type, "volpathmis volpath_simple") && !is_registered(node.kind, node.type)) {
+        node.type = "volpath";
+        drop(node, "use_spectral_mis");
+    }
     drop(node, "rr_depth block_size samples_per_pass");
     drop_with_warning(node, "strict_normals", diagnostics);
     if (node.type == "direct") drop(node, "shading_samples emitter_samples bsdf_samples");
@@ -171,13 +176,7 @@ void upgrade_old_node(Node& node, Diagnostics& diagnostics) {
     if (node.kind == "bsdf" && is_one_of(node.type, "diffuse roughdiffuse"))
         rename(node, "diffuse_reflectance", "reflectance");
     if (node.kind == "bsdf" && node.type == "difftrans") rename(node, "diffuse_transmittance", "transmittance");
-    if (node.kind == "medium" && node.find("sigma_a") != nullptr) {
-        const Property* scattering = node.find("sigma_s");
-        const bool scatters = scattering == nullptr || !as_colour(scattering->value, {}).is_black();
-        node.remove("sigma_s");
-        rename(node, "sigma_a", "sigma_t");
-        node.set("albedo", scatters ? 1.0 : 0.0, node.where);
-    }
+    upgrade_old_medium(node);
     if (node.kind == "film" && node.type == "ldrfilm") node.type = "hdrfilm";
     if (node.kind == "film")
         std::erase_if(node.properties, [](const Property& property) { return property.name.starts_with("metadata["); });
@@ -208,7 +207,7 @@ void warn_of_ignored_media(const Node& root, Diagnostics& diagnostics) {
     for (const NodePtr& node : nodes) {
         if (node->kind != "integrator" || !is_one_of(node->type, "path direct")) continue;
         diagnostics.warn(node->where,
-                         "Mitsuba's '" + node->type + "' ignores media, but here they absorb, as under 'volpath'");
+                         "Mitsuba's '" + node->type + "' ignores media, but here they count, as under 'volpath'");
     }
 }
 

@@ -39,6 +39,8 @@ TEST_CASE("each classic mistake fails the right checks, with its cause") {
                                                  {"pdf_off", "normalisation ", "off by a constant 1.03"},
                                                  {"no_cosine", "normalisation sampling ", "missing cosine"},
                                                  {"jacobian", "normalisation sampling ", "missing 1/(4 wo.h)"},
+                                                 {"missampled_phase", "sampling ", ""},
+                                                 {"lossy_phase", "lossless ", "albedo"},
                                                  {"swapped", "sampling ", "swapped tangents"}}) {
         const Result result = run_with_mistakes(folder, "bsdf check --json " + mistake.name);
         INFO(result.output, result.messages);
@@ -57,6 +59,16 @@ TEST_CASE("each classic mistake fails the right checks, with its cause") {
         }
         CHECK(failures == mistake.failures);
     }
+}
+
+TEST_CASE("an outsider's phase function is checked, reported and rendered") {
+    const Folder folder;
+    std::filesystem::copy_file(NACRE_PLUGINS "/libschlick.so", folder / "schlick.so");
+    CHECK(run(folder, "bsdf check schlick --plugin schlick.so").status == 0);
+    CHECK(run(folder, "bsdf report schlick:k=0 hg --spp 1 -o report --plugin schlick.so").status == 0);
+    // This is 1 / (4 pi).
+    CHECK(mentions(folder.read("report/polar-30.csv"), "0.07957"));
+    CHECK(mentions(run(folder, "bsdf bake hg -o a.binary").messages, "it is a phase function"));
 }
 
 TEST_CASE("a plugin that throws or gives NaN is named") {

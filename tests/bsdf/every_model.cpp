@@ -53,8 +53,9 @@ TEST_CASE("a tilted normal has the right adjoint") {
 TEST_CASE("every number and colour of every BSDF can be a texture") {
     for (const Plugin* plugin : plugins_of_kind(Material::kind)) {
         for (const ParameterSummary& parameter : plugin->parameters()) {
-            // One table holds a film's spectrum, and a bump map's one texture is its height.
-            if (plugin->name.ends_with("bump") || plugin->name == "bumpmap" ||
+            // One table holds a film's spectrum, and another a subsurface's walks. A bump map's one texture is its
+            // height.
+            if (plugin->name == "subsurface" || plugin->name.ends_with("bump") || plugin->name == "bumpmap" ||
                 (plugin->name == "thinfilm" && parameter.name == "wavelength"))
                 continue;
             INFO(plugin->name, " ", parameter.name);

@@ -10,6 +10,7 @@
 #include "io/checkpoint/checkpoint.h"
 #include "io/measured/measured_readers.h"
 #include "io/mesh/mesh_readers.h"
+#include "io/volume/volume_readers.h"
 #include "tests/support/specimens.h"
 
 namespace nacre::test {
@@ -52,6 +53,12 @@ void try_measured(const std::string& bytes) {
     try_scene(folder().read(name + ".scene"));
 }
 
+void try_volume(const std::string& bytes) {
+    media::read_vol(bytes);
+    folder().write("smoke.vol", bytes);
+    try_scene(folder().read("smoke.vol.scene"));
+}
+
 /// With the right checksum, or nothing would get past that.
 void try_checkpoint(const std::string& bytes) {
     std::string sealed = bytes;
@@ -73,11 +80,12 @@ const Target& target() {
         {"scenes",
          {try_scene,
           {"native.xml", "metu.xml", "metu.json", "utah.xml", "~brown.xml", "job.ini", "both.obj", "cornell.xml",
-           "materials.xml", "caustics.xml"}}},
+           "materials.xml", "caustics.xml", "fog.xml", "cloud.xml"}}},
         {"ply",
          {[](const std::string& bytes) { touch_every_corner(read_ply(bytes, "input")); }, {"mesh.ply", "binary.ply"}}},
         {"serialized", {try_serialized, {"mesh.serialized"}}},
         {"measured", {try_measured, {"rgl.bsdf", "klems.xml"}}},
+        {"volumes", {try_volume, {"smoke.vol"}}},
         {"checkpoints", {try_checkpoint, {"furnace.checkpoint.exr"}}}};
     static const Target& chosen =
         targets.at(std::getenv("NACRE_FUZZ"));  // NOLINT(concurrency-mt-unsafe,clang-analyzer-*)

@@ -18,7 +18,9 @@ TEST_CASE("every shape's samples have the density that it claims, through itself
                                   R"(<scale x="1.5" y="0.7"/><rotate x="1" angle="50"/><translate z="2"/>)"}) {
             for (const std::string& skin :
                  {bsdf("null"), bsdf("mask:opacity=0.3", bsdf("diffuse")), bsdf("thindielectric")}) {
-                const std::string scene = view + ground + shape(type, place, skin + lamp);
+                // With this integrator, shadow rays reach the far side too.
+                const std::string scene =
+                    R"(<integrator type="mis"/>)" + view + ground + shape(type, place, skin + lamp);
                 CAPTURE(scene);
                 // Only naive samples no light.
                 const double truth = brightness(scene, "naive", 2048);

@@ -96,11 +96,5 @@ TEST_CASE("the ambient index is a setting of the scene") {
     CHECK(brightness(scene + R"(<float name="ambient_ior" value="1.5"/>)", "whitted", 4) == near(1, 1e-5));
 }
 
-TEST_CASE("a medium that scatters is refused") {
-    CHECK(mentions(
-        refusal([] { TestScene(from_above + shape("sphere", "", R"(<medium type="homogeneous" name="interior"/>)")); }),
-        "scatters is not supported"));
-}
-
 }  // namespace
 }  // namespace nacre::test

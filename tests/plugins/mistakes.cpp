@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "bsdf/registration.h"
+#include "core/medium/phase_function.h"
 
 using namespace nacre;
 
@@ -116,5 +117,21 @@ const BsdfRegistration<Brushed<Mistake::swapped>> swapped("swapped", "samples wi
                                                           {.isotropic = false});
 const BsdfRegistration<Brushed<Mistake::none>> undeclared("undeclared", "claims to be isotropic");
 const BsdfRegistration<Unsqueezed> unsqueezed("unsqueezed", "lacks eta squared");
+
+/// It is drawn evenly, whatever it says of itself.
+template <Mistake Made>
+class Phase final : public media::PhaseFunction {
+public:
+    explicit Phase(const NoSettings&) {}
+
+    float evaluate(float cosine) const override {
+        return sphere_pdf * (Made == Mistake::lopsided ? 1 + 0.2f * cosine : 0.97f);
+    }
+    float sample_cosine(float u) const override { return 2 * u - 1; }
+    float pdf(float cosine) const override { return Made == Mistake::lopsided ? evaluate(cosine) : sphere_pdf; }
+};
+
+const Registration<Phase<Mistake::lopsided>, NoSettings> missampled_phase("missampled_phase", "");
+const Registration<Phase<Mistake::gain>, NoSettings> lossy_phase("lossy_phase", "");
 
 }  // namespace

@@ -82,6 +82,13 @@ std::string serialized_of(const std::string& body) {
     return bytes_of(0x0004041Cu) + deflated(body) + bytes_of(uint64_t{0}) + bytes_of(1u);
 }
 
+std::string vol_of(const std::array<int32_t, 3>& size, const std::vector<float>& values, int32_t channels) {
+    std::string bytes =
+        "VOL\3" + bytes_of(1) + bytes_of(size) + bytes_of(channels) + bytes_of(std::array<float, 6>{0, 0, 0, 1, 1, 1});
+    for (const float value : values) bytes += bytes_of(value);
+    return bytes;
+}
+
 std::vector<Specimen> write_specimens(const Folder& folder) {
     const std::string corners = bytes_of(std::array<float, 9>{0, 0, 0, 1, 0, 0, 0, 1, 0});
     const std::string face = bytes_of(std::array{0, 1, 2});
@@ -113,6 +120,10 @@ std::vector<Specimen> write_specimens(const Folder& folder) {
     for (const auto& [name, bytes] :
          {std::pair("rgl.bsdf", rgl_of_constants()), std::pair("klems.xml", klems_of_counts())})
         add_asset(name, bytes, R"(<shape type="sphere"><bsdf type="measured">)", "</bsdf></shape>");
+    add_asset("smoke.vol", vol_of({2, 1, 2}, {0, 1, 2, 3}),
+              R"(<shape type="cube"><bsdf type="null"/><medium type="heterogeneous" name="interior">
+              <volume type="gridvolume" name="sigma_t">)",
+              "</volume></medium></shape>");
     Picture tile{16, 16, {}};
     for (int i = 0; i < 256; ++i)
         tile.pixels.emplace_back(static_cast<float>(i % 16) / 16, static_cast<float>(i) / 256, 0.5f);

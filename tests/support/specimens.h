@@ -23,6 +23,9 @@ std::vector<Specimen> write_specimens(const Folder& folder);
 
 std::string deflated(const std::string& bytes);
 
+/// A .vol file of floats, whose box is the unit cube.
+std::string vol_of(const std::array<int32_t, 3>& size, const std::vector<float>& values, int32_t channels = 1);
+
 /// A serialized file of one mesh.
 std::string serialized_of(const std::string& body);
 

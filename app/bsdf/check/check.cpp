@@ -39,7 +39,7 @@ std::string command_for(const std::string& spec, const SceneDescription& descrip
 }  // namespace
 
 CheckResult check_bsdf(const std::string& spec, const CheckOptions& options, Diagnostics& diagnostics) {
-    const SceneDescription given = describe_bsdf(spec, diagnostics);
+    const SceneDescription given = describe_bsdf_or_phase(spec, diagnostics);
     blame(given.root->where, "", [&] { find_plugin(given.root->kind, given.root->type); });
     std::vector<Specimen> specimens(1, {given.root, Depth::all_laws});
     if (!names_a_file(spec)) specimens = specimens_of(*given.root, options.seed);
@@ -53,8 +53,10 @@ CheckResult check_bsdf(const std::string& spec, const CheckOptions& options, Dia
         try {
             Diagnostics unheard([](const std::string&) {});
             const LoadedBsdf loaded({specimens[i].node, given.folders}, i == 0 ? diagnostics : unheard);
-            findings[i] = test_laws(loaded.bsdf(), traits_of(*specimens[i].node), specimens[i].depth,
-                                    Rng((options.seed << 20) + i).bits());
+            const uint64_t seed = Rng((options.seed << 20) + i).bits();
+            findings[i] = loaded.phase() != nullptr
+                              ? test_phase_laws(loaded.bsdf(), specimens[i].depth, seed)
+                              : test_laws(loaded.bsdf(), traits_of(*specimens[i].node), specimens[i].depth, seed);
         } catch (const InputError&) {
             refusals[i] = std::current_exception();
         }
@@ -83,7 +85,9 @@ CheckResult check_bsdf(const std::string& spec, const CheckOptions& options, Dia
 
 std::vector<CheckResult> check_all_bsdfs(const CheckOptions& options, Diagnostics& diagnostics) {
     std::vector<CheckResult> results;
-    for (const Plugin* plugin : plugins_of_kind(Material::kind)) {
+    std::vector<const Plugin*> plugins = plugins_of_kind(Material::kind);
+    std::ranges::copy(plugins_of_kind(media::PhaseFunction::kind), std::back_inserter(plugins));
+    for (const Plugin* plugin : plugins) {
         const std::string name(plugin->name);
         const std::vector<ParameterSummary> parameters = plugin->parameters();
         const auto file = std::ranges::find_if(

@@ -35,7 +35,7 @@ struct CheckResult {
 /// A model is swept over the parameters that the spec leaves out. A BSDF from a file is tested as it is.
 CheckResult check_bsdf(const std::string& spec, const CheckOptions& options, Diagnostics& diagnostics);
 
-/// Every registered model. Those that need a file are skipped.
+/// Checks every registered BSDF and phase function. Those that need a file are skipped.
 std::vector<CheckResult> check_all_bsdfs(const CheckOptions& options, Diagnostics& diagnostics);
 
 std::string checks_json(std::span<const CheckResult> results);

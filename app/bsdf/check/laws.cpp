@@ -284,4 +284,20 @@ std::vector<Finding> test_laws(const Bsdf& bsdf, const Traits& traits, Depth dep
     return findings;
 }
 
+std::vector<Finding> test_phase_laws(const Bsdf& phase, Depth depth, uint64_t seed) {
+    // A function of the angle alone is reciprocal and isotropic by its form.
+    std::vector<Finding> findings =
+        test_laws(phase, {.reciprocal = false, .isotropic = false, .physical = false}, depth, seed);
+    if (!findings[0].holds()) return findings;
+    const Estimate albedo = albedo_of(phase, direction_at(30), 20000, 0, seed);
+    keep_worst(findings,
+               {Law::lossless,
+                std::abs(albedo.mean() - 1) / (0.002 + 5 * std::sqrt(albedo.variance())),
+                fmt::format("it integrates to {:.4f}", albedo.mean()),
+                direction_at(30),
+                {},
+                "a medium's albedo says how much light is lost, and its phase function only where the rest goes"});
+    return findings;
+}
+
 }  // namespace nacre

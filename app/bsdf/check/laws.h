@@ -19,7 +19,8 @@ enum class Law : uint8_t {
     sampling,
     weights,
     transport,
-    variance
+    variance,
+    lossless
 };
 
 struct LawName {
@@ -27,7 +28,7 @@ struct LawName {
     std::string_view meaning;
 };
 
-inline constexpr std::array<LawName, 9> law_names{{
+inline constexpr std::array<LawName, 10> law_names{{
     {"finite", "values, densities and weights are finite and not negative, at the horizon too"},
     {"reciprocity", "f is the same with its directions swapped, allowing for the squared ratio of the indices"},
     {"isotropy", "f is the same when turned about the normal"},
@@ -37,6 +38,7 @@ inline constexpr std::array<LawName, 9> law_names{{
     {"weights", "a sample's weight is f cos / pdf"},
     {"transport", "paths from the camera and from the lights see the same scattering"},
     {"variance", "the samples reach all of f, with weights of a bounded spread"},
+    {"lossless", "a phase function integrates to 1"},
 }};
 
 /// How a BSDF stands with one law.
@@ -59,6 +61,9 @@ enum class Depth : uint8_t { all_laws, finite_and_energy };
 
 /// The worst finding for each law that applies, over several directions of view. If it is not finite, only that.
 std::vector<Finding> test_laws(const Bsdf& bsdf, const Traits& traits, Depth depth, uint64_t seed);
+
+/// Does the same for a phase function, which a media::PhaseBsdf holds.
+std::vector<Finding> test_phase_laws(const Bsdf& phase, Depth depth, uint64_t seed);
 
 /// Replaces the finding of the same law if this one is worse, or else adds it. Returns whether it was kept.
 bool keep_worst(std::vector<Finding>& findings, const Finding& finding);

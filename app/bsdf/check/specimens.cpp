@@ -68,6 +68,9 @@ private:
                 for (size_t i = 0; i < most; ++i)
                     node->children.push_back(
                         {"", parse_plugin_spec("bsdf", contents[variety % contents.size()][i], {}), {}});
+            } else if (parameter.name == "phase" && given_.children.empty()) {
+                for (const char* spec : {"hg:g=0.7", "rayleigh"})
+                    node->children.push_back({"", parse_plugin_spec("phase", spec, {}), {}});
             } else if (parameter.name == "texture" && given_.children.empty()) {
                 node->add("texture", "checkerboard");
             } else if (parameter.name == "weights") {

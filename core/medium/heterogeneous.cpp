@@ -1,0 +1,160 @@
+// A medium that varies from point to point. Null collisions top it up to a majorant, so that tentative collisions can
+// be drawn as in a homogeneous one.
+
+#include "core/colour/blackbody.h"
+#include "core/medium/majorant_grid.h"
+#include "core/medium/medium.h"
+#include "core/medium/named_volumes.h"
+#include "core/scene/registration.h"
+
+namespace nacre::media {
+namespace {
+
+class Heterogeneous final : public Medium {
+public:
+    struct Settings : Medium::Settings {
+        float temperature = 0;
+        float temperature_scale = 1;
+
+        void declare(Parameters& parameters) {
+            Medium::Settings::declare(parameters);
+            parameters.add(temperature, "temperature",
+                           "colours the emission as a black body, whose hottest point has a luminance of 1", {0, 1e6});
+            parameters.add(temperature_scale, "temperature_scale", "turns the temperature into kelvins", {1e-6, 1e6});
+        }
+    };
+
+    /// Each of a medium's quantities.
+    struct Fields {
+        const Volume* sigma_t;
+        const Volume* albedo;
+        const Volume* emission;
+        const Volume* temperature;
+    };
+
+    Heterogeneous(const Settings& settings, Builder& builder, const Node& node)
+        : Heterogeneous(settings, builder, fields_of(settings, builder, node)) {}
+
+    /// This is spectral tracking (Kutz et al. 2017), with the chances of real and null collisions set by the
+    /// throughput.
+    Flight fly(const Ray& ray, Spectrum throughput, Vec2 u, Rng& rng) const override {
+        if (is_homogeneous_) return Medium::fly(ray, throughput, u, rng);
+        Flight flight{ray.reach, false, 1, 0};
+        for_each_collision(ray, u.x, rng, [&](float distance, Spectrum real) {
+            const Vec3 point = ray.at(distance);
+            const Spectrum albedo = fields_.albedo->at(point);
+            if (emits()) flight.emitted += flight.weight * real * (1 - albedo) * glow_at(point);
+            const Spectrum carried = max(throughput * flight.weight, 1e-30f);
+            const float chance = (carried * real).mean() / carried.mean();
+            flight.scatters = rng.uniform() < chance;
+            flight.weight *= flight.scatters ? real * albedo / chance : (1 - real) / (1 - chance);
+            if (flight.scatters) flight.distance = distance;
+            return !flight.scatters && !flight.weight.is_black();
+        });
+        return flight;
+    }
+
+    /// This is ratio tracking (Novák, Selle and Jarosz 2014), with roulette once little is left.
+    Spectrum transmittance_along(const Ray& ray, Rng& rng) const override {
+        if (is_homogeneous_) return transmittance(ray.reach);
+        Spectrum share = 1;
+        for_each_collision(ray, rng.uniform(), rng, [&](float /*distance*/, Spectrum real) {
+            share *= 1 - real;
+            const float survival = 10 * share.largest();
+            if (survival < 1) share = rng.uniform() < survival ? share / survival : 0;
+            return !share.is_black();
+        });
+        return share;
+    }
+
+    Bounds bounds() const override { return majorants_ ? fields_.sigma_t->bounds() : Bounds{}; }
+
+private:
+    /// In a thicker medium, null collisions alone could hold a ray for seconds.
+    static constexpr float deepest_voxel = 1e4f;
+
+    Heterogeneous(const Settings& settings, Builder& builder, const Fields& fields)
+        : Medium(typical(settings, fields), phase_of(settings, builder)),
+          fields_(fields),
+          scale_(settings.scale),
+          kelvins_(settings.temperature_scale) {
+        const float hottest = fields.temperature->highest() * kelvins_;
+        if (hottest > 0) blackbody_.emplace(std::min(hottest, 1e6f));
+        is_homogeneous_ = !blackbody_ && fields.sigma_t->grid() == nullptr && fields.albedo->grid() == nullptr &&
+                          fields.emission->grid() == nullptr;
+        if (fields.sigma_t->grid() == nullptr) return;
+        const Affine<float> voxel = fields.sigma_t->to_index().inverse();
+        const float depth =
+            scale_ * fields.sigma_t->highest() * std::max({length(voxel.x), length(voxel.y), length(voxel.z)});
+        if (!(depth <= deepest_voxel)) {
+            throw InputError(
+                fmt::format("its densest voxel has an optical depth of {:.3g}, and the limit is {}; lower its 'scale'",
+                            depth, deepest_voxel));
+        }
+        majorants_.emplace(*fields.sigma_t);
+    }
+
+    static Fields fields_of(const Settings& settings, Builder& builder, const Node& node) {
+        const auto given = named_volumes(node, builder, {"sigma_t", "albedo", "emission", "temperature"});
+        const auto field = [&](const std::string& name, Spectrum constant) -> const Volume* {
+            return given.contains(name) ? given.at(name) : &builder.keep<Volume>(constant);
+        };
+        const Volume* temperature = field("temperature", settings.temperature);
+        const bool glows_by_heat = temperature->highest() > 0 && node.find("emission") == nullptr;
+        return {field("sigma_t", settings.sigma_t), field("albedo", settings.albedo),
+                field("emission", glows_by_heat ? 1 : settings.emission), temperature};
+    }
+
+    /// The base class tells from these whether the medium scatters or glows anywhere.
+    static Medium::Settings typical(const Settings& settings, const Fields& fields) {
+        return {.sigma_t = fields.sigma_t->mean(),
+                .scale = settings.scale,
+                .albedo = fields.albedo->mean(),
+                .emission = fields.emission->mean()};
+    }
+
+    Spectrum glow_at(const Vec3& point) const {
+        return fields_.emission->at(point) *
+               (blackbody_ ? blackbody_->at(fields_.temperature->at(point)[0] * kelvins_) : 1);
+    }
+
+    /// Calls `visit` with the distance of each tentative collision and the share of it that is real, until it returns
+    /// false. `u` places the first.
+    template <class Visit>
+    void for_each_collision(const Ray& ray, float u, Rng& rng, Visit visit) const {
+        const Volume& density = *fields_.sigma_t;
+        const Vec3 origin = density.to_index().point(ray.origin);
+        const Vec3 direction = density.to_index().vector(ray.direction);
+        float depth_left = -std::log(1 - u);
+        const auto cross = [&](float start, float end, float bound) {
+            const float majorant = bound * scale_;
+            // Distances count from the stretch's start, or short steps far along the ray would be rounded away.
+            for (float passed = 0;; depth_left = -std::log(1 - rng.uniform())) {
+                const float depth_ahead = (end - start - passed) * majorant;
+                if (!(depth_left < depth_ahead)) {
+                    depth_left -= std::max(depth_ahead, 0.f);
+                    return true;
+                }
+                passed += depth_left / majorant;
+                const float distance = start + passed;
+                const Spectrum value = majorants_ ? density.at_index(origin + direction * distance) : density.mean();
+                if (!visit(distance, min(value / bound, 1))) return false;
+            }
+        };
+        if (majorants_) return majorants_->for_each_stretch(origin, direction, ray.reach, cross);
+        // A channel that nothing dims would be tracked for ever along an endless ray, while e^-10000 is left of others.
+        const float bound = density.highest();
+        if (bound * scale_ > 0) cross(0, std::min(ray.reach, deepest_voxel / (bound * scale_)), bound);
+    }
+
+    Fields fields_;
+    float scale_;
+    float kelvins_;
+    std::optional<MajorantGrid> majorants_;
+    std::optional<Blackbody> blackbody_;
+};
+
+const Registration<Heterogeneous> registration("heterogeneous", "smoke, cloud or fire: volumes give its quantities");
+
+}  // namespace
+}  // namespace nacre::media

@@ -1,0 +1,53 @@
+#include "integrators/wavefront/interior_table.h"
+
+#include "bsdf/subsurface/subsurface.h"
+
+namespace nacre::wavefront {
+
+void InteriorTable::forget() {
+    interiors_.clear();
+    media_.clear();
+    numbers_.clear();
+    entered_.clear();
+    if (packed_.scene.nesting().is_used()) sides_.assign(2 * packed_.scene.geometry().items().size(), std::nullopt);
+    number_of({});
+}
+
+const Medium* InteriorTable::origin_of(uint32_t number) const {
+    const Medium* medium = interiors_[number].medium();
+    const auto* entered = dynamic_cast<const EnteredMedium*>(medium);
+    return entered != nullptr ? &entered->typical : medium;
+}
+
+uint32_t InteriorTable::number_of(const Interior& interior) {
+    const auto [known, is_new] = numbers_.try_emplace(interior, static_cast<uint32_t>(interiors_.size()));
+    if (!is_new) return known->second;
+    interiors_.push_back(interior);
+    const Medium* medium = interior.medium();
+    MediumPack row{.binding = medium != nullptr ? packed_.binding_of(*origin_of(known->second)) : 0};
+    if (medium != nullptr && medium->is_homogeneous() && !medium->emits()) {
+        row.sigma_t = SpectrumPack(medium->sigma_t());
+        row.sigma_s = SpectrumPack(medium->sigma_s());
+    } else {
+        row.is_scalar = interior.is_clear() ? 0 : 1;
+    }
+    media_.append_one(row);
+    return known->second;
+}
+
+uint32_t InteriorTable::beyond(uint32_t number, const Surface& surface, const Vec3& arriving, const Vec3& leaving) {
+    const Nesting& nesting = packed_.scene.nesting();
+    const Interior next = nesting.beyond(interiors_[number], surface, arriving, leaving);
+    const media::Subsurface* textured = packed_.scene.textured_subsurface(surface.shape_index);
+    if (textured != nullptr && next.medium() == &textured->typical_medium()) {
+        if (origin_of(number) == next.medium() && interiors_[number].medium() != next.medium())
+            return number_of(next.filled_with(*interiors_[number].medium()));
+        return number_of(next.filled_with(entered_.emplace_back(textured->medium_at(surface), *next.medium())));
+    }
+    const uint32_t found = number_of(next);
+    if (!nesting.has_priorities() && next.instance() == Hit::none)
+        sides_[2 * surface.shape_index + (dot(leaving, surface.normal) < 0 ? 1 : 0)] = found;
+    return found;
+}
+
+}  // namespace nacre::wavefront
