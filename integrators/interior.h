@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <compare>
 #include <cstdint>
@@ -31,9 +32,18 @@ public:
     /// A heterogeneous medium moves with this instance, unless it is Hit::none.
     uint32_t instance() const { return filling_.instance; }
 
-    Interior filled_with(const Medium& other) const {
+    /// Whether this medium fills it, or a shape that it lies in.
+    bool holds(const Medium& one) const {
+        return filling_.medium == &one ||
+               std::ranges::any_of(shapes(), [&](const Member& member) { return member.filling.medium == &one; });
+    }
+
+    Interior replacing(const Medium& old, const Medium& other) const {
         Interior changed = *this;
-        changed.filling_.medium = &other;
+        if (filling_.medium == &old) changed.filling_.medium = &other;
+        for (Member& member : changed.shapes_) {
+            if (member.filling.medium == &old) member.filling.medium = &other;
+        }
         return changed;
     }
 
@@ -51,7 +61,7 @@ private:
 
     struct Member {
         uint32_t shape = 0;
-        uint32_t instance = Hit::none;
+        Filling filling;
 
         friend auto operator<=>(const Member&, const Member&) = default;
     };
@@ -65,7 +75,7 @@ private:
 
     void leave(Member shape) {
         for (uint8_t i = 0; i < count_; ++i) {
-            if (shapes_[i] != shape) continue;
+            if (shapes_[i].shape != shape.shape || shapes_[i].filling.instance != shape.filling.instance) continue;
             shapes_[i] = shapes_[--count_];
             shapes_[count_] = {};
             return;
@@ -75,6 +85,9 @@ private:
     Filling filling_;
     /// This lies around all of the shapes.
     Filling outside_;
+    /// The ray came from this into a shape that keeps its surroundings, if it is in one.
+    Filling surroundings_;
+    bool has_surroundings_ = false;
     std::array<Member, deepest> shapes_{};
     uint8_t count_ = 0;
     bool has_overflowed_ = false;

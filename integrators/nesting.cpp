@@ -98,11 +98,27 @@ std::optional<Interior::Member> Nesting::winner(const Interior& interior) const 
 
 Interior::Filling Nesting::filling(const Interior& interior) const {
     const auto member = winner(interior);
-    return member ? Interior::Filling{volumes_[member->shape].interior, member->instance} : interior.outside_;
+    return member ? member->filling : interior.outside_;
 }
 
 Interior::Member Nesting::member_at(const Surface& surface) const {
-    return {surface.shape_index, instance_for(volumes_[surface.shape_index].interior, surface)};
+    const Medium* medium = volumes_[surface.shape_index].interior;
+    return {surface.shape_index, {medium, instance_for(medium, surface)}};
+}
+
+void Nesting::cross_keeping_surroundings(Interior& interior, const Surface& surface, const Vec3& arriving,
+                                         const Vec3& leaving) const {
+    const Interior::Filling within = member_at(surface).filling;
+    if (dot(leaving, surface.normal) < 0) {
+        // A ray in two such shapes at once returns to what lies outside both.
+        if (!interior.has_surroundings_) interior.surroundings_ = interior.filling_;
+        interior.has_surroundings_ = true;
+        interior.filling_ = within;
+    } else if (interior.has_surroundings_ && !(dot(arriving, surface.normal) < 0)) {
+        interior.filling_ = interior.count_ > 0 ? filling(interior) : interior.surroundings_;
+        interior.surroundings_ = {};
+        interior.has_surroundings_ = false;
+    }
 }
 
 std::optional<BsdfContext> Nesting::meet(const Interior& interior, const Surface& surface, const Vec3& direction,
@@ -135,11 +151,12 @@ Interior Nesting::beyond(Interior interior, const Surface& surface, const Vec3& 
         }
         if (volume.exterior != nullptr) interior.outside_ = exterior;
         interior.filling_ = filling(interior);
+    } else if (volume.keeps_surroundings) {
+        cross_keeping_surroundings(interior, surface, arriving, leaving);
     } else if (volume.interior != nullptr || volume.exterior != nullptr) {
         const Interior::Filling around =
             volume.exterior == nullptr && interior.count_ > 0 ? filling(interior) : exterior;
-        const Interior::Filling within{volume.interior, instance_for(volume.interior, surface)};
-        interior.filling_ = dot(leaving, surface.normal) < 0 ? within : around;
+        interior.filling_ = dot(leaving, surface.normal) < 0 ? member_at(surface).filling : around;
     }
     return interior;
 }

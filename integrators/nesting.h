@@ -24,6 +24,8 @@ public:
         const Medium* exterior = nullptr;
         /// Whether the exterior fills another shape of its group, and so moves with their instance.
         bool is_exterior_instanced = false;
+        /// Whether a ray that leaves it is back in the medium that it came from, and not in the exterior.
+        bool keeps_surroundings = false;
     };
 
     /// Takes a volume for each shape, and finds those that hold the camera.
@@ -65,6 +67,8 @@ private:
     std::optional<Interior::Member> winner(const Interior& interior) const;
     Interior::Filling filling(const Interior& interior) const;
     Interior::Member member_at(const Surface& surface) const;
+    void cross_keeping_surroundings(Interior& interior, const Surface& surface, const Vec3& arriving,
+                                    const Vec3& leaving) const;
 
     /// Calls `visit` with each surface along the ray whose shape has a priority or a medium.
     template <class Visit>

@@ -70,7 +70,8 @@ bool Scene::has_mirrors() const {
 std::string Scene::lighting_warning() const {
     if (has_uneven_blockers_)
         return "a shape's casts_shadows and visible_to_bounces differ, so its shadow depends on the integrator";
-    return lights_.source_count() == 0 ? "nothing in the scene gives light" : "";
+    const bool glows = std::ranges::any_of(media_, [](const UsedMedium& used) { return used.medium->emits(); });
+    return lights_.source_count() == 0 && !glows ? "nothing in the scene gives light" : "";
 }
 
 size_t Scene::material_count() const {

@@ -147,9 +147,24 @@ private:
             throw InputError(shape.where, "a shape has one interior: give it one bsdf 'subsurface', or one medium");
         const auto& subsurface = builder_.build<media::Subsurface>(*known->second[0]);
         volume.interior = use(subsurface.typical_medium(), *known->second[0]);
-        if (volume.exterior == nullptr && !volume.priority) volume.exterior = scene_.camera_->medium();
+        volume.keeps_surroundings = volume.exterior == nullptr;
         if (subsurface.is_textured())
             scene_.textured_subsurfaces_[static_cast<uint32_t>(volumes_.size())] = &subsurface;
+    }
+
+    void warn_of_lost_interior(const Node& node, const Shape& shape, const Medium& medium) const {
+        if (shape.settings().bsdf.empty() && shape.settings().emitter.empty()) {
+            builder_.diagnostics().warn(
+                node.where, "this shape has no bsdf, so it is grey and hides its medium; a bsdf 'null' is invisible");
+        }
+        if (shape.part_count() == 0 || !medium.scatters()) return;
+        // Rays leave a surface by about a millionth of its distance from the origin.
+        const Bounds box = shape.bounds(0);
+        if (medium.sigma_t().largest() * max_component(max(abs(box.lower), abs(box.upper))) > 2e6f) {
+            builder_.diagnostics().warn(
+                node.where,
+                "its medium's mean free path is below the precision of its coordinates, so it will be too dark");
+        }
     }
 
     Nesting::Volume volume_of(const Node& node, const Shape::Settings& settings, const Material& material) {
@@ -189,6 +204,7 @@ private:
         if (material.emits()) emission = &scene_.glowing_materials_.emplace_back(material, emission, ambient_ior_);
         Nesting::Volume volume = volume_of(node, settings, material);
         fill_from_material(volume, node, bsdf);
+        if (volume.interior != nullptr) warn_of_lost_interior(node, shape, *volume.interior);
         volumes_.push_back(volume);
         scene_.origins_.push_back({&node, &bsdf});
         if (has(material.typical().lobes(), Lobe::pass_through)) scene_.has_see_through_surfaces_ = true;

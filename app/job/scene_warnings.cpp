@@ -35,10 +35,10 @@ void warn_of_missing_tangents(const Scene& scene, Diagnostics& diagnostics) {
 void warn_of_solid_shadows(const Scene& scene, Diagnostics& diagnostics) {
     for (size_t source = 0; source < scene.lights().source_count(); ++source) {
         if (!scene.lights().parts(source)[0]->is_delta()) continue;
-        return diagnostics.warn(
-            {},
-            "as under Mitsuba's 'path', a mask or a thin sheet casts a solid shadow from a point, spot or "
-            "directional light; --integrator mis:transparent_shadows=true lets that light through");
+        return diagnostics.warn({},
+                                "as under Mitsuba's 'path', a mask, a thin sheet or a medium's boundary casts a solid "
+                                "shadow from a point, spot or "
+                                "directional light; --integrator mis:transparent_shadows=true lets that light through");
     }
 }
 

@@ -14,7 +14,7 @@ Transport reversed(Transport transport) {
 
 /// A walker that has arrived at an interface with a smooth lobe, or that sets out across a scattering medium.
 struct Arrival {
-    /// A medium goes by the interface over it.
+    /// In a medium, this is the level of the interface above.
     int level;
     Vec3 wo;
     Spectrum weight;

@@ -21,8 +21,9 @@ Vec3d xyz_at(double kelvin) {
 
 }  // namespace
 
-Blackbody::Blackbody(float hottest_kelvin) : steps_per_kelvin_(steps / hottest_kelvin), colours_(steps + 2) {
-    const double luminance = xyz_at(hottest_kelvin).y;
+Blackbody::Blackbody(float hottest_kelvin, float reference_kelvin)
+    : steps_per_kelvin_(steps / hottest_kelvin), colours_(steps + 2) {
+    const double luminance = xyz_at(reference_kelvin).y;
     for (int step = 1; step < steps + 2; ++step)
         colours_[step] = max(cie::xyz_to_rgb(xyz_at(static_cast<double>(step) / steps_per_kelvin_) / luminance), 0);
 }

@@ -6,10 +6,11 @@
 
 namespace nacre::media {
 
-/// The colour of a glowing body by Planck's law, up to some temperature, at which its luminance is 1.
+/// The colour of a glowing body by Planck's law, as a table up to some temperature.
 class Blackbody {
 public:
-    explicit Blackbody(float hottest_kelvin);
+    /// The luminance is 1 at `reference_kelvin`.
+    Blackbody(float hottest_kelvin, float reference_kelvin);
 
     Spectrum at(float kelvin) const;
 

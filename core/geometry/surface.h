@@ -71,7 +71,7 @@ struct Surface : Anchor {
     Vec3 lift;
     bool is_lifted = false;
 
-    /// This is the hit's instance, as Hit has it.
+    /// This numbers the instance that the point lies on. It is Hit::none outside any.
     uint32_t instance = Hit::none;
 
     Vec3 origin_towards(const Vec3& direction) const {

@@ -15,12 +15,16 @@ public:
     struct Settings : Medium::Settings {
         float temperature = 0;
         float temperature_scale = 1;
+        float reference_temperature = 0;
 
         void declare(Parameters& parameters) {
             Medium::Settings::declare(parameters);
-            parameters.add(temperature, "temperature",
-                           "colours the emission as a black body, whose hottest point has a luminance of 1", {0, 1e6});
+            parameters.add(temperature, "temperature", "colours the emission as a black body, and makes its default 1",
+                           {0, 1e6});
             parameters.add(temperature_scale, "temperature_scale", "turns the temperature into kelvins", {1e-6, 1e6});
+            parameters.add(reference_temperature, "reference_temperature",
+                           "the black body's luminance is 1 at these kelvins; at 0, those of the hottest voxel",
+                           {0, 1e6});
         }
     };
 
@@ -29,11 +33,24 @@ public:
         const Volume* sigma_t;
         const Volume* albedo;
         const Volume* emission;
+        /// It is null where none is given.
         const Volume* temperature;
     };
 
     Heterogeneous(const Settings& settings, Builder& builder, const Node& node)
-        : Heterogeneous(settings, builder, fields_of(settings, builder, node)) {}
+        : Heterogeneous(settings, builder, fields_of(settings, builder, node)) {
+        if (fields_.temperature == nullptr) return;
+        // Below this, the Draper point, nothing is seen to glow.
+        constexpr float coolest_glow = 798;
+        const float hottest = std::min(fields_.temperature->highest() * kelvins_, 1e6f);
+        if (hottest > 0 && hottest < coolest_glow) {
+            builder.diagnostics().warn(
+                node.where, fmt::format("{}: at {:.3g} kelvins it hardly glows; is a 'temperature_scale' missing?",
+                                        node.label(), hottest));
+        }
+        const float reference = settings.reference_temperature > 0 ? settings.reference_temperature : hottest;
+        blackbody_.emplace(std::max(hottest, coolest_glow), std::max(reference, coolest_glow));
+    }
 
     /// This is spectral tracking (Kutz et al. 2017), with the chances of real and null collisions set by the
     /// throughput.
@@ -78,11 +95,16 @@ private:
           fields_(fields),
           scale_(settings.scale),
           kelvins_(settings.temperature_scale) {
-        const float hottest = fields.temperature->highest() * kelvins_;
-        if (hottest > 0) blackbody_.emplace(std::min(hottest, 1e6f));
-        is_homogeneous_ = !blackbody_ && fields.sigma_t->grid() == nullptr && fields.albedo->grid() == nullptr &&
-                          fields.emission->grid() == nullptr;
-        if (fields.sigma_t->grid() == nullptr) return;
+        is_homogeneous_ = fields.temperature == nullptr && fields.sigma_t->grid() == nullptr &&
+                          fields.albedo->grid() == nullptr && fields.emission->grid() == nullptr;
+        if (fields.sigma_t->grid() == nullptr) {
+            const Spectrum share = fields.sigma_t->mean() / fields.sigma_t->highest();
+            if (!is_homogeneous_ &&
+                share.map([](float channel) { return channel > 0 ? channel : 1; }).smallest() < 0.002f)
+                throw InputError(
+                    "the channels of its constant 'sigma_t' may differ 500 times at most, unless they are 0");
+            return;
+        }
         const Affine<float> voxel = fields.sigma_t->to_index().inverse();
         const float depth =
             scale_ * fields.sigma_t->highest() * std::max({length(voxel.x), length(voxel.y), length(voxel.z)});
@@ -99,8 +121,9 @@ private:
         const auto field = [&](const std::string& name, Spectrum constant) -> const Volume* {
             return given.contains(name) ? given.at(name) : &builder.keep<Volume>(constant);
         };
-        const Volume* temperature = field("temperature", settings.temperature);
-        const bool glows_by_heat = temperature->highest() > 0 && node.find("emission") == nullptr;
+        const bool has_heat = given.contains("temperature") || node.find("temperature") != nullptr;
+        const Volume* temperature = has_heat ? field("temperature", settings.temperature) : nullptr;
+        const bool glows_by_heat = has_heat && node.find("emission") == nullptr;
         return {field("sigma_t", settings.sigma_t), field("albedo", settings.albedo),
                 field("emission", glows_by_heat ? 1 : settings.emission), temperature};
     }
@@ -142,7 +165,7 @@ private:
             }
         };
         if (majorants_) return majorants_->for_each_stretch(origin, direction, ray.reach, cross);
-        // A channel that nothing dims would be tracked for ever along an endless ray, while e^-10000 is left of others.
+        // A channel that nothing dims would be tracked for ever along an endless ray. At most e^-20 is left of others.
         const float bound = density.highest();
         if (bound * scale_ > 0) cross(0, std::min(ray.reach, deepest_voxel / (bound * scale_)), bound);
     }

@@ -14,7 +14,8 @@ void VoxelGrid::require_size(const std::array<int64_t, 3>& size) {
     }
 }
 
-VoxelGrid::VoxelGrid(const std::array<int64_t, 3>& size, int channels) : channels_(channels) {
+VoxelGrid::VoxelGrid(const std::array<int64_t, 3>& size, int channels, const Voxel& first)
+    : first_(first), channels_(channels) {
     require_size(size);
     for (size_t axis = 0; axis < 3; ++axis) {
         size_[axis] = static_cast<int>(size[axis]);
@@ -31,7 +32,8 @@ const float* VoxelGrid::store(const float* values) {
 void VoxelGrid::set_brick(const Voxel& corner, const float* values) {
     bool is_uniform = true;
     for (int place = 0; place < static_cast<int>(brick_voxels); ++place) {
-        const Voxel voxel{corner[0] + place / 64, corner[1] + place / 8 % 8, corner[2] + place % 8};
+        const Voxel voxel{first_[0] + corner[0] + place / 64, first_[1] + corner[1] + place / 8 % 8,
+                          first_[2] + corner[2] + place % 8};
         const float* own = values + static_cast<ptrdiff_t>(place) * channels_;
         for (int channel = 0; channel < channels_; ++channel) {
             const float value = own[channel];

@@ -12,7 +12,8 @@ namespace nacre::media {
 
 using Voxel = std::array<int, 3>;
 
-/// Numbers or colours on a lattice, in bricks of 8 x 8 x 8. Bricks of one value are shared, so empty space is free.
+/// Numbers or colours on a lattice, in bricks of 8 x 8 x 8. Bricks of one value are shared, so empty space costs
+/// little.
 class VoxelGrid {
 public:
     static constexpr int brick_side = 8;
@@ -23,8 +24,8 @@ public:
     /// Throws an InputError for a size past the limits.
     static void require_size(const std::array<int64_t, 3>& size);
 
-    /// Every voxel starts at 0.
-    VoxelGrid(const std::array<int64_t, 3>& size, int channels);
+    /// Every voxel starts at 0. Messages and extremes number the first as `first`, as its file does.
+    VoxelGrid(const std::array<int64_t, 3>& size, int channels, const Voxel& first = {});
     // A copy would point into the bricks of its original.
     VoxelGrid(VoxelGrid&&) = default;
 
@@ -54,7 +55,7 @@ public:
         Voxel voxel{};
         float value = 0;
     };
-    /// Both count 0 among the values.
+    /// The lowest is 0 if no voxel is below 0, and the highest is 0 if none is above.
     const Extreme& lowest() const { return lowest_; }
     const Extreme& highest() const { return highest_; }
     Spectrum mean() const;
@@ -73,6 +74,7 @@ private:
 
     const float* store(const float* values);
 
+    Voxel first_;
     Voxel size_{};
     Voxel brick_counts_{};
     int channels_;

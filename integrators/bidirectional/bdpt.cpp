@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/geometry/triangle_mesh.h"
 #include "core/scene/registration.h"
 #include "integrators/bidirectional/camera_link.h"
 #include "integrators/bidirectional/walk.h"
@@ -259,6 +260,22 @@ private:
     std::vector<LightVertex> light_path_;
 };
 
+/// The normals of a closed mesh, weighed by their areas, sum to 0.
+bool is_open(const Scene& scene, uint32_t shape) {
+    const auto* mesh = dynamic_cast<const TriangleMesh*>(scene.geometry().items()[shape].shape);
+    if (mesh == nullptr)
+        return scene.origin(shape).shape->type == "disk" || scene.origin(shape).shape->type == "cylinder";
+    Vec3d sum;
+    double area = 0;
+    for (const Triangle& triangle : mesh->data().triangles) {
+        const auto corner = [&](size_t i) { return Vec3d(mesh->data().positions[triangle[i]]); };
+        const Vec3d normal = cross(corner(1) - corner(0), corner(2) - corner(0));
+        sum += normal;
+        area += length(normal);
+    }
+    return length(sum) > 0.01 * area;
+}
+
 class SplattingSession final : public PlainSession {
 public:
     using PlainSession::PlainSession;
@@ -304,6 +321,13 @@ public:
     std::string warning(const Scene& scene) const override {
         if (strategies_ == Strategies::light && scene.has_mirrors())
             return "light tracing alone shows nothing in mirrors or through glass";
+        for (uint32_t shape = 0; shape < scene.geometry().items().size(); ++shape) {
+            const Medium* medium = scene.nesting().volume(shape).interior;
+            if (medium != nullptr && medium->scatters() && is_open(scene, shape)) {
+                return scene.origin(shape).shape->where.prefix(
+                    "this shape is open, so paths from the lights get behind it without entering its medium; close it");
+            }
+        }
         return scene.lighting_warning();
     }
 

@@ -9,7 +9,7 @@ void InteriorTable::forget() {
     media_.clear();
     numbers_.clear();
     entered_.clear();
-    if (packed_.scene.nesting().is_used()) sides_.assign(2 * packed_.scene.geometry().items().size(), std::nullopt);
+    crossings_.fill({Crossing{}, 0});
     number_of({});
 }
 
@@ -39,14 +39,20 @@ uint32_t InteriorTable::beyond(uint32_t number, const Surface& surface, const Ve
     const Nesting& nesting = packed_.scene.nesting();
     const Interior next = nesting.beyond(interiors_[number], surface, arriving, leaving);
     const media::Subsurface* textured = packed_.scene.textured_subsurface(surface.shape_index);
-    if (textured != nullptr && next.medium() == &textured->typical_medium()) {
-        if (origin_of(number) == next.medium() && interiors_[number].medium() != next.medium())
-            return number_of(next.filled_with(*interiors_[number].medium()));
-        return number_of(next.filled_with(entered_.emplace_back(textured->medium_at(surface), *next.medium())));
+    if (textured != nullptr && next.holds(textured->typical_medium())) {
+        const Medium& typical = textured->typical_medium();
+        // A ray that is reflected inside keeps the medium that it has entered.
+        const bool stays_inside = origin_of(number) == &typical && dot(arriving, surface.normal) > 0;
+        return number_of(next.replacing(typical, stays_inside
+                                                     ? *interiors_[number].medium()
+                                                     : entered_.emplace_back(textured->medium_at(surface), typical)));
     }
     const uint32_t found = number_of(next);
-    if (!nesting.has_priorities() && next.instance() == Hit::none)
-        sides_[2 * surface.shape_index + (dot(leaving, surface.normal) < 0 ? 1 : 0)] = found;
+    if (!nesting.has_priorities() && next.instance() == Hit::none) {
+        const Crossing crossing{number, surface.shape_index, dot(arriving, surface.normal) < 0,
+                                dot(leaving, surface.normal) < 0};
+        crossings_[place_of(crossing)] = {crossing, found};
+    }
     return found;
 }
 

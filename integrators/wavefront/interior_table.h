@@ -24,7 +24,7 @@ class InteriorTable {
 public:
     explicit InteriorTable(const PackedScene& packed) : packed_(packed) { forget(); }
 
-    /// Ends the life of all numbers.
+    /// The numbers of earlier batches may now be given to other interiors.
     void start_batch() {
         if (!entered_.empty()) forget();
     }
@@ -40,9 +40,20 @@ public:
     /// Gives the interior of a ray that came to the surface along `arriving` and goes on along `leaving`.
     uint32_t beyond(uint32_t number, const Surface& surface, const Vec3& arriving, const Vec3& leaving);
 
-    /// Most shapes have one interior on each side, whatever the ray. This gives it, once `beyond` has met it.
-    std::optional<uint32_t> known_side(uint32_t shape, bool is_inside) const {
-        return sides_[2 * shape + (is_inside ? 1 : 0)];
+    /// A ray in some interior meets a shape, and goes on.
+    struct Crossing {
+        uint32_t from = Hit::none;
+        uint32_t shape = 0;
+        bool arrives_inwards = false;
+        bool leaves_inwards = false;
+
+        friend bool operator==(const Crossing&, const Crossing&) = default;
+    };
+
+    /// Gives what `beyond` has lately given, where nothing else decides it.
+    std::optional<uint32_t> remembered(const Crossing& crossing) const {
+        const auto& [known, result] = crossings_[place_of(crossing)];
+        return known == crossing ? std::optional(result) : std::nullopt;
     }
 
 private:
@@ -56,11 +67,17 @@ private:
 
     void forget();
 
+    size_t place_of(const Crossing& crossing) const {
+        return (crossing.from * 37 + crossing.shape * 4 + (crossing.arrives_inwards ? 2 : 0) +
+                (crossing.leaves_inwards ? 1 : 0)) %
+               crossings_.size();
+    }
+
     const PackedScene& packed_;
     std::vector<Interior> interiors_;
     Rows<MediumPack> media_;
     std::map<Interior, uint32_t> numbers_;
-    std::vector<std::optional<uint32_t>> sides_;
+    std::array<std::pair<Crossing, uint32_t>, 256> crossings_;
     std::deque<EnteredMedium> entered_;
 };
 

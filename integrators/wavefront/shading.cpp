@@ -122,10 +122,13 @@ inline Uints Shading::interiors_towards(const Vec3Pack& direction, Mask wanted) 
     const Mask is_boundary = wanted && has_any(vertices_.binding, PackedScene::is_boundary);
     if (!any(is_boundary)) return interior;
     const Uints shape = intersections().shape;
-    const Mask is_inwards = dot(direction, vertices_.surface.normal) < 0;
+    const Mask arrives_inwards = dot(vertices_.direction, vertices_.surface.normal) < 0;
+    const Mask leaves_inwards = dot(direction, vertices_.surface.normal) < 0;
     is_boundary.for_each([&](uint32_t lane) {
         // The pack's normal decides the side in both cases, or its rounding would let earlier paths matter.
-        if (const auto known = table.known_side(shape[lane], is_inwards[lane])) return interior.set(lane, *known);
+        if (const auto known =
+                table.remembered({interior[lane], shape[lane], arrives_inwards[lane], leaves_inwards[lane]}))
+            return interior.set(lane, *known);
         Surface at = is_scalar_[lane] ? scalars_[lane]->surface : surface(lane);
         at.normal = lane_of(vertices_.surface.normal, lane);
         interior.set(lane,

@@ -7,16 +7,30 @@
 namespace nacre::mitsuba {
 namespace {
 
+Spectrum take_colour(Node& node, std::string_view name) {
+    const Spectrum colour = as_colour(node.find(name)->value, {});
+    node.remove(name);
+    return colour;
+}
+
+/// The first release read only such media, and its checkpoints hold their shapes as grey.
+bool only_absorbs(const NodePtr& medium) {
+    const Property* albedo = medium->find("albedo");
+    return medium->type == "homogeneous" && albedo != nullptr && as_colour(albedo->value, {}).is_black();
+}
+
 /// Mitsuba 0.6 takes the coefficients that are left out from its skin, and counts a measured material's per decimetre.
 void upgrade_homogeneous(Node& node) {
     constexpr float millimetres = 100;
     const auto has = [&](std::string_view name) { return node.find(name) != nullptr; };
-    if (const Property* g = node.find("g"); g != nullptr && node.children_of_kind("phase").empty()) {
-        node.add("phase", "hg").properties = {*g};
-        node.remove("g");
+    if (has("g") && has("sigma_t") && has("albedo")) {
+        const Spectrum sigma_t = take_colour(node, "sigma_t");
+        const Spectrum albedo = take_colour(node, "albedo");
+        node.set("sigma_a", sigma_t * (1 - albedo), node.where);
+        node.set("sigma_s", sigma_t * albedo, node.where);
     }
     if (has("sigma_t") || has("albedo")) return;
-    if (has("sigma_a") && has("sigma_s") && as_colour(node.find("sigma_s")->value, {}).is_black()) {
+    if (!has("g") && has("sigma_a") && has("sigma_s") && as_colour(node.find("sigma_s")->value, {}).is_black()) {
         // Checkpoints of the first release hold a medium that only absorbs in this form.
         node.remove("sigma_s");
         std::ranges::find(node.properties, "sigma_a", &Property::name)->name = "sigma_t";
@@ -29,6 +43,8 @@ void upgrade_homogeneous(Node& node) {
     node.remove("material");
     if (!has("sigma_a")) node.set("sigma_a", named.sigma_a * millimetres, node.where);
     if (!has("sigma_s")) node.set("sigma_s", named.sigma_s * millimetres, node.where);
+    // A medium's own g only reduces its scattering, by the similarity relation.
+    if (has("g")) node.set("sigma_s", take_colour(node, "sigma_s") * (1 - take_colour(node, "g")), node.where);
 }
 
 void upgrade_mixture(Node& node) {
@@ -63,6 +79,12 @@ void upgrade_old_medium(Node& node) {
             throw InputError("Nacre reads a volcache that holds one volume, and has no toWorld of its own");
         node = *inner[0];
     }
+}
+
+void upgrade_old_boundary(Node& shape) {
+    if (shape.children_of_kind("bsdf").empty() && shape.children_of_kind("emitter").empty() &&
+        !std::ranges::all_of(shape.children_of_kind("medium"), only_absorbs))
+        shape.add("bsdf", "null");
 }
 
 }  // namespace nacre::mitsuba

@@ -7,6 +7,7 @@
 #include "io/file_assets.h"
 #include "io/mitsuba/conventions.h"
 #include "io/mitsuba/old_materials.h"
+#include "io/mitsuba/old_media.h"
 #include "io/mitsuba/references.h"
 #include "io/mitsuba/values.h"
 #include "io/named_files.h"
@@ -45,6 +46,7 @@ public:
             throw InputError({"-D " + name}, "the scene does not use $" + name + (hint.empty() ? "" : "; " + hint));
         }
         references_.resolve(*scene_.root);
+        for (const NodePtr& shape : old_shapes_) blame(shape->where, "", [&] { upgrade_old_boundary(*shape); });
         warn_of_ignored_media(*scene_.root, diagnostics_);
         for (const NodePtr& node : descendants(*scene_.root)) {
             blame(node->where, "", [&] { translate_node(*node, diagnostics_); });
@@ -166,6 +168,7 @@ private:
         parent.children.push_back({unused_name(element, parent), node, node->where});
         read_children(element, *node);
         if (is_old_) upgrade_old_node(*node, diagnostics_);
+        if (is_old_ && node->kind == "shape") old_shapes_.push_back(node);
         if (node->kind == "bsdf" && (is_old_ || !is_registered("bsdf", node->type)))
             rebuild_old_material(*node, is_old_, diagnostics_);
     }
@@ -208,6 +211,7 @@ private:
     SceneDescription scene_;
     std::vector<fs::path> open_files_;
     std::vector<std::string> missing_files_;
+    std::vector<NodePtr> old_shapes_;
     int files_read_ = 0;
     bool is_old_ = false;
     int depth_ = 0;

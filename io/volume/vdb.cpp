@@ -37,7 +37,8 @@ VoxelGrid convert(Grid& source) {
     using Value = typename Grid::ValueType;
     static_assert(Leaf::DIM == side);
     if (source.background() != Value(0))
-        throw InputError("its grid is not 0 in empty space; is it a level set, where a fog volume is needed?");
+        throw InputError(
+            "its grid's background must be 0: turn a level set into a fog volume, and subtract an ambient value");
 
     // A margin of one brick lets the outer voxels fade to 0.
     openvdb::CoordBBox box = source.evalActiveVoxelBoundingBox();
@@ -50,7 +51,7 @@ VoxelGrid convert(Grid& source) {
         first[axis] = (box.min()[axis] & ~(side - 1)) - side;
         size[axis] = int64_t{box.max()[axis] & ~(side - 1)} + int64_t{2} * side - first[axis];
     }
-    VoxelGrid grid(size, sizeof(Value) / sizeof(float));
+    VoxelGrid grid(size, sizeof(Value) / sizeof(float), {first.x(), first.y(), first.z()});
     grid.index_to_space = index_to_space(source.transform(), first);
     const auto set_brick = [&](const openvdb::Coord& origin, const std::array<Value, Leaf::SIZE>& values) {
         const openvdb::Coord corner = origin - first;
@@ -102,8 +103,11 @@ VoxelGrid read_vdb(const std::filesystem::path& path, std::string_view grid_name
     throw InputError(fmt::format("its grid holds {}, and Nacre reads float and vec3s", grid->valueType()));
 } catch (const std::ios_base::failure&) {
     throw InputError("it ends too soon; is it cut short?");
-} catch (const openvdb::Exception& error) {
-    throw InputError(fmt::format("OpenVDB cannot read it: {}", error.what()));
+} catch (const InputError&) {
+    throw;
+} catch (const std::exception& error) {
+    throw InputError(
+        fmt::format("OpenVDB cannot read it ({}); is it damaged, or too large for the memory?", error.what()));
 }
 
 }  // namespace nacre::media

@@ -170,6 +170,31 @@ TEST_CASE("a subsurface slab shows the colour that was asked for") {
     }
 }
 
+TEST_CASE("a subsurface keeps the fog round it, and its texture's colour round a bubble") {
+    const auto in_fog = [](const std::string& exterior) {
+        const std::string air = R"(<medium type="homogeneous" id="air"><float name="albedo" value="0.3"/></medium>)";
+        return colour_of(
+            from_above + white_sky + air +
+                shape("sphere", R"(<scale value="2"/>)", bsdf("null") + R"(<ref name="interior" id="air"/>)") +
+                shape("sphere", "", bsdf("subsurface:mean_free_path=0.3") + exterior),
+            "mis", 64);
+    };
+    check_colour(in_fog(""), in_fog(R"(<ref name="exterior" id="air"/>)"), 1e-3);
+
+    const auto priority = [](int rank) { return fmt::format(R"(<integer name="priority" value="{}"/>)", rank); };
+    const auto with_bubble = [&](const std::string& colour) {
+        return colour_of(from_above + white_sky +
+                             shape("cube", "", priority(1) + bsdf("subsurface:alpha=0:mean_free_path=0.1", colour)) +
+                             shape("cube", R"(<scale z="0.01"/><scale value="0.9"/><translate z="0.97"/>)",
+                                   priority(2) + bsdf("null")),
+                         "mis", 64);
+    };
+    const std::string red =
+        element("texture", "color", "checkerboard:color0=0.9,0.1,0.1:color1=0.1,0.1,0.9",
+                R"(<transform name="to_uv"><scale value="0"/><translate value="0.25"/></transform>)");
+    check_colour(with_bubble(red), with_bubble(R"(<rgb name="color" value="0.9, 0.1, 0.1"/>)"), 0.01);
+}
+
 TEST_CASE("a subsurface's mean free path and a measured material give their extinction") {
     const std::string backlit = from_above + shape("rectangle", R"(<translate z="-2"/>)", glow(1));
     const std::string clear = "subsurface:alpha=0:int_ior=1.000277:";
@@ -207,6 +232,13 @@ TEST_CASE("a medium glows by what it absorbs, and a hot one as a black body") {
     }
     // This is the CIE's illuminant A in linear sRGB.
     check_colour(seen(smoke("sigma_t=20:albedo=0:temperature=2856", ""), "mis"), {1.845f, 0.826f, 0.233f}, 0.02);
+    CHECK(seen(smoke("sigma_t=20:albedo=0:temperature=2856:reference_temperature=3000", ""), "mis").luminance() < 0.7);
+    CHECK(seen(smoke("albedo=0:emission=9:temperature=0", ""), "mis").is_black());
+    const auto warnings = [](const std::string& options) {
+        return TestScene(from_above + shape("cube", "", bsdf("null") + smoke(options, ""))).warnings();
+    };
+    CHECK(warnings("temperature=1500").empty());
+    CHECK(mentions(warnings("temperature=1").at(0), "hardly glows"));
 }
 
 TEST_CASE("a grid moves with its instance and its keyframes, and keeps its place under a priority") {
@@ -289,6 +321,7 @@ TEST_CASE("a path ends in a lossless medium that an open mesh lets out") {
         const std::string scene = from_above + white_sky + shape("rectangle", "", bsdf("null") + medium);
         // Light that passes the rectangle's edge never gets out.
         CHECK(colour_of(scene, "mis", 8, folder)[0] < 0.9);
+        CHECK(mentions(TestScene(scene, {.integrator = "bdpt"}, folder).warnings().at(0), "this shape is open"));
         for (const char* integrator : {"guided", "bdpt"}) CHECK(colour_of(scene, integrator, 2, folder)[0] > 0);
     }
 }

@@ -27,7 +27,7 @@ std::vector<float> values_at(const std::string& volume, const Folder& folder, co
 
 /// Loads a file of Mitsuba 0.6, and gives its picture's colour.
 Spectrum old_colour(const std::string& medium, const Folder& folder) {
-    folder.write("old.xml", R"(<scene version="0.6.0">)" + shape("cube", "", bsdf("null") + medium) + "</scene>");
+    folder.write("old.xml", R"(<scene version="0.6.0">)" + shape("cube", "", medium) + "</scene>");
     return colour_of(view + R"(<include filename="old.xml"/>)", "mis", 16, folder);
 }
 
@@ -117,6 +117,8 @@ TEST_CASE("a bad grid is refused with its file and the cause") {
     CHECK(mentions(refused(cloud(grid("sigma", "dense.vol"))), "named one of sigma_t"));
     CHECK(
         mentions(refused(view + fog("scale=1", grid("sigma_t", "dense.vol"))), "belongs in a medium 'heterogeneous'"));
+    CHECK(mentions(TestScene(view + shape("cube", "", fog("scale=1"))).warnings().at(0), "hides its medium"));
+    CHECK(mentions(TestScene(view + shape("cube", "", bsdf("null") + fog("scale=1e8"))).warnings().at(0), "precision"));
     CHECK(mentions(refused(view + fog("sigma_t=1:sigma_s=1")), "no mixture"));
     CHECK(mentions(refused(view + fog("material=cheese")), "wholemilk"));
     CHECK(mentions(refused(view + shape("cube", "", bsdf("subsurface") + fog("scale=1"))), "one interior"));
@@ -128,7 +130,7 @@ TEST_CASE("the media of Mitsuba 0.6 mean what their twins do") {
         return colour_of(view + shape("cube", "", bsdf("null") + medium), "mis", 16, folder);
     };
     const std::string forwards = element("phase", "", "hg:g=0.5");
-    check_colour(old_colour(fog("sigmaA=0.25:sigmaS=0.75,1.75,0.25:g=0.5"), folder),
+    check_colour(old_colour(fog("sigmaA=0.25:sigmaS=1.5,3.5,0.5:g=0.5", forwards), folder),
                  twin(fog("sigma_t=1,2,0.5:albedo=0.75,0.875,0.5", forwards)), 1e-4);
     check_colour(old_colour(fog("material=Ketchup:scale=0.01"), folder), twin(fog("material=ketchup")), 1e-3);
     const std::string both = forwards + element("phase", "", "isotropic");
