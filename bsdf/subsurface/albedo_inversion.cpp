@@ -45,9 +45,10 @@ void walk(const Bsdf& boundary, const PhaseFunction& phase, Rng& rng, Tally& tal
         }
         const Vec2 u = rng.uniform_2d();
         direction = normalize(Frame::around(direction).to_world(turned_by(phase.sample_cosine(u.x), u.y)));
+        ++collisions;
         // The share of walks that last falls only as the root of their length, so roulette halves them at each
         // fourfold.
-        if (++collisions >= 32 && std::has_single_bit(collisions) && std::countr_zero(collisions) % 2 == 1) {
+        if (collisions >= 32 && std::has_single_bit(collisions) && std::countr_zero(collisions) % 2 == 1) {
             if (rng.uniform() < 0.5f) return;
             weight *= 2;
         }

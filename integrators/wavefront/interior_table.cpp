@@ -9,7 +9,7 @@ void InteriorTable::forget() {
     media_.clear();
     numbers_.clear();
     entered_.clear();
-    crossings_.fill({Crossing{}, 0});
+    crossings_.fill({Crossing{.from = Hit::none}, 0});
     number_of({});
 }
 

@@ -42,10 +42,10 @@ public:
 
     /// A ray in some interior meets a shape, and goes on.
     struct Crossing {
-        uint32_t from = Hit::none;
-        uint32_t shape = 0;
-        bool arrives_inwards = false;
-        bool leaves_inwards = false;
+        uint32_t from;
+        uint32_t shape;
+        bool arrives_inwards;
+        bool leaves_inwards;
 
         friend bool operator==(const Crossing&, const Crossing&) = default;
     };

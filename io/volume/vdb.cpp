@@ -51,7 +51,7 @@ VoxelGrid convert(Grid& source) {
         first[axis] = (box.min()[axis] & ~(side - 1)) - side;
         size[axis] = int64_t{box.max()[axis] & ~(side - 1)} + int64_t{2} * side - first[axis];
     }
-    VoxelGrid grid(size, sizeof(Value) / sizeof(float), {first.x(), first.y(), first.z()});
+    VoxelGrid grid(size, openvdb::VecTraits<Value>::Size, {first.x(), first.y(), first.z()});
     grid.index_to_space = index_to_space(source.transform(), first);
     const auto set_brick = [&](const openvdb::Coord& origin, const std::array<Value, Leaf::SIZE>& values) {
         const openvdb::Coord corner = origin - first;

@@ -23,12 +23,12 @@ std::string half_space(const std::string& contents) {
 struct Grids : Folder {
     Grids() {
         Rng rng(3);
-        std::vector<float> puffs;
-        for (int i = 0; i < 20 * 9 * 11; ++i) puffs.push_back(i % 20 < 10 ? sqr(rng.uniform()) : 0);
+        std::vector<float> puffs(size_t{20} * 9 * 11);
+        for (size_t i = 0; i < puffs.size(); ++i) puffs[i] = i % 20 < 10 ? sqr(rng.uniform()) : 0;
         write("puffs.vol", vol_of({20, 9, 11}, puffs));
         write("tints.vol", vol_of({2, 1, 1}, {1, 0.5f, 0.1f, 0.2f, 0.9f, 1}, 3));
-        std::vector<float> ramp;
-        for (int z = 0; z < 21; ++z) ramp.push_back(z < 10 ? 0 : static_cast<float>(z - 10) / 10);
+        std::vector<float> ramp(21);
+        for (int z = 10; z < 21; ++z) ramp[z] = static_cast<float>(z - 10) / 10;
         // Its mean is 5.5 / 21.
         write("ramp.vol", vol_of({1, 1, 21}, ramp));
     }
