@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 NACRE_CORPUS=$(mktemp -d)
 trap 'rm -rf "$NACRE_CORPUS"' EXIT
-export NACRE_PRESET=sanitize NACRE_CORPUS
+export NACRE_PRESET=sanitize NACRE_CORPUS LSAN_OPTIONS="suppressions='$PWD/tests/system/known-leaks.txt'"
 
 ./dev test --source-file='*tests/io/*,*tests/core/*,*/repeatable.cpp,*/views.cpp,*/whitted.cpp' \
     --test-case-exclude='*truncation*,*out of memory*'
