@@ -28,6 +28,9 @@ public:
     /// `cosine` is on the side that the light comes from, and is not negative.
     virtual Split split(float cosine, const Substrate& substrate, bool from_front) const = 0;
 
+    /// Gives the same coating for a BSDF that works in RGB within a spectral render.
+    virtual const Coating& as_rgb_coating() const { return *this; }
+
 protected:
     ~Coating() = default;
 };

@@ -43,11 +43,14 @@ private:
     const Edf* edf_ = nullptr;
 };
 
+class DeclaredMaterial;
+
 /// Given once, at load, to a Settings struct's optional `prepare`, which checks its values and makes its tables.
 class Preparation {
 public:
-    Preparation(Builder& builder, const Node& node, std::span<const TexturedField> textured)
-        : builder_(builder), node_(node), textured_(textured) {}
+    Preparation(Builder& builder, const Node& node, std::span<const TexturedField> textured,
+                DeclaredMaterial* material = nullptr)
+        : builder_(builder), node_(node), textured_(textured), material_(material) {}
 
     void warn(const std::string& cause) const {
         builder_.diagnostics().warn(node_.where, node_.label() + ": " + cause);
@@ -56,11 +59,22 @@ public:
     /// Its `keep` owns tables for the life of the scene.
     Builder& builder() const { return builder_; }
 
-    /// Whether any of these fields varies over the surface, so that no table can be made from its value.
+    /// Whether any of these fields varies over the surface or with the wavelength, so that no table can be made from
+    /// its value.
     template <class... Fields>
     bool varies(const Fields&... fields) const {
         return (is_textured(&fields) || ...);
     }
+
+    /// Whether the scene sets this parameter.
+    bool is_given(std::string_view name) const;
+
+    /// In a spectral scene, makes a field follow the curve that `make` gives. A colour is read at each wavelength. A
+    /// number is read at the hero's, which is dispersion.
+    void follow_curve(std::variant<float*, Spectrum*> field, const std::function<SpectralCurve()>& make) const;
+
+    /// In a spectral scene, keeps the luminance of a colour in a field, since three wavelengths cannot tell it.
+    void follow_luminance(float& field, const Spectrum& colour) const;
 
     /// The standard form, with this field as its matte colour. Empty if any other field has a texture.
     std::optional<StandardForm> with_matte(StandardForm form, const Spectrum* field) const;
@@ -71,11 +85,31 @@ private:
     Builder& builder_;
     const Node& node_;
     std::span<const TexturedField> textured_;
+    DeclaredMaterial* material_;
 };
 
 /// The part of a registered model's material that does not depend on the model's type.
 class DeclaredMaterial : public Material {
 public:
+    /// A textured field, by its place in the settings.
+    struct Binding {
+        std::ptrdiff_t offset;
+        const Texture* texture;
+        bool is_scalar;
+        float lowest;
+        float highest;
+        spectral::SpectrumType type = spectral::SpectrumType::albedo;
+        /// A number that has this is read at the hero wavelength.
+        const spectral::Curve* curve = nullptr;
+
+        /// As in Mitsuba, a float image may reflect more than 1. A lifted index or exponent must stay in its range.
+        template <class Color>
+        Color bounded(const Color& colour, bool is_spectral) const {
+            return max(is_spectral && type == spectral::SpectrumType::unbounded ? min(colour, Color(highest)) : colour,
+                       Color(lowest));
+        }
+    };
+
     void prefetch(const Surface& surface) const final;
 
 protected:
@@ -85,19 +119,17 @@ protected:
     void read_nested(NestedBsdfs& nested, const Node& node, Builder& builder);
     void read_nested(NestedEdf& nested, Builder& builder);
 
+    /// Call it last. A model that has not asked for the wavelengths is tried at some, and stays in RGB if it mixes
+    /// them.
+    void settle_wavelengths(const Node& node, Builder& builder, bool asks_for_them);
+
     /// Overwrites the textured fields in a copy of the settings.
     void apply_textures(void* settings, const Surface& surface) const;
+    void apply_textures(void* settings, const spectral::Wavelengths& wavelengths) const;
     void build_nested(NestedBsdfs& nested, const Surface& surface, Arena& arena) const;
     void build_nested(NestedEdf& nested, const Surface& surface, Arena& arena) const;
-
-    /// A textured field, by its place in the settings.
-    struct Binding {
-        std::ptrdiff_t offset;
-        const Texture* texture;
-        bool is_scalar;
-        float lowest;
-        float highest;
-    };
+    void build_nested(NestedBsdfs& nested, const spectral::Wavelengths& wavelengths, Arena& arena) const;
+    void build_nested(NestedEdf& nested, const spectral::Wavelengths& wavelengths, Arena& arena) const;
 
     std::span<const Binding> bindings() const { return bindings_; }
     std::span<const Material* const> nested_materials() const { return nested_; }
@@ -106,6 +138,16 @@ protected:
     Arena storage_{256};
 
 private:
+    friend class Preparation;
+
+    void bind(const TexturedField& field);
+
+    /// `number_of` and `colour_of` read a binding's texture.
+    template <class NumberOf, class ColourOf>
+    void overwrite(void* settings, const spectral::Wavelengths& wavelengths, NumberOf number_of,
+                   ColourOf colour_of) const;
+
+    const void* declared_settings_ = nullptr;
     std::vector<Binding> bindings_;
     std::vector<const Material*> nested_;
     const AreaEmission* emission_ = nullptr;

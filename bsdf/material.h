@@ -16,8 +16,10 @@ class Material : public SceneObject {
 public:
     static constexpr std::string_view kind = "bsdf";
 
-    /// The result lives until the arena is reset.
+    /// The result is at the surface's wavelengths, and lives until the arena is reset.
     const Bsdf& at(const Surface& surface, Arena& arena) const {
+        if (surface.wavelengths.is_spectral && !follows_wavelengths_) [[unlikely]]
+            return build_lifted(surface, arena);
         return is_constant_ ? *typical_ : build(surface, arena);
     }
 
@@ -32,6 +34,13 @@ public:
 
     /// Every texture is replaced by its mean. It has every lobe that the material has anywhere.
     const Bsdf& typical() const { return *typical_; }
+    const Bsdf& typical_at(const spectral::Wavelengths& wavelengths, Arena& arena) const;
+
+    /// If not, it is worked out in RGB in a spectral scene too, and its values are lifted to smooth spectra.
+    bool follows_wavelengths() const { return follows_wavelengths_; }
+    /// Whether it is right only for the hero wavelength.
+    bool disperses() const { return disperses_; }
+
     bool is_constant() const { return is_constant_; }
     /// Whether any of its layers glows.
     bool emits() const { return emits_; }
@@ -40,11 +49,21 @@ public:
 protected:
     virtual const Bsdf& build(const Surface& surface, Arena& arena) const = 0;
 
+    /// A subclass that follows wavelengths writes this too.
+    virtual const Bsdf& build_typical(const spectral::Wavelengths& /*wavelengths*/, Arena& /*arena*/) const {
+        return *typical_;
+    }
+
     // A subclass's constructor sets these.
     const Bsdf* typical_ = nullptr;
     bool is_constant_ = true;
     bool emits_ = false;
+    bool follows_wavelengths_ = false;
+    bool disperses_ = false;
     Detail detail_;
+
+private:
+    const Bsdf& build_lifted(const Surface& surface, Arena& arena) const;
 };
 
 /// Outside a stack, a layer's medium would be dropped without a word.

@@ -46,8 +46,7 @@ public:
     struct Field {
         const void* address;
         TextureReader texture;
-        float lowest;
-        float highest;
+        DeclaredMaterial::Binding binding;
     };
 
     const MaterialPoints& points;
@@ -60,12 +59,17 @@ public:
     Floats operator()(const float& field) const {
         const Field* found = find(&field);
         if (found == nullptr) return field;
-        return min(found->highest, max(found->lowest, found->texture.scalars(points.textures, wanted)));
+        const DeclaredMaterial::Binding& binding = found->binding;
+        const spectral::WavelengthPack* wavelengths = points.textures.wavelengths;
+        return min(binding.highest, max(binding.lowest, binding.curve != nullptr && wavelengths != nullptr
+                                                            ? wavelengths->at_hero(*binding.curve)
+                                                            : found->texture.scalars(points.textures, wanted)));
     }
     SpectrumPack operator()(const Spectrum& field) const {
         const Field* found = find(&field);
-        return found == nullptr ? SpectrumPack(field)
-                                : max(found->texture.colours(points.textures, wanted), found->lowest);
+        if (found == nullptr) return SpectrumPack(field);
+        return found->binding.bounded(found->texture.spectra(points.textures, wanted, found->binding.type),
+                                      points.textures.wavelengths != nullptr);
     }
 
     /// The BSDF's constructor takes `wo` first.
@@ -97,11 +101,12 @@ private:
         Made(const Node& node, Builder& builder) : generic::ModelMaterial<Model>(node, builder) {
             for (const auto& binding : this->bindings()) {
                 textured_.push_back({reinterpret_cast<const std::byte*>(&this->settings()) + binding.offset,
-                                     TextureReader(*binding.texture), binding.lowest, binding.highest});
+                                     TextureReader(*binding.texture), binding});
             }
             for (const Material* material : this->nested_materials())
                 children_.push_back(PackedMaterial::of(*material));
-            is_whole_ = std::ranges::count(children_, nullptr) == 0;
+            is_whole_ =
+                std::ranges::count(children_, nullptr) == 0 && this->follows_wavelengths() == builder.is_spectral();
         }
 
         const BsdfPack& pack_at(const MaterialPoints& points, Mask wanted, const Vec3Pack& wo) const override {

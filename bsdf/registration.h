@@ -32,7 +32,7 @@ public:
         const std::vector<TexturedField> textured = read(node, builder, parameters, &settings_);
         if constexpr (has_nested) read_nested(settings_.nested, node, builder);
         if constexpr (has_edf) read_nested(settings_.edf, builder);
-        const Preparation preparation(builder, node, textured);
+        const Preparation preparation(builder, node, textured, this);
         if constexpr (requires { settings_.prepare(preparation); }) settings_.prepare(preparation);
         if constexpr (requires { settings_.standard_form(preparation); }) {
             if (const auto form = settings_.standard_form(preparation))
@@ -40,11 +40,12 @@ public:
         }
         typical_ = &instantiate(settings_, storage_);
         if constexpr (OnlyEvaluates<Model>) {
-            if (!has(typical_->lobes(), Lobe::glossy_reflection) || builder.purpose() == Builder::Purpose::evaluation)
-                return;
-            table_ = &builder.keep<HalfVectorTable>(static_cast<const Brdf&>(*typical_), !is_anisotropic);
-            typical_ = &instantiate(settings_, storage_);
+            if (has(typical_->lobes(), Lobe::glossy_reflection) && builder.purpose() == Builder::Purpose::rendering) {
+                table_ = &builder.keep<HalfVectorTable>(brdf_to_tabulate(builder), !is_anisotropic);
+                typical_ = &instantiate(settings_, storage_);
+            }
         }
+        settle_wavelengths(node, builder, has_wavelengths);
     }
 
 protected:
@@ -53,13 +54,38 @@ protected:
 private:
     static constexpr bool has_nested = requires(Settings settings) { settings.nested; };
     static constexpr bool has_edf = requires(Settings settings) { settings.edf; };
+    static constexpr bool has_wavelengths = requires(Settings settings) {
+        { settings.wavelengths } -> std::same_as<spectral::Wavelengths&>;
+    };
 
     const Bsdf& build(const Surface& surface, Arena& arena) const override {
+        return assemble(surface, surface.wavelengths, arena);
+    }
+
+    const Bsdf& build_typical(const spectral::Wavelengths& wavelengths, Arena& arena) const override {
+        return assemble(wavelengths, wavelengths, arena);
+    }
+
+    /// The place is a Surface, or else the wavelengths alone, for the textures' means.
+    template <class Place>
+    const Bsdf& assemble(const Place& place, const spectral::Wavelengths& wavelengths, Arena& arena) const {
         Settings here = settings_;
-        apply_textures(&here, surface);
-        if constexpr (has_nested) build_nested(here.nested, surface, arena);
-        if constexpr (has_edf) build_nested(here.edf, surface, arena);
+        apply_textures(&here, place);
+        if constexpr (has_wavelengths) here.wavelengths = wavelengths;
+        if constexpr (has_nested) build_nested(here.nested, place, arena);
+        if constexpr (has_edf) build_nested(here.edf, place, arena);
         return instantiate(here, arena);
+    }
+
+    /// One table serves all wavelengths, so it must hold the lobes of each.
+    const Brdf& brdf_to_tabulate(const Builder& builder) {
+        if (!has_wavelengths || !builder.is_spectral()) return static_cast<const Brdf&>(*typical_);
+        auto& mean = storage_.make<spectral::MeanBrdf>();
+        for (size_t i = 0; i < mean.parts.size(); ++i) {
+            const spectral::Wavelengths wavelengths = spectral::MeanBrdf::wavelengths_of(i);
+            mean.parts[i] = &static_cast<const Brdf&>(assemble(wavelengths, wavelengths, storage_));
+        }
+        return mean;
     }
 
     const Bsdf& instantiate(const Settings& values, Arena& arena) const {
@@ -92,6 +118,9 @@ void register_material(std::string_view name, std::string_view help, Traits trai
 ///
 /// `Model` is a Bsdf that is constructed from its `Settings`. It may instead be a struct of settings alone, with a
 /// `const Bsdf& build(Arena&) const` that assembles the BSDF from other classes.
+///
+/// In a spectral render its colours are read at the path's wavelengths. Settings that have a member
+/// `spectral::Wavelengths wavelengths` are told those too.
 template <class Model>
 class BsdfRegistration {
 public:

@@ -90,4 +90,13 @@ void CameraSamples::generate(const Scene& scene, std::span<const PixelSamples> p
     }
 }
 
+void CameraSamples::draw_wavelengths(const Scene& scene, std::optional<float> shared) {
+    wavelengths.resize(ids.size());
+    wavelength_weights.resize(ids.size());
+    // The other number of this pair is the time.
+    scene.camera().sampler().draw(ids, 1, numbers_);
+    for (size_t i = 0; i < ids.size(); ++i)
+        wavelengths[i] = scene.wavelength_sampler()->sample(shared.value_or(numbers_[i].pair.y), wavelength_weights[i]);
+}
+
 }  // namespace nacre

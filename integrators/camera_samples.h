@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/camera/camera.h"
+#include "core/colour/wavelength_sampler.h"
 #include "core/schedule/shard.h"
 #include "integrators/scene.h"
 
@@ -24,6 +25,18 @@ struct CameraSamples {
 
     /// `instant` is the time of all the rays, if they share one.
     void generate(const Scene& scene, std::span<const PixelSamples> pixels, std::optional<float> instant = {});
+
+    /// These stay empty until they are drawn.
+    std::vector<spectral::Wavelengths> wavelengths;
+    std::vector<spectral::WavelengthSampler::Weights> wavelength_weights;
+
+    /// Follows `generate` in a spectral render. All rays draw from `shared`, if there is one.
+    void draw_wavelengths(const Scene& scene, std::optional<float> shared = {});
+
+    /// Turns a value of the path that has this ray into linear sRGB.
+    Spectrum to_rgb(size_t ray, Spectrum value) const {
+        return wavelengths.empty() ? value : wavelength_weights[ray].to_rgb(value);
+    }
 
 private:
     std::vector<Sample4> numbers_;

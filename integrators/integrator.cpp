@@ -22,6 +22,12 @@ void Integrator::require_supported_media(const Scene& scene, std::string_view na
                                       : "varies"));
 }
 
+bool Integrator::require_supported_colour(const Scene& scene, std::string_view name) const {
+    if (!scene.is_spectral() || facts().is_view) return false;
+    if (facts().takes_wavelengths) return true;
+    throw InputError(fmt::format("{} works only in RGB; render with --rgb, or with mis, guided, bdpt or sppm", name));
+}
+
 std::unique_ptr<Session> Integrator::start(const Scene& scene, const RenderIdentity& /*identity*/) const {
     return std::make_unique<PlainSession>(*this, scene);
 }

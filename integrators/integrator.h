@@ -23,6 +23,14 @@ struct CameraBatch {
     uint64_t rays_traced = 0;
     /// Where the paths are to be recorded, if anywhere.
     PathLog* log = nullptr;
+    /// A spectral render has these for each ray, and its radiance is at them.
+    std::span<const spectral::Wavelengths> wavelengths;
+    /// It also needs the slot of the sample that each splat has come from.
+    std::vector<uint32_t> splat_slots;
+
+    spectral::Wavelengths wavelengths_of(size_t slot) const {
+        return wavelengths.empty() ? spectral::Wavelengths{} : wavelengths[slot];
+    }
 };
 
 /// A way to estimate the light that reaches the camera. A sample's value must depend on nothing but the scene, the
@@ -70,6 +78,10 @@ public:
         bool needs_session = false;
         /// Whether it is right in media that scatter, glow or vary. If not, it is refused a scene that has one.
         bool takes_any_medium = false;
+        /// Whether it follows each sample's wavelengths. If not, it is refused a spectral scene, unless it is a view.
+        bool takes_wavelengths = false;
+        /// Whether its pictures show something other than light, and so are the same in a spectral scene.
+        bool is_view = false;
     };
 
     virtual Facts facts() const { return {}; }
@@ -84,6 +96,9 @@ public:
     virtual void require_support(const Scene& /*scene*/) const {}
     /// Throws an InputError that names a medium which its facts rule out. `name` is its own.
     void require_supported_media(const Scene& scene, std::string_view name) const;
+
+    /// Does the same for a spectral scene. Returns whether its samples are to be given wavelengths.
+    bool require_supported_colour(const Scene& scene, std::string_view name) const;
 
     /// What the user should know about this integrator on this scene; empty if nothing.
     virtual std::string warning(const Scene& /*scene*/) const { return ""; }

@@ -17,10 +17,10 @@ public:
     static constexpr uint32_t deepest = 15;
 
     /// The share of light that is left after a distance, which may be infinite. The medium must be homogeneous.
-    Spectrum transmittance(float distance) const {
+    Spectrum transmittance(float distance, const spectral::Wavelengths& wavelengths = {}) const {
         // A path that has lost count must be reported as invalid, not rendered wrongly.
         if (has_overflowed_) return std::numeric_limits<float>::quiet_NaN();
-        return filling_.medium != nullptr ? filling_.medium->transmittance(distance) : 1;
+        return filling_.medium != nullptr ? filling_.medium->transmittance(distance, wavelengths) : 1;
     }
 
     /// If so, its transmittance is always 1.

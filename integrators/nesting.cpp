@@ -128,7 +128,11 @@ std::optional<BsdfContext> Nesting::meet(const Interior& interior, const Surface
     if (nests && !heads_inwards(surface, direction)) around.leave(member_at(surface));
     const auto outer = winner(around);
     BsdfContext context = open_context();
-    if (outer && volumes_[outer->shape].index > 0) context.ambient_ior = volumes_[outer->shape].index;
+    if (outer && volumes_[outer->shape].index > 0) {
+        const Volume& filling = volumes_[outer->shape];
+        const bool disperses = filling.dispersion != nullptr && surface.wavelengths.is_secondary_terminated;
+        context.ambient_ior = disperses ? (*filling.dispersion)(surface.wavelengths.hero_nanometres()) : filling.index;
+    }
     if (!nests) return context;
 
     context.outer_ior = context.ambient_ior;

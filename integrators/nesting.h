@@ -26,6 +26,8 @@ public:
         bool is_exterior_instanced = false;
         /// Whether a ray that leaves it is back in the medium that it came from, and not in the exterior.
         bool keeps_surroundings = false;
+        /// This is the index by wavelength, of a dispersive shape that has a priority.
+        const spectral::Curve* dispersion = nullptr;
     };
 
     /// Takes a volume for each shape, and finds those that hold the camera.

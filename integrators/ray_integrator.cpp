@@ -25,9 +25,11 @@ private:
 
 }  // namespace
 
-Arrival RayContext::trace(const Ray& ray, const Interior& interior, Spectrum throughput) {
+Arrival RayContext::trace(const Ray& ray, const Interior& interior, Spectrum throughput,
+                          const spectral::Wavelengths& wavelengths) {
     Arrival arrival{ray, interior};
     Surface& surface = arrival.surface;
+    surface.wavelengths = wavelengths;
     const auto gather = [&](const EmitterHit& emitter) { arrival.emitted += arrival.transmittance * emitter.radiance; };
     while (true) {
         ++batch_.rays_traced;
@@ -37,11 +39,12 @@ Arrival RayContext::trace(const Ray& ray, const Interior& interior, Spectrum thr
                                    throughput * arrival.transmittance});
         }
         if (!hit.found()) {
-            scene_.visit_environments(ray, gather);
+            scene_.visit_environments(ray, gather, wavelengths);
             return arrival;
         }
         scene_.visit_emitter(surface, ray.direction, gather);
 
+        if (scene_.disperses(surface.shape_index)) arrival.transmittance *= surface.wavelengths.terminate_secondary();
         const auto [bsdf, frame, context, is_false_hit] =
             scene_.interact(surface, ray.direction, arrival.interior, arena_, &rng_);
         if (!is_false_hit) {
@@ -62,7 +65,8 @@ bool RayContext::occluded(const Ray& ray) {
 Spectrum RayContext::visibility(const Arrival& from, const LightSample& light) {
     const Ray ray = light.shadow_ray(from.surface, from.ray.time);
     if (!shadows_.is_needed()) return occluded(ray) ? 0.f : 1.f;
-    return shadows_.transmittance(ray, light, interior_towards(from, ray.direction), rng_, arena_, batch_.rays_traced);
+    return shadows_.transmittance(ray, light, interior_towards(from, ray.direction), rng_, arena_, batch_.rays_traced,
+                                  from.surface.wavelengths);
 }
 
 void RayContext::log(const BsdfSample& followed) const {

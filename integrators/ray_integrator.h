@@ -31,6 +31,9 @@ public:
     Sample4 draw() { return batch_.sampler.draw_one(batch_.ids[slot_], next_set_++); }
     Rng& rng() { return rng_; }
 
+    /// Gives those of the camera ray.
+    spectral::Wavelengths wavelengths() const { return batch_.wavelengths_of(slot_); }
+
     /// Gives the interior of the camera ray.
     Interior first_interior() const { return scene_.nesting().at_camera(batch_.rays[slot_]); }
     /// Gives the interior of a ray that leaves the arrival's surface.
@@ -39,7 +42,13 @@ public:
     }
 
     /// `throughput` is only for `nacre probe` to show.
-    Arrival trace(const Ray& ray, const Interior& interior, Spectrum throughput = 1);
+    Arrival trace(const Ray& ray, const Interior& interior, Spectrum throughput = 1) {
+        return trace(ray, interior, throughput, wavelengths());
+    }
+
+    /// An integrator that takes wavelengths passes on those of the last arrival's surface.
+    Arrival trace(const Ray& ray, const Interior& interior, Spectrum throughput,
+                  const spectral::Wavelengths& wavelengths);
     bool occluded(const Ray& ray);
 
     /// The share of a light sample that reaches the surface.

@@ -11,21 +11,47 @@
 
 namespace nacre {
 
+namespace {
+
+/// What a batch gives the film beside its samples' colours.
+struct Extras {
+    std::vector<Splat> splats;
+    spectral::BandSamples bands;
+
+    void clear() {
+        splats.clear();
+        bands.of_pixels.clear();
+        bands.of_splats.clear();
+    }
+
+    void append(const Extras& other) {
+        const auto join = [](auto& own, const auto& more) { own.insert(own.end(), more.begin(), more.end()); };
+        join(splats, other.splats);
+        join(bands.of_pixels, other.bands.of_pixels);
+        join(bands.of_splats, other.bands.of_splats);
+    }
+};
+
+}  // namespace
+
 /// One thread's way from some pixels to the values of their samples.
 class Renderer::Thread {
 public:
     explicit Thread(Renderer& renderer) : renderer_(renderer), worker_(renderer.session_->make_worker()) {}
 
     /// `values` holds one pixel's samples after another's. Returns the rays that it took.
-    uint64_t render(std::span<const PixelPaths> pixels, SampleBlock block, std::span<Spectrum> values,
-                    std::vector<Splat>& splats) {
+    uint64_t render(std::span<const PixelPaths> pixels, SampleBlock block, std::span<Spectrum> values, Extras& extras) {
         [[maybe_unused]] const FlushDenormals flush;
         pixels_.clear();
         for (const PixelPaths& pixel : pixels) pixels_.push_back(pixel.all());
         samples_.generate(renderer_.scene_, pixels_, renderer_.session_->instant());
+        if (renderer_.is_spectral_)
+            samples_.draw_wavelengths(renderer_.scene_, renderer_.session_->wavelength_number());
         paths_.assign(samples_.ids.size(), 0);
-        CameraBatch batch{renderer_.scene_.camera().sampler(), samples_.ids, samples_.rays, paths_, splats};
+        CameraBatch batch{renderer_.scene_.camera().sampler(), samples_.ids, samples_.rays, paths_, extras.splats};
+        batch.wavelengths = samples_.wavelengths;
         worker_->trace(batch);
+        if (renderer_.is_spectral_) convert_splats(batch, extras.bands);
 
         size_t first = 0;
         auto value = values.begin();
@@ -34,11 +60,18 @@ public:
                 const SampleBlock own = pixel.of_sample(i);
                 Spectrum sum;
                 for (size_t path = first + own.first; path < first + own.first + own.count; ++path)
-                    sum += paths_[path] * samples_.weights[path];
+                    sum += samples_.to_rgb(path, paths_[path]) * samples_.weights[path];
                 *value = own.count == 1 ? sum : sum / static_cast<float>(own.count);
-                if (!value->is_finite())
+                if (!value->is_finite()) {
                     report({pixel.all().x, pixel.all().y,
                             static_cast<uint32_t>(renderer_.identity_.shard.sample_index(block.first + i))});
+                    continue;
+                }
+                for (size_t path = first + own.first; path < first + own.first + own.count && has_bands(); ++path) {
+                    add_to_bands({pixel.all().x, pixel.all().y,
+                                  paths_[path] * (samples_.weights[path] / static_cast<float>(own.count))},
+                                 path, extras.bands.of_pixels);
+                }
             }
             first += pixel.all().block.count;
         }
@@ -46,6 +79,27 @@ public:
     }
 
 private:
+    const spectral::Bands& bands() const { return renderer_.scene_.camera().film().layout().bands; }
+    bool has_bands() const { return renderer_.is_spectral_ && bands().count > 0; }
+
+    void add_to_bands(const Splat& light, size_t path, std::vector<spectral::BandSamples::Sample>& samples) const {
+        const Spectrum shares = light.value * samples_.wavelength_weights[path].widths / bands().width();
+        for (int channel = 0; channel < Spectrum::channels; ++channel) {
+            const auto band = bands().band_of(samples_.wavelengths[path].lengths[channel]);
+            if (band && shares[channel] != 0 && std::isfinite(shares[channel]))
+                samples.push_back({light.x, light.y, *band, shares[channel]});
+        }
+    }
+
+    void convert_splats(CameraBatch& batch, spectral::BandSamples& band_samples) const {
+        if (batch.splat_slots.size() != batch.splats.size())
+            throw InputError("in a spectral render, an integrator must give the slot of each splat");
+        for (size_t i = 0; i < batch.splats.size(); ++i) {
+            if (has_bands()) add_to_bands(batch.splats[i], batch.splat_slots[i], band_samples.of_splats);
+            batch.splats[i].value = samples_.to_rgb(batch.splat_slots[i], batch.splats[i].value);
+        }
+    }
+
     void report(InvalidSample sample) const {
         constexpr size_t most_listed = 5;
         const std::scoped_lock lock(renderer_.mutex_);
@@ -71,26 +125,25 @@ public:
         list_batches(film_.layout().tile(tile), block, own);
         const size_t batches = own.batch_starts.size() - 1;
         own.values.resize(own.pixels.size() * block.count);
-        own.splats.resize(std::max(own.splats.size(), batches));
+        own.extras.resize(std::max(own.extras.size(), batches));
         std::atomic<size_t> finished = 0;
         std::atomic<uint64_t> rays = 0;
         const auto render_batch = [&](size_t batch) {
             if (renderer_.control_.stop) return;
             const size_t first = own.batch_starts[batch];
-            own.splats[batch].clear();
+            own.extras[batch].clear();
             rays +=
                 threads_.local().render(std::span(own.pixels).subspan(first, own.batch_starts[batch + 1] - first),
-                                        block, std::span(own.values).subspan(first * block.count), own.splats[batch]);
+                                        block, std::span(own.values).subspan(first * block.count), own.extras[batch]);
             ++finished;
         };
         // While this thread waits for its batches it must not start another tile, which would take its buffers.
         tbb::this_task_arena::isolate(
             [&] { tbb::parallel_for(size_t{0}, batches, render_batch, tbb::simple_partitioner()); });
         if (finished < batches) return;
-        std::vector<Splat>& splats = own.splats[0];
-        for (size_t batch = 1; batch < batches; ++batch)
-            splats.insert(splats.end(), own.splats[batch].begin(), own.splats[batch].end());
-        film_.add(tile, block.count, own.values, splats);
+        Extras& all = own.extras[0];
+        for (size_t batch = 1; batch < batches; ++batch) all.append(own.extras[batch]);
+        film_.add(tile, block.count, own.values, all.splats, all.bands);
         renderer_.rays_ += rays;
     }
 
@@ -100,7 +153,7 @@ private:
         /// These count pixels, and end with their total.
         std::vector<size_t> batch_starts;
         std::vector<Spectrum> values;
-        std::vector<std::vector<Splat>> splats;
+        std::vector<Extras> extras;
     };
 
     void list_batches(const Window& window, SampleBlock block, Buffers& buffers) const {

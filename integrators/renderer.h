@@ -21,7 +21,10 @@ struct InvalidSample {
 class Renderer {
 public:
     Renderer(const Scene& scene, const Integrator& integrator, const RenderIdentity& identity = {})
-        : scene_(scene), identity_(identity), session_(integrator.start(scene, identity)) {
+        : scene_(scene),
+          identity_(identity),
+          is_spectral_(integrator.require_supported_colour(scene, "this integrator")),
+          session_(integrator.start(scene, identity)) {
         integrator.require_supported_media(scene, "this integrator");
     }
 
@@ -41,6 +44,7 @@ private:
 
     const Scene& scene_;
     RenderIdentity identity_;
+    bool is_spectral_;
     std::unique_ptr<Session> session_;
     RunControl control_;
     std::atomic<uint64_t> rays_ = 0;

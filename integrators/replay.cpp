@@ -6,18 +6,21 @@
 namespace nacre {
 namespace {
 
-void trace(const Scene& scene, Integrator::Worker& worker, const PixelSamples& pixel, std::optional<float> instant,
-           uint32_t sample, std::vector<ReplayedPath>& paths) {
+void trace(const Scene& scene, Integrator::Worker& worker, const PixelSamples& pixel, const Session* session,
+           bool is_spectral, uint32_t sample, std::vector<ReplayedPath>& paths) {
     [[maybe_unused]] const FlushDenormals flush;
     CameraSamples camera;
-    camera.generate(scene, {&pixel, 1}, instant);
+    camera.generate(scene, {&pixel, 1}, session != nullptr ? session->instant() : std::nullopt);
+    if (is_spectral) camera.draw_wavelengths(scene, session != nullptr ? session->wavelength_number() : std::nullopt);
     std::vector<Spectrum> values(pixel.block.count);
     std::vector<Splat> splats;
     PathLog log;
-    CameraBatch batch{scene.camera().sampler(), camera.ids, camera.rays, values, splats, 0, &log};
+    CameraBatch batch{scene.camera().sampler(), camera.ids, camera.rays, values, splats, 0, &log, camera.wavelengths};
     worker.trace(batch);
     const size_t first = paths.size();
-    for (size_t slot = 0; slot < values.size(); ++slot) paths.push_back({sample, values[slot] * camera.weights[slot]});
+    for (size_t slot = 0; slot < values.size(); ++slot)
+        paths.push_back(
+            {sample, camera.to_rgb(slot, values[slot]) * camera.weights[slot], {}, batch.wavelengths_of(slot)});
     for (const LoggedVertex& vertex : log) paths[first + vertex.slot].vertices.push_back(vertex);
 }
 
@@ -32,12 +35,13 @@ Shard shard_of(uint32_t sample, uint32_t shards) {
 std::vector<ReplayedPath> replay(const Scene& scene, const Integrator& integrator, int x, int y, SampleBlock samples,
                                  uint32_t shards, const std::string& learned) {
     const Camera& camera = scene.camera();
+    const bool is_spectral = integrator.require_supported_colour(scene, "this integrator");
     std::vector<ReplayedPath> paths;
     if (!integrator.facts().needs_session) {
         const auto worker = integrator.make_worker(scene);
         for (uint32_t i = 0; i < samples.count; ++i)
-            trace(scene, *worker, {x, y, camera.sampler().key_of_pixel(x, y), {samples.first + i, 1}}, {},
-                  samples.first + i, paths);
+            trace(scene, *worker, {x, y, camera.sampler().key_of_pixel(x, y), {samples.first + i, 1}}, nullptr,
+                  is_spectral, samples.first + i, paths);
         return paths;
     }
 
@@ -57,7 +61,7 @@ std::vector<ReplayedPath> replay(const Scene& scene, const Integrator& integrato
         RoundStart start{shard.share_of(samples.first + i), film, [] { return false; }};
         session->prepare(start);
         const PixelPaths pixel(camera, identity, session->allotment(), x, y, {start.sample, 1});
-        trace(scene, *session->make_worker(), pixel.all(), session->instant(), samples.first + i, paths);
+        trace(scene, *session->make_worker(), pixel.all(), session.get(), is_spectral, samples.first + i, paths);
     }
     return paths;
 }

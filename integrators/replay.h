@@ -10,6 +10,8 @@ struct ReplayedPath {
     Spectrum value;
     /// Where the path splits, its branches follow one another a bounce at a time.
     PathLog vertices;
+    /// The vertices' throughputs are at these. The value is RGB.
+    spectral::Wavelengths wavelengths;
 };
 
 /// Traces again the paths of some of a pixel's samples, which are counted over all of the render's shards. A session is

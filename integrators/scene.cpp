@@ -20,7 +20,7 @@ Scene::Interaction Scene::interact(const Surface& surface, const Vec3& direction
 
 Hit Scene::trace(const Ray& ray, const Interior& interior, Spectrum& throughput, Surface& surface) const {
     const Hit hit = geometry_->intersect(ray);
-    throughput *= interior.transmittance(hit.distance);
+    throughput *= interior.transmittance(hit.distance, surface.wavelengths);
     if (hit.found()) geometry_->describe(ray, hit, surface);
     return hit;
 }
@@ -35,13 +35,19 @@ Ray Scene::in_medium_space(Ray ray, const Interior& interior) const {
     return ray;
 }
 
-Spectrum Scene::transmittance(const Ray& ray, const Interior& interior, Rng& rng) const {
+Spectrum Scene::transmittance(const Ray& ray, const Interior& interior, Rng& rng,
+                              const spectral::Wavelengths& wavelengths) const {
     if (interior.medium() == nullptr) return interior.transmittance(ray.reach);
+    if (wavelengths.is_spectral)
+        return interior.medium()->spectral_transmittance(in_medium_space(ray, interior), rng, wavelengths);
     return interior.medium()->transmittance_along(in_medium_space(ray, interior), rng);
 }
 
-Medium::Flight Scene::fly(const Ray& ray, const Interior& interior, Spectrum throughput, Vec2 u, Rng& rng) const {
+Medium::Flight Scene::fly(const Ray& ray, const Interior& interior, Spectrum throughput, Vec2 u, Rng& rng,
+                          const spectral::Wavelengths& wavelengths) const {
     if (interior.medium() == nullptr) return {ray.reach, false, interior.transmittance(ray.reach), 0};
+    if (wavelengths.is_spectral)
+        return interior.medium()->spectral_flight(in_medium_space(ray, interior), throughput, u, rng, wavelengths);
     return interior.medium()->fly(in_medium_space(ray, interior), throughput, u, rng);
 }
 
@@ -56,10 +62,11 @@ const media::Subsurface* Scene::textured_subsurface(uint32_t shape) const {
     return found == textured_subsurfaces_.end() ? nullptr : found->second;
 }
 
-Spectrum Scene::background(const Ray& ray) const {
+Spectrum Scene::background(const Ray& ray, const spectral::Wavelengths& wavelengths) const {
     Surface point;
     point.uv = camera_->film_position(at_rest(ray, camera_motion_));
-    return max(camera_->background()->colour(point), 0);
+    point.wavelengths = wavelengths;
+    return max(camera_->background()->spectral_colour(point, spectral::SpectrumType::illuminant), 0);
 }
 
 bool Scene::has_mirrors() const {

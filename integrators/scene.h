@@ -21,6 +21,10 @@ namespace media {
 class Subsurface;
 }
 
+namespace spectral {
+class WavelengthSampler;
+}
+
 /// A light that a ray has run into.
 struct EmitterHit {
     Spectrum radiance;
@@ -52,6 +56,13 @@ public:
     const LightSet& lights() const { return lights_; }
     const Nesting& nesting() const { return *nesting_; }
 
+    /// Whether paths carry wavelengths, as the description's `spectral` asks. The sampler is null if not.
+    bool is_spectral() const { return wavelength_sampler_ != nullptr; }
+    const spectral::WavelengthSampler* wavelength_sampler() const { return wavelength_sampler_; }
+
+    /// Whether a path must drop all but its hero wavelength before it interacts with this shape.
+    bool disperses(uint32_t shape) const { return bindings_[shape].disperses; }
+
     const Material& material(const Surface& surface) const { return *bindings_[surface.shape_index].material; }
 
     const Material& material_of(uint32_t shape) const { return *bindings_[shape].material; }
@@ -74,10 +85,12 @@ public:
                          Rng* rng) const;
 
     /// Gives an unbiased estimate of the share of light that gets along a ray, to its reach, through any medium.
-    Spectrum transmittance(const Ray& ray, const Interior& interior, Rng& rng) const;
+    Spectrum transmittance(const Ray& ray, const Interior& interior, Rng& rng,
+                           const spectral::Wavelengths& wavelengths = {}) const;
 
     /// Draws where along a ray, within its reach, a path scatters in its medium.
-    Medium::Flight fly(const Ray& ray, const Interior& interior, Spectrum throughput, Vec2 u, Rng& rng) const;
+    Medium::Flight fly(const Ray& ray, const Interior& interior, Spectrum throughput, Vec2 u, Rng& rng,
+                       const spectral::Wavelengths& wavelengths = {}) const;
 
     /// A medium that the camera or a shape uses, and the node that it was made from.
     struct UsedMedium {
@@ -96,7 +109,7 @@ public:
     const Bounds& bounds() const { return bounds_; }
 
     /// Traces one segment of a path, and multiplies the throughput by its transmittance, which must follow Beer's law.
-    /// Describes the surface if it finds one.
+    /// Describes the surface if it finds one. The surface must come with the path's wavelengths.
     Hit trace(const Ray& ray, const Interior& interior, Spectrum& throughput, Surface& surface) const;
 
     /// The nodes that a shape was made from.
@@ -113,19 +126,19 @@ public:
     void visit_emitter(const Surface& surface, const Vec3& direction, Visit visit) const {
         const Binding& binding = bindings_[surface.shape_index];
         if (binding.emission == nullptr) return;
-        const Spectrum radiance = binding.emission->radiance(surface, -direction);
+        const Spectrum radiance = binding.emission->radiance_of_path(surface, -direction);
         if (!radiance.is_black()) visit(EmitterHit{radiance, binding.source, &surface, 0});
     }
 
     /// Calls `visit` with each environment that a ray sees as it leaves the scene, or with the camera's background.
     template <class Visit>
-    void visit_environments(const Ray& ray, Visit visit) const {
+    void visit_environments(const Ray& ray, Visit visit, const spectral::Wavelengths& wavelengths = {}) const {
         if (ray.kind == RayKind::camera && camera_->background() != nullptr)
-            return visit(EmitterHit{background(ray), 0, nullptr, 0});
+            return visit(EmitterHit{background(ray, wavelengths), 0, nullptr, 0});
         for (const auto& [environment, visibility, source] : environments_) {
             if (!visibility.includes(ray.kind)) continue;
             const auto [radiance, pdf] = environment->look(at_rest(ray, lights_.motion(source)));
-            visit(EmitterHit{radiance, source, nullptr, pdf});
+            visit(EmitterHit{environment->lift_radiance(radiance, wavelengths), source, nullptr, pdf});
         }
     }
 
@@ -167,7 +180,7 @@ private:
         return motion == nullptr ? ray.direction : normalize(motion->at(ray.time).transposed(ray.direction));
     }
 
-    Spectrum background(const Ray& ray) const;
+    Spectrum background(const Ray& ray, const spectral::Wavelengths& wavelengths) const;
     Ray in_medium_space(Ray ray, const Interior& interior) const;
 
     /// What a shape is made of.
@@ -176,6 +189,7 @@ private:
         const SurfaceEmission* emission;
         uint32_t source;
         bool is_sampled_by_area;
+        bool disperses = false;
     };
 
     struct PlacedEnvironment {
@@ -199,6 +213,7 @@ private:
     std::vector<UsedMedium> media_;
     std::map<uint32_t, const media::Subsurface*> textured_subsurfaces_;
     Bounds bounds_;
+    const spectral::WavelengthSampler* wavelength_sampler_ = nullptr;
     bool has_see_through_surfaces_ = false;
     bool has_uneven_blockers_ = false;
 };

@@ -3,10 +3,12 @@
 
 #include "bsdf/btdf/dielectric_settings.h"
 #include "bsdf/subsurface/subsurface.h"
+#include "core/colour/curves.h"
 #include "core/geometry/instance.h"
 #include "core/scene/coercion.h"
 #include "core/scene/unsupported.h"
 #include "core/texture/texture.h"
+#include "integrators/lamp_spectra.h"
 #include "integrators/scene.h"
 
 namespace nacre {
@@ -19,6 +21,7 @@ public:
 
     void assemble(const Node& root) {
         for (const Property& property : root.properties) read_setting(property);
+        builder_.set_spectral(is_spectral_);
         const std::vector<NodePtr> sensors = root.children_of_kind(Camera::kind);
         if (sensors.empty()) throw InputError(root.where, "the scene has no <sensor>");
         scene_.camera_ = &builder_.build<Camera>(*sensors.front());
@@ -50,19 +53,60 @@ public:
         find_bounds();
         scene_.lights_ = LightSet(std::move(sources_), scene_.geometry_->bounds());
 
+        if (is_spectral_) prepare_wavelengths(root);
         scene_.nesting_.emplace(std::move(volumes_), ambient_ior_, *scene_.geometry_, *scene_.camera_);
     }
 
 private:
     void read_setting(const Property& property) {
         if (is_inert_parameter("scene", property.name)) return;
+        if (property.name == "spectral") {
+            is_spectral_ = blame(property.where, "'spectral'", [&] { return as_boolean(property.value); });
+            return;
+        }
         if (property.name != "ambient_ior") {
             return builder_.diagnostics().report_unknown(
-                property.where,
-                "the scene has no parameter '" + property.name + "', only 'ambient_ior'; is it outside its element?");
+                property.where, "the scene has no parameter '" + property.name +
+                                    "', only 'ambient_ior' and 'spectral'; is it outside its element?");
         }
         const Parameter index{.range = index_range, .named_numbers = named_indices()};
         ambient_ior_ = blame(property.where, "'ambient_ior'", [&] { return as_number(property.value, index); });
+    }
+
+    void prepare_wavelengths(const Node& root) {
+        for (const NodePtr& node : descendants(root)) {
+            const auto* material = dynamic_cast<const Material*>(&builder_.build_object(*node));
+            if (material == nullptr || material->follows_wavelengths()) continue;
+            builder_.diagnostics().warn(
+                node->where, node->label() + " has RGB in its code, so its values are lifted to smooth spectra");
+        }
+        spectral::LampSpectra spectra(builder_);
+        for (uint32_t source = 0; source < source_nodes_.size(); ++source)
+            spectra.add(*source_nodes_[source], scene_.lights_.share_of_power(source));
+        for (const auto& [medium, node] : scene_.media_) {
+            if (!medium->follows_wavelengths()) throw InputError(node->where, node->label() + " works only in RGB");
+            if (medium->emits()) spectra.add(*node, 0);
+        }
+        const spectral::Bands& bands = scene_.camera_->film().layout().bands;
+        scene_.wavelength_sampler_ = &builder_.keep<spectral::WavelengthSampler>(spectra.lamps(), bands.shortest,
+                                                                                 bands.count > 0 ? bands.longest : 0);
+
+        // Where solids overlap, each is given the index of the one that it lies in.
+        if (dispersions_.empty()) return;
+        for (size_t shape = 0; shape < volumes_.size(); ++shape) {
+            if (volumes_[shape].priority) scene_.bindings_[shape].disperses = true;
+        }
+    }
+
+    const spectral::Curve* dispersion_of(const Material& material) {
+        const auto [known, is_new] = dispersions_.try_emplace(&material);
+        const auto index = [&](double nanometres) {
+            Arena arena(1024);
+            return material.typical_at(spectral::Wavelengths::single(static_cast<float>(nanometres)), arena)
+                .inner_ior();
+        };
+        if (is_new) known->second = &builder_.keep<spectral::Curve>(spectral::curve_of(spectral::tabulate(index)));
+        return known->second;
     }
 
     /// Null for what has no keyframes.
@@ -170,6 +214,8 @@ private:
     Nesting::Volume volume_of(const Node& node, const Shape::Settings& settings, const Material& material) {
         Nesting::Volume volume{.index = material.typical().inner_ior()};
         if (settings.has_priority) volume.priority = settings.priority;
+        if (settings.has_priority && volume.index > 0 && material.disperses())
+            volume.dispersion = dispersion_of(material);
         for (const Child& child : node.children) {
             if (child.node->kind != Medium::kind) continue;
             const Medium*& side = child.name == "interior" ? volume.interior : volume.exterior;
@@ -211,7 +257,8 @@ private:
         const bool is_crossable = settings.has_priority || has(material.typical().lobes(), Lobe::pass_through);
         const bool shows_far_side =
             emission != nullptr && emission->is_two_sided() && is_crossable && shape.samples_near_side();
-        scene_.bindings_.push_back({&material, emission, static_cast<uint32_t>(sources_.size()), shows_far_side});
+        scene_.bindings_.push_back(
+            {&material, emission, static_cast<uint32_t>(sources_.size()), shows_far_side, material.disperses()});
 
         Accelerator::Item item{&shape, shape.visibility(), material.detail(), is_crossable};
         if (has(material.typical().lobes(), Lobe::transmission)) item.precedence = Accelerator::Precedence::transmits;
@@ -221,6 +268,7 @@ private:
             item.visibility =
                 item.visibility.keeping(RayKind::camera, !options_.hide_emitters || settings.emitter.empty());
             LightSet::Source& source = sources_.emplace_back();
+            source_nodes_.push_back(&node);
             for (uint32_t part = 0; part < shape.part_count(); ++part) {
                 source.parts.push_back(&scene_.area_lights_.emplace_back(shape, part, *emission, shows_far_side));
             }
@@ -267,6 +315,7 @@ private:
             const Visibility visibility = environment->visibility().keeping(RayKind::camera, !options_.hide_emitters);
             scene_.environments_.push_back({environment, visibility, static_cast<uint32_t>(sources_.size())});
         }
+        source_nodes_.push_back(&node);
         sources_.push_back({{light}, rigid(node, motion_of(node))});
     }
 
@@ -277,7 +326,10 @@ private:
     std::vector<LightSet::Source> sources_;
 
     std::vector<Nesting::Volume> volumes_;
+    std::vector<const Node*> source_nodes_;
+    std::map<const Material*, const spectral::Curve*> dispersions_;
     float ambient_ior_ = 1;
+    bool is_spectral_ = false;
     std::map<const Node*, uint32_t> groups_;
     std::set<const Medium*> used_media_;
     std::map<const Node*, std::vector<const Node*>> subsurfaces_;

@@ -60,6 +60,9 @@ public:
     /// The time of all of this round's camera rays, if they share one.
     virtual std::optional<float> instant() const { return std::nullopt; }
 
+    /// Gives the number from which all of this round's paths draw their wavelengths, if they share them.
+    virtual std::optional<float> wavelength_number() const { return std::nullopt; }
+
     /// Whether the workers make splats. If so, a round also ends at each power of two.
     virtual bool splats() const { return false; }
 };

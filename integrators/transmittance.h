@@ -25,8 +25,8 @@ public:
 
     /// The share of a light sample that gets through. `interior` is that of its shadow ray. Adds the rays that it
     /// takes to `rays`.
-    Spectrum transmittance(Ray ray, const LightSample& light, Interior interior, Rng& rng, Arena& arena,
-                           uint64_t& rays) const;
+    Spectrum transmittance(Ray ray, const LightSample& light, Interior interior, Rng& rng, Arena& arena, uint64_t& rays,
+                           const spectral::Wavelengths& wavelengths = {}) const;
 
 private:
     /// Whether it is worth reading the surface's textures.

@@ -24,12 +24,14 @@ public:
     explicit Whitted(const Settings& whitted)
         : RayIntegrator(whitted), ambient_(whitted.ambient), roulette_(Roulette::adaptive(whitted.roulette_below)) {}
 
-    Facts facts() const override { return {.biased_by = "leaving out diffuse and glossy bounces"}; }
+    Facts facts() const override {
+        return {.biased_by = "leaving out diffuse and glossy bounces", .takes_wavelengths = true};
+    }
 
     Spectrum radiance(const Ray& ray, RayContext& context) const override {
         // The tree of rays is walked with a stack of its own, since mirrors can make it thousands deep.
         thread_local std::vector<Branch> pending;
-        pending.assign(1, {ray, context.first_interior()});
+        pending.assign(1, {ray, context.first_interior(), context.wavelengths()});
         Spectrum sum;
         while (!pending.empty()) {
             const Branch branch = pending.back();
@@ -43,6 +45,7 @@ private:
     struct Branch {
         Ray ray;
         Interior interior;
+        spectral::Wavelengths wavelengths;
         Spectrum weight = 1;
         /// The index of refraction here, relative to that at the camera.
         float eta = 1;
@@ -53,7 +56,7 @@ private:
     /// The light that the branch's own hit sends back. Its reflections and refractions are added to `pending`.
     Spectrum shade(const Branch& branch, RayContext& context, std::vector<Branch>& pending) const {
         const Ray& ray = branch.ray;
-        const Arrival hit = context.trace(ray, branch.interior, branch.weight);
+        const Arrival hit = context.trace(ray, branch.interior, branch.weight, branch.wavelengths);
         if (!hit.bsdf) return hit.emitted;
 
         const Scattering& bsdf = *hit.bsdf;
@@ -72,7 +75,7 @@ private:
             context.log(lobe);
             pending.push_back(
                 {hit.surface.ray_towards(lobe.wi, ray.time, passes ? ray.kind : RayKind::bounce),
-                 context.interior_towards(hit, lobe.wi), weight / chance, eta,
+                 context.interior_towards(hit, lobe.wi), hit.surface.wavelengths, weight / chance, eta,
                  branch.segments + (generic::is_crossing(passes, settings().transparent_shadows, false) ? 0 : 1),
                  Roulette::count_lossless(branch.lossless_bounces, lobe.weight, lobe.eta)});
         };
@@ -95,7 +98,7 @@ private:
             const Sample4 u = context.draw();
             if (!lights.is_sampled(source)) continue;
             const LightSet::Choice choice = lights.choose_part(source, u.third);
-            const auto sample = choice.sample(hit.surface.position, u.pair, hit.ray.time);
+            const auto sample = choice.sample(hit.surface.position, u.pair, hit.ray.time, hit.surface.wavelengths);
             if (!sample) continue;
             const Spectrum reflected =
                 hit.bsdf->evaluate(sample->direction).f * sample->radiance / (choice.probability * sample->pdf);
@@ -107,10 +110,11 @@ private:
     /// A sample's weight estimates the albedo, and for a matte surface it is exact.
     Spectrum ambient_light(const Scattering& bsdf, RayContext& context) const {
         if (ambient_.is_black()) return 0;
-        if (const auto reflectance = bsdf.ambient_reflectance()) return ambient_ * *reflectance;
+        const Spectrum ambient = lift(ambient_, spectral::SpectrumType::illuminant, context.wavelengths());
+        if (const auto reflectance = bsdf.ambient_reflectance()) return ambient * *reflectance;
         const Sample4 u = context.draw();
         const auto sample = bsdf.sample({u.pair, u.third});
-        return sample && !sample->is_delta() ? ambient_ * sample->weight : 0;
+        return sample && !sample->is_delta() ? ambient * sample->weight : 0;
     }
 
     Spectrum ambient_;

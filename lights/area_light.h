@@ -18,8 +18,14 @@ public:
           shape_(shape),
           emission_(emission) {}
 
-    std::optional<LightSample> sample(const Vec3& from, Vec2 u) const override;
-    std::optional<EmittedRay> sample_emission(Vec2 position, Vec2 direction, const Bounds& world) const override;
+    std::optional<LightSample> sample(const Vec3& from, Vec2 u) const override { return spectral_sample(from, u, {}); }
+    std::optional<EmittedRay> sample_emission(Vec2 position, Vec2 direction, const Bounds& world) const override {
+        return spectral_emission(position, direction, world, {});
+    }
+    std::optional<LightSample> spectral_sample(const Vec3& from, Vec2 u,
+                                               const spectral::Wavelengths& wavelengths) const override;
+    std::optional<EmittedRay> spectral_emission(Vec2 position, Vec2 direction, const Bounds& world,
+                                                const spectral::Wavelengths& wavelengths) const override;
     EmissionPdf emission_pdf(const Surface* surface, const Vec3& direction, const Bounds& world) const override;
     float pdf_from(const Vec3& from, const EmittedRay& emitted) const override {
         return pdf_of(from, *emitted.surface, by_area_);

@@ -3,10 +3,10 @@
 namespace nacre {
 
 std::optional<Emission> Emission::sample(const LightSet& lights, const Bounds& world, const Sample4& place,
-                                         Vec2 direction, float time) {
+                                         Vec2 direction, float time, const spectral::Wavelengths& wavelengths) {
     if (lights.is_dark()) return std::nullopt;
     const LightSet::Choice choice = lights.choose_by_power(place.third, place.fourth);
-    const auto emitted = choice.light->sample_emission(place.pair, direction, world);
+    const auto emitted = choice.light->spectral_emission(place.pair, direction, world, wavelengths);
     if (!emitted || emitted->radiance.is_black() || !(emitted->pdf.position * emitted->pdf.direction > 0))
         return std::nullopt;
     return Emission(choice, *emitted, world, time);

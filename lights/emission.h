@@ -10,7 +10,7 @@ class Emission {
 public:
     /// Chooses the light by its power. Empty where the ray carries nothing.
     static std::optional<Emission> sample(const LightSet& lights, const Bounds& world, const Sample4& place,
-                                          Vec2 direction, float time);
+                                          Vec2 direction, float time, const spectral::Wavelengths& wavelengths = {});
 
     const Ray& ray() const { return ray_; }
     /// An estimate of the flux of all the lights.

@@ -52,7 +52,7 @@ struct LightBounds {
 };
 
 /// In what follows, `world` bounds the scene's shapes.
-class Light : public SceneObject {
+class Light : public SceneObject, public spectral::HasIlluminant {
 public:
     static constexpr std::string_view kind = "emitter";
 
@@ -64,6 +64,21 @@ public:
     virtual std::optional<LightSample> sample(const Vec3& from, Vec2 u) const = 0;
 
     virtual std::optional<EmittedRay> sample_emission(Vec2 position, Vec2 direction, const Bounds& world) const = 0;
+    // These two give the same at a path's wavelengths. By default they lift the RGB radiance.
+    virtual std::optional<LightSample> spectral_sample(const Vec3& from, Vec2 u,
+                                                       const spectral::Wavelengths& wavelengths) const {
+        auto drawn = sample(from, u);
+        if (drawn) drawn->radiance = lift_radiance(drawn->radiance, wavelengths);
+        return drawn;
+    }
+
+    virtual std::optional<EmittedRay> spectral_emission(Vec2 position, Vec2 direction, const Bounds& world,
+                                                        const spectral::Wavelengths& wavelengths) const {
+        auto emitted = sample_emission(position, direction, world);
+        if (emitted) emitted->radiance = lift_radiance(emitted->radiance, wavelengths);
+        return emitted;
+    }
+
     /// For a ray that leaves along `direction`; `surface` is where it starts, on a light that has one.
     virtual EmissionPdf emission_pdf(const Surface* surface, const Vec3& direction, const Bounds& world) const = 0;
 

@@ -30,8 +30,10 @@ public:
         uint32_t source;
         uint32_t part;
 
-        std::optional<LightSample> sample(const Vec3& from, Vec2 u, float time) const {
-            return motion == nullptr ? light->sample(from, u) : sample_moving(*light, motion->at(time), from, u);
+        std::optional<LightSample> sample(const Vec3& from, Vec2 u, float time,
+                                          const spectral::Wavelengths& wavelengths = {}) const {
+            if (motion != nullptr) return sample_moving(*light, motion->at(time), from, u, wavelengths);
+            return wavelengths.is_spectral ? light->spectral_sample(from, u, wavelengths) : light->sample(from, u);
         }
     };
 
@@ -66,6 +68,8 @@ public:
         choice.probability *= source.probability;
         return choice;
     }
+
+    float share_of_power(uint32_t source) const { return is_dark() ? 0 : by_source_.probability(source); }
 
     float probability_by_power(uint32_t source, uint32_t part) const {
         return by_source_.probability(source) * sources_[source].by_power.probability(part);

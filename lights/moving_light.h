@@ -15,8 +15,8 @@ inline Anchor carried(const Affine<float>& moved, const Anchor& anchor) {
 }
 
 inline std::optional<LightSample> sample_moving(const Light& light, const Affine<float>& moved, const Vec3& from,
-                                                Vec2 u) {
-    auto sample = light.sample(moved.inverse().point(from), u);
+                                                Vec2 u, const spectral::Wavelengths& wavelengths = {}) {
+    auto sample = light.spectral_sample(moved.inverse().point(from), u, wavelengths);
     if (!sample) return sample;
     sample->direction = normalize(moved.vector(sample->direction));
     if (sample->target) sample->target = carried(moved, *sample->target);

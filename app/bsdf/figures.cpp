@@ -78,6 +78,34 @@ Plot::Curve albedo_by_angle(const Bsdf& bsdf) {
     return curve;
 }
 
+Plot::Curve reflectance_by_wavelength(const Material& material, double incidence) {
+    constexpr int steps = 101;
+    constexpr int samples = 1024;
+    const Vec3 light = light_at(incidence);
+    Plot::Curve curve{.points = std::vector<std::array<double, 2>>(steps)};
+    tbb::parallel_for(0, steps, [&](int step) {
+        const auto nanometres = static_cast<float>(380 + 4 * step);
+        Arena arena;
+        const Bsdf& bsdf = material.typical_at(spectral::Wavelengths::single(nanometres), arena);
+        double sum = 0;
+        const auto add = [&](const BsdfSample& sample) { sum += same_side(light, sample.wi) ? sample.weight[0] : 0; };
+        // Every wavelength takes the same points of Roberts's R3 sequence, so that noise draws no ripples in the curve.
+        for (int i = 0; i < samples; ++i) {
+            Rng rng(i);
+            const BsdfContext context{.transport = Transport::importance, .rng = &rng};
+            const auto along = [&](double stride) {
+                return std::min(static_cast<float>(std::fmod(0.5 + i * stride, 1)), almost_one);
+            };
+            const auto sample =
+                bsdf.sample(light, {{along(0.8191725134), along(0.6710436067)}, along(0.5497004779)}, context);
+            if (sample && !sample->is_delta()) add(*sample);
+            bsdf.for_each_delta(light, context, add);
+        }
+        curve.points[step] = {nanometres, sum / samples};
+    });
+    return curve;
+}
+
 std::array<Plot::Curve, 2> samples_and_pdf(const Bsdf& bsdf, double incidence) {
     constexpr int samples = 60000;
     const int bins = has(bsdf.lobes(), Lobe::transmission) ? 90 : 45;

@@ -2,7 +2,7 @@
 
 #include "app/report/heat_map.h"
 #include "app/report/plot.h"
-#include "bsdf/bsdf.h"
+#include "bsdf/material.h"
 #include "core/medium/phase_function.h"
 
 // What a report shows of a BSDF. Values are means over the channels, and angles are in degrees. The light comes from
@@ -23,6 +23,9 @@ HeatMap lobe_from_above(const Bsdf& bsdf, double incidence, bool transmitted);
 HeatMap half_difference_slice(const Bsdf& bsdf);
 
 Plot::Curve albedo_by_angle(const Bsdf& bsdf);
+
+/// Gives the share of light that is reflected, against the wavelength. The material must have been built for those.
+Plot::Curve reflectance_by_wavelength(const Material& material, double incidence);
 
 /// The density of the smooth samples by their angle from the normal: as counted, and as the pdf integrates.
 std::array<Plot::Curve, 2> samples_and_pdf(const Bsdf& bsdf, double incidence);

@@ -96,13 +96,18 @@ SceneDescription describe_bsdf_or_phase(const std::string& spec, Diagnostics& di
     return description;
 }
 
-LoadedBsdf::LoadedBsdf(SceneDescription description, Diagnostics& diagnostics, Builder::Purpose purpose)
+LoadedBsdf::LoadedBsdf(SceneDescription description, Diagnostics& diagnostics, Builder::Purpose purpose,
+                       bool is_spectral)
     : description_(std::move(description)),
       assets_(description_.folders),
-      builder_(assets_, diagnostics, purpose),
+      builder_(assets_, diagnostics, purpose, is_spectral),
       phase_(is_phase(node()) ? &builder_.build<media::PhaseFunction>(node()) : nullptr),
       material_(phase_ != nullptr ? builder_.keep<PhaseMaterial>(*phase_) : builder_.build<Material>(node())) {
     bsdf().anticipate({});
+}
+
+std::unique_ptr<LoadedBsdf> load_spectral_bsdf(SceneDescription description, Diagnostics& diagnostics) {
+    return std::make_unique<LoadedBsdf>(std::move(description), diagnostics, Builder::Purpose::rendering, true);
 }
 
 Spectrum mean_value(const Bsdf& bsdf, const Vec3& wo, const Vec3& wi, int estimates, uint64_t seed) {

@@ -20,7 +20,7 @@ bool names_a_file(const std::string& spec);
 class LoadedBsdf {
 public:
     LoadedBsdf(SceneDescription description, Diagnostics& diagnostics,
-               Builder::Purpose purpose = Builder::Purpose::rendering);
+               Builder::Purpose purpose = Builder::Purpose::rendering, bool is_spectral = false);
     LoadedBsdf(const std::string& spec, Diagnostics& diagnostics)
         : LoadedBsdf(describe_bsdf(spec, diagnostics), diagnostics) {}
 
@@ -39,6 +39,9 @@ private:
     const media::PhaseFunction* phase_;
     const Material& material_;
 };
+
+/// Loads it so that `Material::typical_at` gives its spectra.
+std::unique_ptr<LoadedBsdf> load_spectral_bsdf(SceneDescription description, Diagnostics& diagnostics);
 
 /// f without the cosine. For a stochastic model, the mean of some estimates: by default enough for three digits or so.
 Spectrum mean_value(const Bsdf& bsdf, const Vec3& wo, const Vec3& wi, int estimates = 1 << 20, uint64_t seed = 0);

@@ -70,10 +70,11 @@ public:
         : request_(request), console_(console), sweep_(sweep_from(request.sweep)) {
         for (const std::string& spec : request.specs) {
             const SceneDescription description = describe_bsdf_or_phase(spec, console.diagnostics());
-            subjects_.emplace_back(description, console.diagnostics());
+            spectral_subjects_.push_back(load_spectral_bsdf(description, console.diagnostics()));
+            subjects_.emplace_back(description, unheard_);
             all_.root->children.push_back({"", description.root, {}});
             for (const double value : takes_sweep(*description.root) ? sweep_.values : std::vector<double>{})
-                LoadedBsdf(swept(description, value), console.diagnostics(), Builder::Purpose::evaluation).bsdf();
+                LoadedBsdf(swept(description, value), console.diagnostics(), Builder::Purpose::evaluation, true).bsdf();
         }
         if (!sweep_.key.empty() &&
             std::ranges::none_of(subjects_, [&](const LoadedBsdf& one) { return takes_sweep(one.node()); }))
@@ -90,6 +91,7 @@ public:
             for (size_t i = 0; i < subjects_.size(); ++i) describe(i);
             for (const int incidence : incidences) plot_lobes(incidence);
             plot_overviews();
+            plot_spectra();
         });
         write_file(request_.folder / "index.html",
                    page_with_data(page, data_.dump(-1, ' ', false, json::error_handler_t::replace)));
@@ -124,7 +126,10 @@ private:
         for (const NodePtr& shape : scene.root->children_of_kind("shape")) {
             if (shape->id == "ball") dress(*shape, material.root);
         }
-        const LoadedScene loaded(scene, {.size = size}, console_.diagnostics());
+        const bool disperses =
+            LoadedBsdf(material, console_.diagnostics(), Builder::Purpose::evaluation, true).material().disperses();
+        const LoadedScene loaded(scene, {.size = size, .spectral = request_.spectral || disperses},
+                                 console_.diagnostics());
         const FilmState film = render(loaded.scene(), loaded.integrator(), {.samples = request_.samples});
         if (film.invalid_samples() > 0)
             console_.warn(
@@ -215,11 +220,27 @@ private:
         data_["slices"] = save_maps(slices);
     }
 
+    void plot_spectra() {
+        data_["spectra"] = json::array();
+        for (size_t i = 0; i < subjects_.size(); ++i) {
+            if (subjects_[i].phase() != nullptr) continue;
+            Plot plot{"the wavelength in nm", "reflectance"};
+            for (const int incidence : {0, 30, 45, 60, 75}) {
+                plot.curves.emplace_back(reflectance_by_wavelength(spectral_subjects_[i]->material(), incidence)).name =
+                    fmt::format("{}, at {}°", request_.specs[i], incidence);
+            }
+            data_["spectra"].push_back(save(plot, "spectrum-" + stem_of(i)));
+        }
+    }
+
     const ReportRequest& request_;
     Console& console_;
     Sweep sweep_;
     std::filesystem::path studio_;
+    /// The spectral subjects give the warnings, where those in RGB would complain of dispersion.
+    Diagnostics unheard_{[](const std::string&) {}};
     std::deque<LoadedBsdf> subjects_;
+    std::vector<std::unique_ptr<LoadedBsdf>> spectral_subjects_;
     /// Holds them all, to name the plugins among them.
     SceneDescription all_;
     json data_;

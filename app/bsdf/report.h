@@ -16,6 +16,8 @@ struct ReportRequest {
     std::filesystem::path folder;
     /// The material balls take this many.
     uint32_t samples = 64;
+    /// Renders the balls with wavelengths. That of a dispersive material always is.
+    bool spectral = false;
 };
 
 /// Writes index.html, each plot as SVG and CSV, and each ball as PNG. A BSDF that fails a check is still shown.

@@ -4,6 +4,7 @@
 #include "app/cli/commands.h"
 #include "app/plugins.h"
 #include "app/reference.h"
+#include "core/colour/cie.h"
 #include "core/text/words.h"
 
 namespace nacre::cli {
@@ -16,14 +17,13 @@ Vec3 direction_from(const std::string& text, const std::string& option) {
     return Vec3(normalize(vector));
 }
 
-std::string text_of(Spectrum value) { return fmt::format("{:.7g} {:.7g} {:.7g}", value[0], value[1], value[2]); }
-
 void add_eval(CLI::App& bsdf) {
     struct Arguments {
         std::string spec;
         std::string wi;
         std::string wo;
         bool delta = false;
+        std::optional<float> wavelength;
     };
     const auto arguments = std::make_shared<Arguments>();
     CLI::App& command = *bsdf.add_subcommand("eval", "Prints f, without the cosine, as red, green and blue");
@@ -34,17 +34,28 @@ void add_eval(CLI::App& bsdf) {
     command
         .add_flag("--delta", arguments->delta, "prints instead each mirror or clear lobe: its direction and its weight")
         ->excludes(wi);
+    command.add_option("--wavelength", arguments->wavelength, "prints the one value there, in place of the three")
+        ->check(CLI::Range(cie::shortest_wavelength, cie::longest_wavelength))
+        ->type_name("NM");
     add_plugin_option(command);
     command.callback([arguments] {
         if (!arguments->delta && arguments->wi.empty()) throw InputError("give --wi, or --delta");
         Console console;
-        const LoadedBsdf loaded(arguments->spec, console.diagnostics());
+        const std::optional<float> wavelength = arguments->wavelength;
+        const LoadedBsdf loaded(describe_bsdf(arguments->spec, console.diagnostics()), console.diagnostics(),
+                                Builder::Purpose::rendering, wavelength.has_value());
+        const auto text_of = [&](Spectrum value) {
+            return wavelength ? fmt::format("{:.7g}", value[0])
+                              : fmt::format("{:.7g} {:.7g} {:.7g}", value[0], value[1], value[2]);
+        };
         const Vec3 wo = direction_from(arguments->wo, "--wo");
         blame_plugins(loaded.description(), [&] {
+            Arena arena;
+            const Bsdf& model = loaded.material().typical_at(
+                wavelength ? spectral::Wavelengths::single(*wavelength) : spectral::Wavelengths{}, arena);
             if (!arguments->delta)
-                return fmt::print("{}\n",
-                                  text_of(mean_value(loaded.bsdf(), wo, direction_from(arguments->wi, "--wi"))));
-            for (const BsdfSample& lobe : mean_delta_lobes(loaded.bsdf(), wo)) {
+                return fmt::print("{}\n", text_of(mean_value(model, wo, direction_from(arguments->wi, "--wi"))));
+            for (const BsdfSample& lobe : mean_delta_lobes(model, wo)) {
                 fmt::print("{:.7g},{:.7g},{:.7g} {}\n", lobe.wi.x + 0, lobe.wi.y + 0, lobe.wi.z + 0,
                            text_of(lobe.weight));
             }

@@ -111,6 +111,14 @@ void add_scene_edits(CLI::App& command, SceneOptions& scene) {
         "quality and fast, which are alike, or compact; by default the scene's size decides");
 
     add("--set", scene.sets, "ID.PARAM=VALUE", "any parameter of a node that has an id");
+    const auto add_colour = [&](const std::string& name, bool is_spectral, const std::string& help) {
+        return command.add_flag_callback(
+                          name, [&scene, is_spectral] { scene.spectral = is_spectral; }, help)
+            ->group("Changes to the scene");
+    };
+    add_colour("--spectral", true, "traces wavelengths, for dispersion and true spectra")
+        ->excludes(add_colour("--rgb", false, "traces RGB, even if the scene is spectral"));
+    add("--bands", scene.bands, "N[:FROM-TO]", "gathers N bands of the spectrum too, as --aov bands:N does");
     command
         .add_flag("--repair-normals", scene.repair_normals,
                   "hides black rims and jagged shadow edges on coarse meshes and under normal maps; biased")
@@ -128,7 +136,9 @@ void add_output_options(CLI::App& command, OutputOptions& output) {
         ->type_name("FILE")
         ->allow_extra_args(false)
         ->group(group);
-    command.add_option("--aov", output.aovs, "any of albedo,normal,depth,variance,samples")
+    command
+        .add_option("--aov", output.aovs,
+                    "any of albedo,normal,depth,variance,samples, and with --spectral bands:N[:FROM-TO]")
         ->type_name("LIST")
         ->delimiter(',')
         ->allow_extra_args(false)

@@ -64,6 +64,7 @@ void add_report(CLI::App& bsdf) {
         ->type_name("DIR")
         ->required();
     command.add_option("--sweep", request->sweep, "a strip of balls over one parameter")->type_name("KEY=A..B");
+    command.add_flag("--spectral", request->spectral, "renders the balls with wavelengths");
     command.add_option("--spp", request->samples, "of the balls")
         ->check(CLI::Range(1, 1 << 20))
         ->type_name("N")

@@ -76,6 +76,7 @@ json probe(const LoadedScene& loaded, const ProbeRequest& request) {
                   {"value", triple(replayed.value)},
                   {"focus_distance", nullptr},
                   {"vertices", json::array()}};
+        if (replayed.wavelengths.is_spectral) path["wavelengths"] = triple(replayed.wavelengths.nanometres());
         for (const LoggedVertex& vertex : replayed.vertices) {
             const bool is_first = path["vertices"].empty();
             if (is_first && vertex.shape != Hit::none)
@@ -119,8 +120,10 @@ std::string probe_text(const LoadedScene& loaded, const ProbeRequest& request) {
     std::string text;
     for (const json& path : pixel["paths"]) {
         text +=
-            fmt::format("{}sample {}: value {}, focus distance {}\n{}", text.empty() ? "" : "\n", path["sample"].dump(),
-                        text_of(path["value"]), text_of(path["focus_distance"]), table_of(path["vertices"]));
+            fmt::format("{}sample {}: value {}, focus distance {}{}\n{}", text.empty() ? "" : "\n",
+                        path["sample"].dump(), text_of(path["value"]), text_of(path["focus_distance"]),
+                        path.contains("wavelengths") ? ", throughputs at " + text_of(path["wavelengths"]) + " nm" : "",
+                        table_of(path["vertices"]));
     }
     return text;
 }

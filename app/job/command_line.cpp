@@ -48,6 +48,9 @@ std::vector<std::string> scene_arguments(const SceneOptions& scene) {
     arguments.add("--seed", scene.seed);
     arguments.add("--bvh", scene.bvh);
     arguments.flag("--repair-normals", scene.repair_normals);
+    arguments.flag("--spectral", scene.spectral == true);
+    arguments.flag("--rgb", scene.spectral == false);
+    arguments.add("--bands", scene.bands);
     arguments.flag("--lenient", scene.lenient);
     return arguments.words;
 }

@@ -76,6 +76,8 @@ void for_each_field(auto& job, auto& visit) {
     visit("format", job.scene.format);
     visit("lenient", job.scene.lenient);
     visit("revision", job.scene.revision);
+    visit("spectral", job.scene.spectral);
+    visit("bands", job.scene.bands);
     visit("spp", job.budget.samples);
     visit("time", job.budget.seconds);
     visit("noise", job.budget.noise);

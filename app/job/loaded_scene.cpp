@@ -71,6 +71,7 @@ LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& optio
         }
     }
     integrator_.require_supported_media(scene_, integrator_node().type);
+    integrator_.require_supported_colour(scene_, integrator_node().type);
     integrator_.require_support(scene_);
     warn_of_surprises(scene_, integrator_, diagnostics);
 }

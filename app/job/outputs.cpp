@@ -15,7 +15,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<std::string_view, 5> aov_names{"albedo", "normal", "depth", "variance", "samples"};
+constexpr std::array<std::string_view, 6> aov_names{"albedo", "normal", "depth", "variance", "samples", "bands:N"};
+
+bool names_bands(const std::string& aov) { return lower_case(trim(aov)).starts_with("bands"); }
 
 /// An 8-bit file shows 0 to 1.
 Picture displayable(const ImageLayer& layer) {
@@ -40,7 +42,23 @@ void write_with_layers(const fs::path& file, const Picture& picture, const Metad
                        std::span<const ImageLayer> layers, const Display& display) {
     if (is_linear_format(file)) return write_image(file, picture, metadata, layers);
     display.write(file, picture, metadata);
-    for (const ImageLayer& layer : layers) write_image(file_of_layer(file, layer.name), displayable(layer));
+    for (const ImageLayer& layer : layers) {
+        if (!layer.is_one_channel) write_image(file_of_layer(file, layer.name), displayable(layer));
+    }
+}
+
+/// The names are those of Fichet, Pacanowski and Wilkie 2021, "An OpenEXR Layout for Spectral Images".
+void add_bands(const FilmState& film, std::vector<ImageLayer>& layers, Metadata& metadata) {
+    const spectral::Bands& bands = film.layout.bands;
+    if (bands.count == 0) return;
+    for (int band = 0; band < bands.count; ++band) {
+        std::string name = fmt::format("{:.6f}nm", std::round(1000.0 * bands.centre(band)) / 1000);
+        std::ranges::replace(name, '.', ',');
+        layers.push_back({"S0." + name, film.band_picture(band), true});
+    }
+    metadata["spectralLayoutVersion"] = "1.0";
+    metadata["emissiveUnits"] = "W.m^-2.sr^-1";
+    metadata["nacre:bands"] = fmt::format("{}:{}-{}", bands.count, bands.shortest, bands.longest);
 }
 
 void add_bias(Metadata& metadata, const std::string& cause) {
@@ -60,7 +78,22 @@ std::string spec_of(const Fingerprint& fingerprint, const std::string& kind) {
 
 }  // namespace
 
+std::string OutputOptions::bands() const {
+    const auto aov = std::ranges::find_if(aovs, names_bands);
+    if (aov == aovs.end()) return "";
+    const size_t colon = aov->find(':');
+    if (colon == std::string::npos || colon + 1 == aov->size() || std::ranges::count_if(aovs, names_bands) > 1)
+        throw InputError({"--aov"}, "bands are given once, with their count, as in bands:16");
+    return aov->substr(colon + 1);
+}
+
 Outputs::Outputs(OutputOptions options) : options_(std::move(options)), display_(options_.tone_map) {
+    if (const std::string text = options_.bands(); !text.empty()) {
+        bands_ = blame({"--aov"}, "", [&] { return spectral::Bands::parse(text); });
+        if (std::ranges::none_of(options_.files, is_linear_format))
+            throw InputError({"--aov"}, "bands need an output that ends in .exr");
+        std::erase_if(options_.aovs, names_bands);
+    }
     std::vector<std::string> aovs;
     for (const std::string& name : options_.aovs) {
         const std::string_view known = aov_names[blame({"--aov"}, "", [&] { return as_choice(name, aov_names); })];
@@ -113,6 +146,9 @@ void Outputs::write(const FilmState& film, Metadata metadata, bool is_final) con
         if (name == "samples") layers.push_back({name, film.sample_counts()});
         if (guides_.contains(name)) layers.push_back({name, guides_.at(name)});
     }
+    if (bands_ && *bands_ != film.layout.bands)
+        throw InputError({"--aov"}, "the render did not gather these bands, which must be asked for from its start");
+    add_bands(film, layers, metadata);
     if (options_.denoise && is_final) {
         picture = denoise(picture, guides_.at("albedo"), guides_.at("normal"));
         add_bias(metadata, "denoising");
@@ -140,6 +176,7 @@ Metadata describe_render(const RenderJob& job, const Fingerprint& fingerprint, c
     }
     if (!job.scene.defines.empty()) metadata["nacre:defines"] = fmt::format("{}", fmt::join(job.scene.defines, "; "));
     if (!job.scene.sets.empty()) metadata["nacre:sets"] = fmt::format("{}", fmt::join(job.scene.sets, "; "));
+    if (fingerprint.contains("scene's spectral")) metadata["nacre:spectral"] = "true";
     if (job.scene.lenient) metadata["nacre:lenient"] = "what the scene holds and Nacre does not know is left out";
     if (const auto format = fingerprint.find("film's component_format"); format != fingerprint.end())
         metadata[component_format_key] = lower_case(format->second);

@@ -31,6 +31,7 @@ private:
     std::vector<std::string> guide_names() const;
 
     OutputOptions options_;
+    std::optional<spectral::Bands> bands_;
     std::optional<Display> display_;
     std::map<std::string, Picture> guides_;
 };

@@ -26,13 +26,14 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
 
-RenderJob with_file_names(RenderJob job) {
+RenderJob completed(RenderJob job) {
     const std::string shard =
         job.shard.count > 1 ? fmt::format(".shard-{}-of-{}", job.shard.index, job.shard.count) : "";
     const bool has_output = !job.output.files.empty();
     const fs::path stem = has_output ? fs::path(job.output.files[0]).replace_extension() : job.scene.file.stem();
     if (!has_output) job.output.files.emplace_back(stem.string() + shard + ".exr");
     job.output.files.erase(std::ranges::unique(job.output.files).begin(), job.output.files.end());
+    if (!job.output.bands().empty()) job.scene.bands = job.output.bands();
     if (job.checkpoint.empty()) job.checkpoint = stem.string() + shard + ".checkpoint.exr";
     return job;
 }
@@ -40,7 +41,7 @@ RenderJob with_file_names(RenderJob job) {
 class JobRunner {
 public:
     JobRunner(RenderJob job, Console& console)
-        : job_(with_file_names(std::move(job))),
+        : job_(completed(std::move(job))),
           console_(console),
           diagnostics_(console.warnings(), job_.strict),
           outputs_(job_.output),
@@ -138,6 +139,7 @@ private:
         const RenderJob stored = restore_job(earlier.header.job, job_.checkpoint);
         job_.scene.strata = stored.scene.strata;
         job_.scene.revision = stored.scene.revision;
+        if (job_.scene.bands.empty()) job_.scene.bands = stored.scene.bands;
         earlier_tone_map_ = stored.output.tone_map;
         if (job_.adds_time && job_.budget.seconds) *job_.budget.seconds += earlier.header.seconds;
         job_.earlier_noise = stored.budget.noise ? stored.budget.noise : stored.earlier_noise;

@@ -11,11 +11,14 @@ namespace nacre {
 /// The images to make of a film.
 struct OutputOptions {
     std::vector<std::filesystem::path> files;
-    /// Any of albedo, normal, depth, variance and samples.
+    /// Any of albedo, normal, depth, variance, samples and bands:N[:FROM-TO].
     std::vector<std::string> aovs;
     bool denoise = false;
     /// NAME[:KEY=VALUE...], for 8-bit images. Empty takes the scene's.
     std::string tone_map;
+
+    /// Gives what follows the colon of an AOV bands:N, which the film must gather from the start; or nothing.
+    std::string bands() const;
 };
 
 /// A render from its scene file to its images: what `nacre render` takes.

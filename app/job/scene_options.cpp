@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/film/spectral_bands.h"
+#include "core/scene/coercion.h"
 #include "core/scene/registry.h"
 #include "core/text/words.h"
 #include "io/mitsuba/conventions.h"
@@ -56,6 +58,10 @@ void edit_film(Node& film, const SceneOptions& options) {
         // The scene's crop counts pixels of another size.
         for (const std::string& name : crop) film.remove(name);
     }
+    if (!options.bands.empty()) {
+        blame({"--aov bands"}, "", [&] { spectral::Bands::parse(options.bands); });
+        film.set("bands", options.bands, {"--aov bands"});
+    }
     if (!options.crop.empty()) {
         set_all(film, crop, options.crop, "--crop", "X,Y,WIDTH,HEIGHT");
         film.where = {"--crop"};
@@ -87,6 +93,17 @@ NodePtr edit_integrator(Node& root, const SceneOptions& options) {
     NodePtr own = child_or(root, "integrator", "mis").shared_from_this();
     replace_children(root, edited_integrator(*own, options));
     return own;
+}
+
+/// An RGB scene is left with no word of it, so that all ways of asking for one have the same fingerprint.
+void choose_colour(Node& root, const SceneOptions& options) {
+    const Property* own = root.find("spectral");
+    const bool is_spectral =
+        options.spectral ? *options.spectral
+                         : own != nullptr && blame(own->where, "'spectral'", [&] { return as_boolean(own->value); });
+    if (is_spectral) return root.set("spectral", true, root.where);
+    root.remove("spectral");
+    mitsuba::fold_constant_spectra(root);
 }
 
 void set_parameter(const std::vector<NodePtr>& nodes, const std::string& assignment) {
@@ -158,6 +175,7 @@ NodePtr apply_options(const SceneOptions& options, SceneDescription& scene) {
     edit_film(child_or(sensor, "film", "hdrfilm"), options);
     edit_sampler(sensor, options);
     NodePtr own_integrator = edit_integrator(root, options);
+    choose_colour(root, options);
     const std::vector<NodePtr> nodes = descendants(root);
     for (const NodePtr& node : nodes) {
         const bool is_mesh = node->kind == "shape" && (node->find("filename") != nullptr || node->type == "mesh");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,10 @@ struct SceneOptions {
     /// Rises whenever the same file and options come to mean another scene. A checkpoint goes on with the one that it
     /// began with. At 0 a bare mesh has fewer of its colours and maps, and `repair_normals` leaves normal maps alone.
     int revision = 1;
+    /// Chooses wavelengths or RGB.
+    std::optional<bool> spectral;
+    /// This is N or N:FROM-TO, as a film's `bands` is.
+    std::string bands;
 };
 
 /// Splits "KEY=VALUE". An error names `option`.

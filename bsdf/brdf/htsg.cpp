@@ -15,12 +15,15 @@ public:
         float sigma0 = 0.18f;
         float tau = 3;
         float wavelength = 0;
+        spectral::Wavelengths wavelengths;
 
         void declare(Parameters& parameters) {
             parameters.add(sigma0, "sigma0", "the deviation of the heights, in micrometres", {0.001, 20});
             parameters.add(tau, "tau", "their correlation length, in micrometres", {0.2, 200});
-            parameters.add(wavelength, "wavelength",
-                           "in nanometres, for all channels; below 100 they have 610, 550 and 465", {0, 2000});
+            parameters.add(
+                wavelength, "wavelength",
+                "in nanometres, for all channels; below 100, the path's own, which in RGB are 610, 550 and 465",
+                {0, 2000});
             SpecularSettings::declare(parameters);
         }
     };
@@ -30,7 +33,7 @@ public:
           sigma0_(settings.sigma0),
           tau_(settings.tau),
           wavenumber_squared_(
-              sqr(2000 * pi / (settings.wavelength >= 100 ? settings.wavelength : Spectrum(610, 550, 465)))),
+              sqr(2000 * pi / (settings.wavelength >= 100 ? settings.wavelength : settings.wavelengths.nanometres()))),
           log_wavenumber_squared_(wavenumber_squared_.map([](float k) { return std::log(k); })) {}
 
     std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "bsdf/brdf/brdf.h"
+#include "core/colour/wavelengths.h"
 #include "core/sampling/distribution.h"
 
 namespace nacre {
@@ -61,6 +62,26 @@ private:
     const Brdf& inner_;
     const HalfVectorTable& table_;
 };
+
+namespace spectral {
+
+/// The mean of one model at wavelengths from 420 to 675 nm.
+struct MeanBrdf final : Brdf {
+    std::array<const Brdf*, 6> parts{};
+
+    static Wavelengths wavelengths_of(size_t part) {
+        const float shortest = 420 + 15 * static_cast<float>(part);
+        return {{shortest + 180, shortest + 90, shortest}, 1, true};
+    }
+
+    Spectrum eval(const Vec3& wo, const Vec3& wi) const override {
+        Spectrum sum;
+        for (const Brdf* part : parts) sum += part->eval(wo, wi);
+        return sum / static_cast<float>(parts.size());
+    }
+};
+
+}  // namespace spectral
 
 /// A model that leaves everything but `eval` to Brdf.
 template <class Model>

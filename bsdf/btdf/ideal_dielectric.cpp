@@ -1,5 +1,5 @@
 #include "bsdf/btdf/dielectric_pack.h"
-#include "bsdf/btdf/dielectric_settings.h"
+#include "bsdf/btdf/dispersion.h"
 #include "bsdf/btdf/smooth_btdf.h"
 
 namespace nacre {
@@ -7,7 +7,7 @@ namespace {
 
 class IdealDielectric final : public SmoothBtdf {
 public:
-    struct Settings : DielectricSettings {
+    struct Settings : spectral::DispersiveSettings {
         const BsdfPack& pack(const PackInputs& at) const {
             return at.make<SmoothDielectricPack>(GlassPack::of(*this, at));
         }

@@ -1,6 +1,6 @@
 #include "bsdf/brdf/power_lobe.h"
 #include "bsdf/brdf/specular_settings.h"
-#include "bsdf/btdf/dielectric_settings.h"
+#include "bsdf/btdf/dispersion.h"
 #include "bsdf/btdf/rough_dielectric.h"
 #include "bsdf/microfacet/smith_facets.h"
 #include "bsdf/registration.h"
@@ -23,16 +23,17 @@ private:
 };
 
 /// A cosine lobe about the refracted ray would not be reciprocal, so it is the facets that follow Phong's law.
-struct PhongBtdf : DielectricSettings {
+struct PhongBtdf : spectral::DispersiveSettings {
     float exponent = 100;
     const SmithFacets::Table* masking = nullptr;
 
     void declare(Parameters& parameters) {
         parameters.add(exponent, "exponent", "higher is clearer", exponent_range);
-        DielectricSettings::declare(parameters);
+        DispersiveSettings::declare(parameters);
     }
 
     void prepare(const Preparation& preparation) {
+        DispersiveSettings::prepare(preparation);
         if (!preparation.varies(exponent))
             masking = &preparation.builder().keep<SmithFacets::Table>(PhongFacets(exponent, nullptr).tabulate());
     }

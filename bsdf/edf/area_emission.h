@@ -30,11 +30,21 @@ public:
     Spectrum radiance(const Surface& surface, const Vec3& direction) const override {
         return two_sided_ || dot(direction, surface.shading_normal) > 0 ? colour(surface) : 0;
     }
+    Spectrum spectral_radiance(const Surface& surface, const Vec3& direction) const override {
+        return radiance(surface, direction);
+    }
     Spectrum mean_radiance() const override { return sampled_ ? mean_ * (two_sided_ ? 2.f : 1.f) : 0; }
     bool is_two_sided() const override { return two_sided_; }
     Detail detail() const override { return {.uv = radiance_.needs_uv()}; }
 
-    Spectrum colour(const Surface& surface) const { return max(radiance_.colour(surface), 0); }
+    /// It is at the surface's wavelengths.
+    Spectrum colour(const Surface& surface) const {
+        return max(surface.wavelengths.is_spectral
+                       ? radiance_.spectral_colour(surface, spectral::SpectrumType::illuminant)
+                       : radiance_.colour(surface),
+                   0);
+    }
+    const Texture& texture() const { return radiance_; }
     bool is_constant() const { return radiance_.is_constant(); }
     /// It has the texture's mean.
     const Edf& typical() const { return typical_; }

@@ -32,8 +32,11 @@ Spectrum MaterialEmission::radiance(const Surface& surface, const Vec3& directio
     thread_local Arena arena;
     arena.reset();
     const Vec3 wo = material_.frame(surface).to_local(direction);
-    return material_.at(surface, arena).emitted(wo, {.rng = &rng, .ambient_ior = ambient_ior_}) +
-           (on_top_ != nullptr ? on_top_->radiance(surface, direction) : 0);
+    const auto glow = [&](const Surface& at) {
+        return material_.at(at, arena).emitted(wo, {.rng = &rng, .ambient_ior = ambient_ior_});
+    };
+    return (material_.disperses() ? spectral::for_each_hero(surface, glow) : glow(surface)) +
+           (on_top_ != nullptr ? on_top_->radiance_of_path(surface, direction) : 0);
 }
 
 }  // namespace nacre

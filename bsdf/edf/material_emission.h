@@ -12,6 +12,9 @@ public:
 
     /// An unbiased estimate, which the point and the direction decide.
     Spectrum radiance(const Surface& surface, const Vec3& direction) const override;
+    Spectrum spectral_radiance(const Surface& surface, const Vec3& direction) const override {
+        return radiance(surface, direction);
+    }
     Spectrum mean_radiance() const override { return mean_; }
     Detail detail() const override { return material_.detail() | (on_top_ != nullptr ? on_top_->detail() : Detail{}); }
     bool is_two_sided() const override { return true; }

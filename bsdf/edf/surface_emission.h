@@ -9,12 +9,22 @@
 namespace nacre {
 
 /// Is to an Edf what a Material is to a Bsdf: it reads its textures at a point, and gives the light that leaves it.
-class SurfaceEmission : public SceneObject {
+class SurfaceEmission : public SceneObject, public spectral::HasIlluminant {
 public:
     static constexpr std::string_view kind = "emitter";
 
     /// `direction` leaves the surface, in world space.
     virtual Spectrum radiance(const Surface& surface, const Vec3& direction) const = 0;
+
+    /// Gives it at the surface's wavelengths. By default `radiance` is taken to be RGB, and is lifted.
+    virtual Spectrum spectral_radiance(const Surface& surface, const Vec3& direction) const {
+        return lift_radiance(radiance(surface, direction), surface.wavelengths);
+    }
+
+    /// Calls whichever of the two suits the surface.
+    Spectrum radiance_of_path(const Surface& surface, const Vec3& direction) const {
+        return surface.wavelengths.is_spectral ? spectral_radiance(surface, direction) : radiance(surface, direction);
+    }
     /// An estimate over the surface and over a hemisphere, with both sides added, for sharing out samples.
     virtual Spectrum mean_radiance() const = 0;
     virtual Detail detail() const = 0;

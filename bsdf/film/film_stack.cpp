@@ -93,7 +93,7 @@ std::vector<FilmStack::Band> FilmStack::visible_bands(std::span<const Film> film
 Coating::Split FilmStack::split(float cosine, const Substrate& substrate, bool from_front,
                                 float thickness_scale) const {
     thread_local std::vector<Step> steps;
-    const auto through_spectrum = [&](Complex inner) {
+    const auto through_spectrum = [&](Complex inner, Spectrum wanted) {
         const Complex near = from_front ? substrate.outer : inner;
         const double lateral_squared = power(near) * (1 - sqr(std::clamp<double>(cosine, 1e-4, 1)));
         const Wave last(from_front ? inner : substrate.outer, lateral_squared);
@@ -114,6 +114,7 @@ Coating::Split FilmStack::split(float cosine, const Substrate& substrate, bool f
         const auto ratio = [&](size_t p) { return last.admittance[p].real() / behind.admittance[p].real(); };
         std::pair<Spectrum, Spectrum> sum;
         for (const auto& [wavenumber, weight] : bands_) {
+            if ((weight * wanted).is_black()) continue;
             const auto [reflected, transmitted] = interfere(steps, wavenumber, {ratio(0), ratio(1)});
             sum.first += weight * reflected;
             sum.second += weight * transmitted;
@@ -127,7 +128,9 @@ Coating::Split FilmStack::split(float cosine, const Substrate& substrate, bool f
     };
     std::array<std::pair<Spectrum, Spectrum>, Spectrum::channels> sums;
     for (int channel = 0; channel < Spectrum::channels; ++channel) {
-        sums[channel] = channel > 0 && index(channel) == index(0) ? sums[0] : through_spectrum(index(channel));
+        const Spectrum alike =
+            Spectrum::generate([&](int other) { return index(other) == index(channel) ? 1.f : 0.f; });
+        sums[channel] = channel > 0 && index(channel) == index(0) ? sums[0] : through_spectrum(index(channel), alike);
     }
     const Spectrum reflected =
         min(max(Spectrum::generate([&](int channel) { return sums[channel].first[channel]; }), 0), 1);

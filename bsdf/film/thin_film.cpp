@@ -29,15 +29,36 @@ private:
     std::vector<FilmTable> tables_;
 };
 
-/// Another BSDF with films on it, which it is handed in place of its Fresnel term.
-class ThinFilmBsdf final : public Bsdf, private Coating {
+/// Films at one point, under daylight or at some wavelengths.
+class FilmCoating final : public Coating {
 public:
-    ThinFilmBsdf(const Bsdf& inner, const FilmStack& films, FilmTables* tables, float scale)
+    /// One that is spectral refers to its form for RGB.
+    FilmCoating(const FilmStack& films, FilmTables* tables, float scale, const FilmCoating* in_rgb = nullptr)
+        : films_(films), tables_(tables), scale_(scale), in_rgb_(in_rgb) {}
+
+    Split split(float cosine, const Substrate& substrate, bool from_front) const override {
+        if (const FilmTable* table = tables_ != nullptr ? tables_->find(substrate, scale_) : nullptr)
+            return table->split(cosine, from_front, scale_);
+        return films_.split(cosine, substrate, from_front, scale_);
+    }
+
+    const Coating& as_rgb_coating() const override { return in_rgb_ != nullptr ? *in_rgb_ : *this; }
+    FilmTables* tables() const { return tables_; }
+
+private:
+    FilmStack films_;
+    FilmTables* tables_;
+    float scale_;
+    const FilmCoating* in_rgb_;
+};
+
+/// Another BSDF with films on it, which it is handed in place of its Fresnel term.
+class ThinFilmBsdf final : public Bsdf {
+public:
+    ThinFilmBsdf(const Bsdf& inner, const FilmCoating& coating)
         : Bsdf(has(inner.lobes(), Lobe::delta_transmission) ? inner.lobes() | Lobe::delta_reflection : inner.lobes()),
           inner_(inner),
-          films_(films),
-          tables_(tables),
-          scale_(scale) {}
+          coating_(coating) {}
 
     BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override {
         return inner_.evaluate(wo, wi, coated(context));
@@ -53,29 +74,21 @@ public:
     float inner_ior() const override { return inner_.inner_ior(); }
 
     void anticipate(const BsdfContext& context) const override {
-        if (tables_ == nullptr || inner_.inner_ior() == 0) return;
+        if (coating_.tables() == nullptr || inner_.inner_ior() == 0) return;
         Substrate boundary = *inner_.substrate();
         if (context.outer_ior > 0) boundary.outer = context.outer_ior;
         if (context.inner_ior > 0) boundary.eta = context.inner_ior;
-        tables_->add(boundary);
+        coating_.tables()->add(boundary);
     }
 
 private:
     BsdfContext coated(BsdfContext context) const {
-        context.coating = this;
+        context.coating = &coating_;
         return context;
     }
 
-    Split split(float cosine, const Substrate& substrate, bool from_front) const override {
-        if (const FilmTable* table = tables_ != nullptr ? tables_->find(substrate, scale_) : nullptr)
-            return table->split(cosine, from_front, scale_);
-        return films_.split(cosine, substrate, from_front, scale_);
-    }
-
     const Bsdf& inner_;
-    FilmStack films_;
-    FilmTables* tables_;
-    float scale_;
+    FilmCoating coating_;
 };
 
 /// A number that holds for every film, or a list with one for each.
@@ -93,6 +106,7 @@ struct ThinFilm {
     float thickness_scale = 1;
     float wavelength = 0;
     NestedBsdfs nested;
+    spectral::Wavelengths wavelengths;
     /// The thickness at the texture's mean, which scales are relative to.
     float typical_thickness = 0;
     std::span<const FilmStack::Band> bands;
@@ -147,11 +161,11 @@ struct ThinFilm {
         // A texture is tabulated up to three times its mean, and a scale to 1.5 at least. The rest is computed.
         const bool varies = preparation.varies(thickness.single, thickness_scale);
         const float most = varies ? std::max(scale() * 3, 1.5f) : scale();
-        const bool is_spectral = wavelength < 100;
+        const bool sums_spectrum = wavelength < 100;
         using Bands = std::vector<FilmStack::Band>;
-        bands = preparation.builder().keep<Bands>(is_spectral ? FilmStack::visible_bands(stack, most)
-                                                              : Bands{{2 * std::numbers::pi / wavelength, 1}});
-        if (!is_spectral || preparation.varies(eta.single, k.single)) return;
+        bands = preparation.builder().keep<Bands>(sums_spectrum ? FilmStack::visible_bands(stack, most)
+                                                                : Bands{{2 * std::numbers::pi / wavelength, 1}});
+        if (!sums_spectrum || preparation.varies(eta.single, k.single)) return;
         float optical_thickness = 0;
         for (const auto& film : stack) optical_thickness += film.eta * film.thickness * most;
         const int scales = varies ? std::clamp(static_cast<int>(optical_thickness / 8), 32, 384) : 1;
@@ -162,7 +176,16 @@ struct ThinFilm {
     }
 
     const Bsdf& build(Arena& arena) const {
-        return arena.make<ThinFilmBsdf>(nested[0], FilmStack(films(arena), bands), tables, scale());
+        const auto stack = films(arena);
+        const FilmCoating in_rgb(FilmStack(stack, bands), tables, scale());
+        if (!wavelengths.is_spectral || wavelength >= 100) return arena.make<ThinFilmBsdf>(nested[0], in_rgb);
+        const auto own = arena.make_array<FilmStack::Band>(Spectrum::channels);
+        for (int channel = 0; channel < Spectrum::channels; ++channel) {
+            own[channel] = {2 * std::numbers::pi / wavelengths.lengths[channel],
+                            Spectrum::generate([&](int other) { return other == channel ? 1.f : 0.f; })};
+        }
+        return arena.make<ThinFilmBsdf>(
+            nested[0], FilmCoating(FilmStack(stack, own), nullptr, scale(), &arena.make<FilmCoating>(in_rgb)));
     }
 };
 

@@ -7,6 +7,7 @@ namespace {
 struct Measured {
     std::string_view filename;
     const Bsdf* bsdf = nullptr;
+    spectral::Wavelengths wavelengths;
 
     void declare(Parameters& parameters) {
         parameters.add(filename, "filename", "RGL .bsdf, MERL .binary or Klems .xml").required();
@@ -18,7 +19,9 @@ struct Measured {
                           builder.assets().measured(filename));
     }
 
-    const Bsdf& build(Arena& /*arena*/) const { return *bsdf; }
+    const Bsdf& build(Arena& arena) const {
+        return wavelengths.is_spectral ? spectral::measured_at(*bsdf, wavelengths, arena) : *bsdf;
+    }
 };
 
 const BsdfRegistration<Measured> registration("measured", "a measured BRDF, or a sheet's measured BSDF",

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "bsdf/brdf/specular_brdf.h"
+#include "core/colour/wavelengths.h"
+#include "core/scene/arena.h"
 #include "core/scene/builder.h"
 #include "core/scene/measured_data.h"
 
@@ -11,6 +13,13 @@ namespace nacre {
 const Bsdf& make_measured(MerlData data, Builder& builder);
 const Bsdf& make_measured(RglData data, Builder& builder);
 const Bsdf& make_measured(KlemsData data, Builder& builder);
+
+namespace spectral {
+
+/// Gives one of those at a path's wavelengths: from its spectra if it has any, and otherwise lifted from RGB.
+const Bsdf& measured_at(const Bsdf& measured, const Wavelengths& wavelengths, Arena& arena);
+
+}  // namespace spectral
 
 /// Measurements are not quite reciprocal, so a path from a light reads them the other way round.
 class MeasuredBrdf : public SpecularBrdf {

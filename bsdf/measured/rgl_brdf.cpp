@@ -1,5 +1,6 @@
 #include "bsdf/measured/bilinear_warp.h"
 #include "bsdf/measured/measured_bsdfs.h"
+#include "bsdf/wrappers/lifted_bsdf.h"
 
 namespace nacre {
 namespace {
@@ -21,6 +22,29 @@ public:
             wo, view.fold(spherical_direction(sin, cos, point.y - 0.5f + (is_isotropic() ? view.point.y - 0.5f : 0))));
     }
 
+    bool has_spectra() const { return !data_.spectra.values.empty(); }
+
+    BsdfValue shape_at(const Vec3& wo, const Vec3& wi, const Vec3& h, const spectral::Wavelengths& wavelengths) const {
+        const View view = view_from(wo);
+        Vec2 point = point_of(view.fold(h));
+        if (is_isotropic()) point.y += 0.5f - view.point.y;
+        point.y -= std::floor(point.y);
+        const Vec2 u = normals_.invert(point, view.blend);
+        Spectrum value = max(Spectrum::generate([&](int channel) {
+                                 return wavelengths.is_spectral
+                                            ? spectrum_at(wavelengths.lengths[channel], u, view.blend)
+                                            : interpolate(data_.rgb, u, view.blend, 3, channel);
+                             }),
+                             0);
+        if (data_.has_jacobian)
+            value *= std::max(interpolate(data_.ndf, point), 0.f) /
+                     std::max(4 * interpolate(data_.sigma, view.point), 1e-9f);
+        const float stretch = std::max(2 * sqr(pi) * point.x * std::sqrt(sqr(h.x) + sqr(h.y)), 1e-6f);
+        // The measurements include the cosine.
+        return {value / wi.z,
+                reflected_pdf(luminance_.pdf(u, view.blend) * normals_.pdf(point, view.blend) / stretch, wo, h)};
+    }
+
 private:
     struct View {
         /// Signs that bring directions into the part of the azimuths that was measured, and back.
@@ -38,11 +62,11 @@ private:
                 angle_of(w.y, w.x) * (inv_pi / 2) + 0.5f};
     }
 
-    /// The measured angle before this one, and how far it is to the next.
+    /// The measured angle or wavelength before this one, and how far it is to the next.
     static std::pair<int, float> locate(const std::vector<float>& axis, float angle) {
         if (axis.size() == 1) return {0, 0};
-        const auto before = static_cast<int>(
-            std::count_if(axis.begin() + 1, axis.end() - 1, [&](float node) { return node <= angle; }));
+        const auto before =
+            static_cast<int>(std::upper_bound(axis.begin() + 1, axis.end() - 1, angle) - axis.begin() - 1);
         return {before, std::clamp((angle - axis[before]) / (axis[before + 1] - axis[before]), 0.f, 1.f)};
     }
 
@@ -63,21 +87,14 @@ private:
         return view;
     }
 
-    BsdfValue shape(const Vec3& wo, const Vec3& wi, const Vec3& h) const override {
-        const View view = view_from(wo);
-        Vec2 point = point_of(view.fold(h));
-        if (is_isotropic()) point.y += 0.5f - view.point.y;
-        point.y -= std::floor(point.y);
-        const Vec2 u = normals_.invert(point, view.blend);
-        Spectrum value =
-            max(Spectrum::generate([&](int channel) { return interpolate(data_.rgb, u, view.blend, 3, channel); }), 0);
-        if (data_.has_jacobian)
-            value *= std::max(interpolate(data_.ndf, point), 0.f) /
-                     std::max(4 * interpolate(data_.sigma, view.point), 1e-9f);
-        const float stretch = std::max(2 * sqr(pi) * point.x * std::sqrt(sqr(h.x) + sqr(h.y)), 1e-6f);
-        // The measurements include the cosine.
-        return {value / wi.z,
-                reflected_pdf(luminance_.pdf(u, view.blend) * normals_.pdf(point, view.blend) / stretch, wo, h)};
+    BsdfValue shape(const Vec3& wo, const Vec3& wi, const Vec3& h) const override { return shape_at(wo, wi, h, {}); }
+
+    /// Past the measured wavelengths it keeps the last one's value.
+    float spectrum_at(float nanometres, Vec2 u, const SliceBlend& blend) const {
+        const auto count = static_cast<int>(data_.wavelengths.size());
+        const auto [before, share] = locate(data_.wavelengths, nanometres);
+        return mix(interpolate(data_.spectra, u, blend, count, before),
+                   interpolate(data_.spectra, u, blend, count, std::min(before + 1, count - 1)), share);
     }
 
     RglData data_;
@@ -87,8 +104,33 @@ private:
     int symmetry_;
 };
 
+class RglAtWavelengths final : public MeasuredBrdf {
+public:
+    RglAtWavelengths(const RglBrdf& data, const spectral::Wavelengths& wavelengths)
+        : data_(data), wavelengths_(wavelengths) {}
+
+    Vec3 sample_direction(const Vec3& wo, BsdfRandom u) const override { return data_.sample_direction(wo, u); }
+
+private:
+    BsdfValue shape(const Vec3& wo, const Vec3& wi, const Vec3& h) const override {
+        return data_.shape_at(wo, wi, h, wavelengths_);
+    }
+
+    const RglBrdf& data_;
+    spectral::Wavelengths wavelengths_;
+};
+
 }  // namespace
 
-const Bsdf& make_measured(RglData data, Builder& builder) { return builder.keep<RglBrdf>(std::move(data)); }
+const Bsdf& spectral::measured_at(const Bsdf& measured, const Wavelengths& wavelengths, Arena& arena) {
+    const auto* rgl = dynamic_cast<const RglBrdf*>(&measured);
+    if (rgl != nullptr && rgl->has_spectra()) return arena.make<RglAtWavelengths>(*rgl, wavelengths);
+    return arena.make<LiftedBsdf>(measured, wavelengths);
+}
+
+const Bsdf& make_measured(RglData data, Builder& builder) {
+    if (!builder.is_spectral()) data.spectra = {};
+    return builder.keep<RglBrdf>(std::move(data));
+}
 
 }  // namespace nacre

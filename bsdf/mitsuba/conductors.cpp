@@ -3,7 +3,7 @@
 #include "bsdf/brdf/specular_pack.h"
 #include "bsdf/btdf/dielectric_settings.h"
 #include "bsdf/mitsuba/facet_settings.h"
-#include "bsdf/mitsuba/named_metals.h"
+#include "bsdf/mitsuba/metal_spectra.h"
 
 namespace nacre {
 namespace {
@@ -24,12 +24,14 @@ struct Conductor {
         parameters.add(specular_reflectance, "specular_reflectance", "multiplies the reflection", unit_range);
     }
 
-    void prepare(const Preparation&) {
+    void prepare(const Preparation& preparation) {
         const Metal& metal = find_metal(material);
         if (metal.name == "none") return;
         if (eta != 0 || k != 1) throw InputError("give either a material or eta and k, not both");
         eta = metal.eta;
         k = metal.k;
+        preparation.follow_curve(&eta, [&] { return spectral::index_of(metal).eta; });
+        preparation.follow_curve(&k, [&] { return spectral::index_of(metal).k; });
     }
 
     Fresnel fresnel() const { return Fresnel::conductor(eta / ext_eta, k / ext_eta); }

@@ -151,7 +151,8 @@ struct Principled : CommonSettings {
         parameters.ignore("clearcoat_sampling_rate");
     }
 
-    void prepare(const Preparation&) {
+    void prepare(const Preparation& preparation) {
+        follow_luminance(preparation);
         if (has_specular && has_eta) throw InputError("give either specular or eta, not both");
         transmits = spec_trans > 0;
     }
@@ -184,8 +185,9 @@ struct Principled : CommonSettings {
     const BsdfPack& pack(const PackInputs& at) const {
         const struct {
             SpectrumPack base_color;
-            Floats roughness, anisotropic, spec_tint, sheen, sheen_tint, flatness;
-        } here{at(base_color), at(roughness), at(anisotropic), at(spec_tint), at(sheen), at(sheen_tint), at(flatness)};
+            Floats roughness, anisotropic, spec_tint, sheen, sheen_tint, flatness, base_luminance;
+        } here{at(base_color), at(roughness),  at(anisotropic), at(spec_tint),
+               at(sheen),      at(sheen_tint), at(flatness),    at(base_luminance)};
         const Floats n = index(at(has_eta ? eta : specular));
         const Floats metal = at(metallic);
         const Shares shares(metal, at(spec_trans), n);

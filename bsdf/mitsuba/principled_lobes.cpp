@@ -1,5 +1,7 @@
 #include "bsdf/mitsuba/principled_lobes.h"
 
+#include "bsdf/declared_material.h"
+
 namespace nacre::principled {
 
 void CommonSettings::declare(Parameters& parameters) {
@@ -12,6 +14,10 @@ void CommonSettings::declare(Parameters& parameters) {
     parameters.add(sheen_tint, "sheen_tint", "colours it", unit_range);
     parameters.add(flatness, "flatness", "imitates scattering under the surface", unit_range);
     parameters.ignore("diffuse_reflectance_sampling_rate");
+}
+
+void CommonSettings::follow_luminance(const Preparation& preparation) {
+    if (spec_tint > 0 || sheen_tint > 0) preparation.follow_luminance(base_luminance, base_color);
 }
 
 }  // namespace nacre::principled

@@ -8,6 +8,10 @@
 #include "bsdf/microfacet/ggx_facets.h"
 #include "core/scene/parameters.h"
 
+namespace nacre {
+class Preparation;
+}
+
 namespace nacre::generic {
 
 template <class Real>
@@ -21,9 +25,11 @@ Color<Real> schlick(const Color<Real>& at_normal, Real cosine, Real eta) {
     return at_normal + (1 - at_normal) * schlick_weight(cosine);
 }
 
+/// A luminance below 0 stands for the colour's own.
 template <class Real>
-Color<Real> hue_of(const Color<Real>& color) {
-    return select(color.luminance() > 0, color / color.luminance(), Color<Real>(1));
+Color<Real> hue_of(const Color<Real>& color, Real luminance) {
+    luminance = select(luminance < 0, color.luminance(), luminance);
+    return select(luminance > 0, color / luminance, Color<Real>(1));
 }
 
 template <class Real>
@@ -40,7 +46,7 @@ public:
 
     PrincipledBase(const auto& settings, Real diffuse_share, Real sheen_share)
         : diffuse_(settings.base_color * diffuse_share),
-          sheen_(mix(Color<Real>(1), hue_of<Real>(settings.base_color), settings.sheen_tint) *
+          sheen_(mix(Color<Real>(1), hue_of<Real>(settings.base_color, settings.base_luminance), settings.sheen_tint) *
                  (settings.sheen * sheen_share)),
           roughness_(settings.roughness),
           flatness_(settings.flatness) {}
@@ -73,7 +79,7 @@ public:
     PrincipledHighlight(const auto& settings, Real metallic, Real eta)
         : facets_{principled_alpha(settings.roughness, settings.anisotropic)},
           metal_(settings.base_color),
-          tinted_(hue_of<Real>(settings.base_color) * sqr((eta - 1) / (eta + 1))),
+          tinted_(hue_of<Real>(settings.base_color, settings.base_luminance) * sqr((eta - 1) / (eta + 1))),
           metallic_(metallic),
           spec_tint_(settings.spec_tint),
           eta_(eta) {}
@@ -123,11 +129,14 @@ struct CommonSettings {
     float sheen = 0;
     float sheen_tint = 0;
     float flatness = 0;
+    /// In a spectral render this is the luminance of the base colour in RGB.
+    float base_luminance = -1;
 
     void declare(Parameters& parameters);
+    void follow_luminance(const Preparation& preparation);
 
     /// The base colour's hue.
-    Spectrum tint() const { return generic::hue_of<float>(base_color); }
+    Spectrum tint() const { return generic::hue_of<float>(base_color, base_luminance); }
 
     Roughness alpha(float roughness_scale = 1) const {
         const auto [u, v] = generic::principled_alpha(roughness * roughness_scale, anisotropic);

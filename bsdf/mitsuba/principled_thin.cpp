@@ -72,6 +72,8 @@ struct PrincipledThin : CommonSettings {
             parameters.ignore(name);
     }
 
+    void prepare(const Preparation& preparation) { follow_luminance(preparation); }
+
     const Bsdf& build(Arena& arena) const {
         const float through = diff_trans / 2;
         return arena.make<Reversible>(

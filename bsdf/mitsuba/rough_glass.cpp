@@ -1,5 +1,5 @@
 #include "bsdf/btdf/dielectric_pack.h"
-#include "bsdf/btdf/dielectric_settings.h"
+#include "bsdf/btdf/dispersion.h"
 #include "bsdf/btdf/rough_dielectric.h"
 #include "bsdf/mitsuba/facet_settings.h"
 
@@ -7,13 +7,15 @@ namespace nacre {
 namespace {
 
 struct RoughGlass {
-    DielectricSettings glass;
+    spectral::DispersiveSettings glass;
     FacetSettings facets;
 
     void declare(Parameters& parameters) {
         glass.declare(parameters);
         facets.declare(parameters);
     }
+
+    void prepare(const Preparation& preparation) { glass.prepare(preparation); }
 
     const Bsdf& build(Arena& arena) const {
         return arena.make<RoughDielectric>(&facets.build(arena), glass.indices, glass.tints);

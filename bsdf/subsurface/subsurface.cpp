@@ -3,10 +3,11 @@
 #include <fmt/format.h>
 
 #include "bsdf/btdf/dielectric_settings.h"
-#include "core/medium/named_media.h"
 #include "core/texture/constant_texture.h"
 
 namespace nacre::media {
+using spectral::SpectrumType;
+
 namespace {
 
 const Material& boundary_of(const Subsurface::Settings& settings, Builder& builder, const Node& node) {
@@ -57,15 +58,17 @@ Subsurface::Subsurface(const Settings& settings, Builder& builder, const Node& n
           builder.diagnostics().warn(node.where, node.label() + ": " + cause);
       }) {
     if (!settings.material.empty()) {
-        named_medium(settings.material);
+        named_ = &named_medium(settings.material);
         if (settings.color != nullptr || settings.mean_free_path != nullptr || settings.g != 0)
             throw InputError("a measured 'material' has its own color, mean_free_path and g");
     }
     if (settings.color == nullptr) settings_.color = &builder.keep<ConstantTexture>(0.8f);
     if (settings.mean_free_path == nullptr) settings_.mean_free_path = &builder.keep<ConstantTexture>(1.f);
     typical_ = &boundary_.typical();
-    is_constant_ = boundary_.is_constant();
+    is_constant_ = boundary_.is_constant() && boundary_.follows_wavelengths() == builder.is_spectral();
     emits_ = boundary_.emits();
+    follows_wavelengths_ = true;
+    disperses_ = boundary_.disperses();
     detail_ = boundary_.detail();
     is_whole_ = packed_boundary_ != nullptr;
     for (const Texture* texture : {settings_.color, settings_.mean_free_path}) {
@@ -85,28 +88,37 @@ std::vector<const Node*> Subsurface::nodes_in(const Node& bsdf, Builder& builder
 
 const Medium& Subsurface::typical_medium() const {
     std::call_once(is_prepared_, [&] {
-        if (!settings_.material.empty()) {
-            const NamedMedium& named = named_medium(settings_.material);
-            const Spectrum sigma_t = named.sigma_a + named.sigma_s;
-            typical_medium_.emplace(Medium::Settings{sigma_t, 1 / settings_.scale, named.sigma_s / sigma_t}, &phase_);
-            return;
+        if (named_ == nullptr) {
+            typical().anticipate({});
+            const float brightest = inversion_.emplace(typical(), phase_).brightest();
+            if (settings_.color->mean().largest() > 1.03f * brightest)
+                warn_(fmt::format("its rough boundary loses light, so its color can be at most {:.2f}", brightest));
         }
-        typical().anticipate({});
-        const float brightest = inversion_.emplace(typical(), phase_).brightest();
-        if (settings_.color->mean().largest() > 1.03f * brightest)
-            warn_(fmt::format("its rough boundary loses light, so its color can be at most {:.2f}", brightest));
-        typical_medium_.emplace(medium_for(settings_.color->mean(), settings_.mean_free_path->mean()), &phase_);
+        typical_medium_.emplace(*this);
     });
     return *typical_medium_;
 }
 
-Medium::Settings Subsurface::medium_at(const Surface& surface) const {
-    return medium_for(settings_.color->colour(surface), settings_.mean_free_path->colour(surface));
+Medium::Settings Subsurface::typical_settings(const spectral::Wavelengths& wavelengths) const {
+    if (named_ == nullptr) {
+        return medium_for(settings_.color->spectral_mean(SpectrumType::albedo, wavelengths),
+                          settings_.mean_free_path->spectral_mean(SpectrumType::unbounded, wavelengths), wavelengths);
+    }
+    const Spectrum sigma_s = lift(named_->sigma_s, SpectrumType::unbounded, wavelengths);
+    const Spectrum sigma_t = lift(named_->sigma_a, SpectrumType::unbounded, wavelengths) + sigma_s;
+    return {sigma_t, 1 / settings_.scale, sigma_s / sigma_t};
 }
 
-Medium::Settings Subsurface::medium_for(Spectrum color, Spectrum mean_free_path) const {
+Medium::Settings Subsurface::medium_at(const Surface& surface) const {
+    return medium_for(settings_.color->spectral_colour(surface, SpectrumType::albedo),
+                      settings_.mean_free_path->spectral_colour(surface, SpectrumType::unbounded), surface.wavelengths);
+}
+
+Medium::Settings Subsurface::medium_for(Spectrum color, Spectrum mean_free_path,
+                                        const spectral::Wavelengths& wavelengths) const {
     // Where a texture is black, the shortest walks must still be longer than a ray's offset from the surface.
-    const Spectrum shortest = max(0.01f * settings_.mean_free_path->mean(), 1e-9f);
+    const Spectrum shortest =
+        max(0.01f * settings_.mean_free_path->spectral_mean(SpectrumType::unbounded, wavelengths), 1e-9f);
     return {.sigma_t = 1 / max(mean_free_path, shortest),
             .scale = 1 / settings_.scale,
             .albedo = color.map([&](float channel) { return inversion_->albedo_for(channel); })};

@@ -6,6 +6,7 @@
 #include "bsdf/subsurface/albedo_inversion.h"
 #include "core/medium/henyey_greenstein.h"
 #include "core/medium/medium.h"
+#include "core/medium/named_media.h"
 
 namespace nacre::media {
 
@@ -35,7 +36,7 @@ public:
 
     bool is_textured() const { return is_textured_; }
 
-    /// Gives the coefficients for a path that enters here. `typical_medium` must have been called.
+    /// Gives the coefficients for a path that enters here, at its wavelengths. `typical_medium` must have been called.
     Medium::Settings medium_at(const Surface& surface) const;
 
     const BsdfPack& pack_at(const MaterialPoints& points, Mask wanted, const Vec3Pack& wo) const override {
@@ -44,18 +45,40 @@ public:
 
 private:
     const Bsdf& build(const Surface& surface, Arena& arena) const override { return boundary_.at(surface, arena); }
-    Medium::Settings medium_for(Spectrum color, Spectrum mean_free_path) const;
+    const Bsdf& build_typical(const spectral::Wavelengths& wavelengths, Arena& arena) const override {
+        return boundary_.typical_at(wavelengths, arena);
+    }
+
+    /// Its albedo is inverted at each wavelength, so that a thick piece has the very spectrum that was asked for.
+    class TypicalMedium final : public Medium {
+    public:
+        explicit TypicalMedium(const Subsurface& owner)
+            : Medium(owner.typical_settings({}), &owner.phase_), owner_(owner) {}
+
+    private:
+        Coefficients spectral_coefficients(const spectral::Wavelengths& wavelengths) const override {
+            return Medium(owner_.typical_settings(wavelengths), &phase()).coefficients({});
+        }
+
+        const Subsurface& owner_;
+    };
+
+    Medium::Settings typical_settings(const spectral::Wavelengths& wavelengths) const;
+    Medium::Settings medium_for(Spectrum color, Spectrum mean_free_path,
+                                const spectral::Wavelengths& wavelengths) const;
 
     Settings settings_;
     const Material& boundary_;
     const PackedMaterial* packed_boundary_;
     HenyeyGreenstein phase_;
     bool is_textured_ = false;
+    /// It is null unless the material is a measured one.
+    const NamedMedium* named_ = nullptr;
     std::function<void(const std::string&)> warn_;
 
     mutable std::once_flag is_prepared_;
     mutable std::optional<AlbedoInversion> inversion_;
-    mutable std::optional<Medium> typical_medium_;
+    mutable std::optional<TypicalMedium> typical_medium_;
 };
 
 }  // namespace nacre::media

@@ -30,6 +30,8 @@ public:
         typical_ = &inner_.typical();
         is_constant_ = false;
         emits_ = inner_.emits();
+        follows_wavelengths_ = true;
+        disperses_ = inner_.disperses();
         detail_ = {.uv = true, .tangents = true};
     }
 
@@ -43,6 +45,10 @@ private:
 
     const Bsdf& build(const Surface& surface, Arena& arena) const final {
         return arena.make<TiltedBsdf>(inner_.at(surface, arena), normalize_or(normal(surface), {0, 0, 1}), options_);
+    }
+
+    const Bsdf& build_typical(const spectral::Wavelengths& wavelengths, Arena& arena) const final {
+        return inner_.typical_at(wavelengths, arena);
     }
 
     const Material& inner_;

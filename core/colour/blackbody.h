@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/colour/spectrum.h"
+#include "core/colour/wavelengths.h"
 
 namespace nacre::media {
 
@@ -12,10 +12,11 @@ public:
     /// The luminance is 1 at `reference_kelvin`.
     Blackbody(float hottest_kelvin, float reference_kelvin);
 
-    Spectrum at(float kelvin) const;
+    Spectrum at(float kelvin, const spectral::Wavelengths& wavelengths = {}) const;
 
 private:
     float steps_per_kelvin_;
+    double reference_luminance_;
     std::vector<Spectrum> colours_;
 };
 

@@ -1,6 +1,7 @@
 #include "core/colour/spectral_curve.h"
 
 #include "core/colour/cie.h"
+#include "core/colour/curves.h"
 
 namespace nacre {
 namespace {
@@ -36,7 +37,10 @@ Spectrum SpectralCurve::as_reflectance() const {
 
 Spectrum SpectralCurve::as_emission() const {
     if (points.empty()) return cie::xyz_to_rgb({uniform, uniform, uniform});
-    return integrate([&](double nanometres) { return value_at(points, nanometres); });
+    const Spectrum stepped = integrate([&](double nanometres) { return value_at(points, nanometres); });
+    // That quadrature steps over a narrow line, or counts it several times.
+    const Spectrum exact = max(cie::xyz_to_rgb(spectral::xyz_of(spectral::curve_of(*this))), 0);
+    return std::abs(stepped.mean() - exact.mean()) > 0.02f * exact.mean() ? exact : stepped;
 }
 
 }  // namespace nacre

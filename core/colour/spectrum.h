@@ -1,10 +1,13 @@
 #pragma once
 
+#include <array>
+
 #include "core/math/scalar.h"
 
 namespace nacre {
 
-/// A quantity that varies with wavelength: linear RGB with sRGB primaries. It fills one vector register.
+/// A quantity that varies with wavelength: linear RGB with sRGB primaries, or in a spectral render its values at a
+/// path's three Wavelengths. It fills one vector register.
 class Spectrum {
 public:
     static constexpr int channels = 3;
@@ -63,5 +66,11 @@ private:
 
     Lanes lanes_;  // The fourth repeats the third, so it never holds a slow denormal of its own.
 };
+
+namespace generic {
+
+inline std::array<float, 3> channels_of(Spectrum colour) { return {colour[0], colour[1], colour[2]}; }
+
+}  // namespace generic
 
 }  // namespace nacre

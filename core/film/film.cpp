@@ -6,6 +6,17 @@
 
 namespace nacre {
 
+namespace {
+
+__int128_t to_fixed_point(float value) {
+    // This leaves room for 2^15 such values in a sum.
+    constexpr double largest = 0x1p40;
+    return static_cast<__int128_t>(
+        std::ldexp(std::clamp<double>(value, -largest, largest), FilmState::splat_fraction_bits));
+}
+
+}  // namespace
+
 Film::Film(FilmState state)
     : state_(std::move(state)),
       tile_locks_(state_.tiles.size()),
@@ -42,19 +53,21 @@ std::string Film::learned() const {
 
 void Film::expect_splats() {
     const std::scoped_lock lock(splat_locks_[0]);
-    state_.splats.resize(state_.pixels.size());
+    state_.make_room_for_splats();
     pools_noise_ = true;
     tile_samples_ = 0;
     for (const FilmState::Tile& tile : state_.tiles) tile_samples_ += tile.samples;
 }
 
-void Film::add(size_t tile, uint32_t count, std::span<const Spectrum> values, std::span<Splat> splats) {
-    if (splats.empty() && !pools_noise_) return add_samples(tile, count, values);
+void Film::add(size_t tile, uint32_t count, std::span<const Spectrum> values, std::span<Splat> splats,
+               const spectral::BandSamples& bands) {
+    if (splats.empty() && !pools_noise_) return add_samples(tile, count, values, bands);
     std::ranges::sort(splats, {}, &Splat::y);
     const std::scoped_lock lock(splat_locks_[tile]);
-    std::call_once(splats_allocated_, [&] { state_.splats.resize(state_.pixels.size()); });
+    std::call_once(splats_allocated_, [&] { state_.make_room_for_splats(); });
     add_splats(splats);
-    add_samples(tile, count, values);
+    add_band_splats(bands);
+    add_samples(tile, count, values, bands);
     const uint32_t samples = state_.tiles[tile].samples;
     if (!pools_noise_) return;
     const uint64_t in_all_tiles = tile_samples_ += count;
@@ -76,7 +89,8 @@ void Film::pool_noise(uint32_t samples) {
     }
 }
 
-void Film::add_samples(size_t tile, uint32_t count, std::span<const Spectrum> values) {
+void Film::add_samples(size_t tile, uint32_t count, std::span<const Spectrum> values,
+                       const spectral::BandSamples& bands) {
     const std::scoped_lock lock(tile_locks_[tile]);
     const Window window = layout().tile(tile);
     for (int y = window.y; y < window.y + window.height; ++y) {
@@ -90,13 +104,13 @@ void Film::add_samples(size_t tile, uint32_t count, std::span<const Spectrum> va
             }
         }
     }
+    for (const auto& [x, y, band, value] : bands.of_pixels)
+        state_.band_sums[layout().crop.index_of(x, y) * layout().bands.count + band] += value;
     state_.tiles[tile].samples += count;
     if (!pools_noise_ && std::has_single_bit(state_.tiles[tile].samples)) measure_noise(state_, tile, 0);
 }
 
 void Film::add_splats(std::span<Splat> splats) {
-    // Leaves 2^15 such values of room in a sum.
-    constexpr double largest = 0x1p40;
     std::unique_lock<std::mutex> row;
     for (const auto& [x, y, value] : splats) {
         if (!layout().crop.contains(x, y) || !value.is_finite()) continue;
@@ -104,11 +118,16 @@ void Film::add_splats(std::span<Splat> splats) {
             row = {};
             row = std::unique_lock(wanted);
         }
-        for (int channel = 0; channel < Spectrum::channels; ++channel) {
-            const double fixed =
-                std::ldexp(std::clamp<double>(value[channel], -largest, largest), FilmState::splat_fraction_bits);
-            state_.splats[layout().crop.index_of(x, y)][channel] += static_cast<__int128_t>(fixed);
-        }
+        for (int channel = 0; channel < Spectrum::channels; ++channel)
+            state_.splats[layout().crop.index_of(x, y)][channel] += to_fixed_point(value[channel]);
+    }
+}
+
+void Film::add_band_splats(const spectral::BandSamples& bands) {
+    for (const auto& [x, y, band, value] : bands.of_splats) {
+        if (!layout().crop.contains(x, y)) continue;
+        const std::scoped_lock lock(row_locks_[y - layout().crop.y]);
+        state_.band_splats[layout().crop.index_of(x, y) * layout().bands.count + band] += to_fixed_point(value);
     }
 }
 
@@ -118,6 +137,7 @@ FilmState Film::snapshot() const {
     // What is learned must not change meanwhile, or the copy could hold samples of a round that it knows nothing of.
     const std::scoped_lock learned_lock(learned_lock_);
     copy.splats = state_.splats;
+    copy.band_splats = state_.band_splats;
     copy.learned = state_.learned;
     for (size_t tile = 0; tile < tile_locks_.size(); ++tile) {
         const std::scoped_lock lock(tile_locks_[tile]);
@@ -125,6 +145,10 @@ FilmState Film::snapshot() const {
         for (int y = window.y; y < window.y + window.height; ++y) {
             const size_t first = layout().crop.index_of(window.x, y);
             std::copy_n(&state_.pixels[first], window.width, &copy.pixels[first]);
+            const ptrdiff_t bands = layout().bands.count;
+            const ptrdiff_t first_band = static_cast<ptrdiff_t>(first) * bands;
+            std::copy_n(state_.band_sums.begin() + first_band, window.width * bands,
+                        copy.band_sums.begin() + first_band);
         }
         copy.tiles[tile] = state_.tiles[tile];
     }

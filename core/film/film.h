@@ -29,7 +29,8 @@ public:
 
     /// Adds the next `count` samples of each of a tile's pixels; `values` holds one pixel's after another's.
     /// A value that is not finite is left out. The samples must not run past a power of two.
-    void add(size_t tile, uint32_t count, std::span<const Spectrum> values, std::span<Splat> splats);
+    void add(size_t tile, uint32_t count, std::span<const Spectrum> values, std::span<Splat> splats,
+             const spectral::BandSamples& bands = {});
 
     /// For a film that gets splats. A tile's noise then depends on all the others, so it is measured when the last one
     /// reaches a power of two, which none may pass before; and all tiles get the same estimate. Call it while no worker
@@ -47,7 +48,8 @@ public:
 
 private:
     void add_splats(std::span<Splat> splats);
-    void add_samples(size_t tile, uint32_t count, std::span<const Spectrum> values);
+    void add_band_splats(const spectral::BandSamples& bands);
+    void add_samples(size_t tile, uint32_t count, std::span<const Spectrum> values, const spectral::BandSamples& bands);
     void pool_noise(uint32_t samples);
 
     FilmState state_;

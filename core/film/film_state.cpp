@@ -58,8 +58,19 @@ Picture FilmState::sample_counts() const {
     return map_pixels(*this, [](const Pixel& pixel, size_t) { return static_cast<float>(pixel.count); });
 }
 
+Picture FilmState::band_picture(int band) const {
+    const double scale = splat_scale();
+    return map_pixels(*this, [&](const Pixel& pixel, size_t i) {
+        const size_t index = i * layout.bands.count + band;
+        return static_cast<float>(band_sums[index] / std::max(pixel.count, 1u) +
+                                  (band_splats.empty() ? 0 : static_cast<double>(band_splats[index]) * scale));
+    });
+}
+
 void FilmState::merge(const FilmState& other) {
-    if (!other.splats.empty()) splats.resize(pixels.size());
+    if (!other.splats.empty()) make_room_for_splats();
+    for (size_t i = 0; i < band_sums.size(); ++i) band_sums[i] += other.band_sums[i];
+    for (size_t i = 0; i < other.band_splats.size(); ++i) band_splats[i] += other.band_splats[i];
     for (size_t i = 0; i < pixels.size(); ++i) {
         for (int channel = 0; channel < Spectrum::channels; ++channel) {
             pixels[i].sum[channel] += other.pixels[i].sum[channel];

@@ -47,10 +47,21 @@ struct FilmState {
     std::vector<Tile> tiles;
     /// What the integrator has learned, in a form of its own.
     std::string learned;
+    /// These hold the sums of one pixel's bands after another's. The second is in fixed point, and goes with `splats`.
+    std::vector<double> band_sums;
+    std::vector<__int128_t> band_splats;
 
     FilmState() = default;
     explicit FilmState(const FilmLayout& film_layout)
-        : layout(film_layout), pixels(layout.crop.pixels()), tiles(layout.tile_count()) {}
+        : layout(film_layout),
+          pixels(layout.crop.pixels()),
+          tiles(layout.tile_count()),
+          band_sums(pixels.size() * layout.bands.count) {}
+
+    void make_room_for_splats() {
+        splats.resize(pixels.size());
+        band_splats.resize(band_sums.size());
+    }
 
     uint64_t total_samples() const;
     double mean_samples() const { return static_cast<double>(total_samples()) / static_cast<double>(pixels.size()); }
@@ -62,6 +73,9 @@ struct FilmState {
     /// Gives the variance of each pixel's mean luminance, were its samples independent.
     Picture variances() const;
     Picture sample_counts() const;
+
+    /// Gives the mean spectral radiance in one of the layout's bands.
+    Picture band_picture(int band) const;
 
     /// Adds a film of the same layout that took other samples.
     void merge(const FilmState& other);

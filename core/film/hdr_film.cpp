@@ -14,6 +14,7 @@ public:
         Window crop;
         std::string_view tonemap;
         std::string_view component_format = "float32";
+        std::string_view bands;
         Nodes filter;
 
         void declare(Parameters& parameters) {
@@ -28,6 +29,8 @@ public:
             parameters.add(tonemap, "tonemap", "for 8-bit images, as --tonemap spells it; srgb if left out");
             parameters.add(component_format, "component_format",
                            "float16 stores an EXR's picture in half floats, if its values fit");
+            parameters.add(bands, "bands",
+                           "N or N:FROM-TO: a spectral render's EXR also gets N bands, by default from 380 to 780 nm");
             parameters.nested(filter, Filter::kind, "gaussian if left out", {0, 1});
             // The output's name decides its format, and filters always reach past the border.
             for (const auto* name : {"file_format", "sample_border"}) parameters.ignore(name);
@@ -36,12 +39,12 @@ public:
 
     HdrFilm(const Settings& settings, Builder& builder)
         : FilmFormat(
-              layout_of(settings),
+              layout_of(settings, builder),
               builder.build<Filter>(settings.filter.empty() ? *make_node("rfilter", "gaussian") : *settings.filter[0]),
               settings.tonemap) {}
 
 private:
-    static FilmLayout layout_of(const Settings& settings) {
+    static FilmLayout layout_of(const Settings& settings, const Builder& builder) {
         Window crop = settings.crop;
         if (crop.width == 0) crop.width = settings.width - crop.x;
         if (crop.height == 0) crop.height = settings.height - crop.y;
@@ -54,7 +57,13 @@ private:
         if (crop.pixels() > most_pixels)
             throw InputError(fmt::format("{}x{} is more than {} pixels; render it in parts, with --crop", crop.width,
                                          crop.height, most_pixels));
-        return {settings.width, settings.height, crop};
+        if (settings.bands.empty()) return {settings.width, settings.height, crop};
+        if (!builder.is_spectral()) throw InputError("only a spectral render has bands; give --spectral too");
+        const spectral::Bands bands = spectral::Bands::parse(settings.bands);
+        if (crop.pixels() * bands.count > 8 * most_pixels)
+            throw InputError(fmt::format(
+                "{} bands of so many pixels would take over 16 GB; render it in parts, with --crop", bands.count));
+        return {settings.width, settings.height, crop, bands};
     }
 };
 

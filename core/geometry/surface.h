@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/colour/wavelengths.h"
 #include "core/geometry/ray.h"
 
 namespace nacre {
@@ -73,6 +74,8 @@ struct Surface : Anchor {
 
     /// This numbers the instance that the point lies on. It is Hit::none outside any.
     uint32_t instance = Hit::none;
+    /// These are the ones of the path that has come here. Whoever follows the path sets them.
+    spectral::Wavelengths wavelengths;
 
     Vec3 origin_towards(const Vec3& direction) const {
         if (is_lifted && dot(direction, shading_normal) * dot(lift, shading_normal) > 0) {
@@ -92,5 +95,21 @@ struct Surface : Anchor {
         return ray;
     }
 };
+
+namespace spectral {
+
+/// Makes each wavelength the hero in turn, and takes its channel of what `function` gives for the surface. That is how
+/// to read a dispersive material where no path can drop the others.
+template <class Function>
+Spectrum for_each_hero(Surface surface, Function function) {
+    if (!surface.wavelengths.is_spectral || surface.wavelengths.is_secondary_terminated) return function(surface);
+    surface.wavelengths.is_secondary_terminated = true;
+    return Spectrum::generate([&](int channel) {
+        surface.wavelengths.hero = static_cast<uint8_t>(channel);
+        return function(surface)[channel];
+    });
+}
+
+}  // namespace spectral
 
 }  // namespace nacre

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#include <array>
-
 #include "core/colour/spectrum.h"
 #include "core/math/generic.h"
 
@@ -48,14 +46,6 @@ public:
     }
 
 private:
-    static std::array<Real, 3> channels_of(const Color& color) {
-        if constexpr (std::is_same_v<Real, float>) {
-            return {color[0], color[1], color[2]};
-        } else {
-            return {color.red, color.green, color.blue};
-        }
-    }
-
     Color sigma_t_;
     Color sigma_s_;
     /// Collisions are drawn at the geometric mean of the two coefficients. A medium that only absorbs then adds no

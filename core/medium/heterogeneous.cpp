@@ -10,6 +10,9 @@
 namespace nacre::media {
 namespace {
 
+using spectral::SpectrumType;
+using spectral::Wavelengths;
+
 class Heterogeneous final : public Medium {
 public:
     struct Settings : Medium::Settings {
@@ -52,15 +55,24 @@ public:
         blackbody_.emplace(std::max(hottest, coolest_glow), std::max(reference, coolest_glow));
     }
 
+    Flight fly(const Ray& ray, Spectrum throughput, Vec2 u, Rng& rng) const override {
+        return spectral_flight(ray, throughput, u, rng, {});
+    }
+    Spectrum transmittance_along(const Ray& ray, Rng& rng) const override {
+        return spectral_transmittance(ray, rng, {});
+    }
+    bool follows_wavelengths() const override { return true; }
+
     /// This is spectral tracking (Kutz et al. 2017), with the chances of real and null collisions set by the
     /// throughput.
-    Flight fly(const Ray& ray, Spectrum throughput, Vec2 u, Rng& rng) const override {
-        if (is_homogeneous_) return Medium::fly(ray, throughput, u, rng);
+    Flight spectral_flight(const Ray& ray, Spectrum throughput, Vec2 u, Rng& rng,
+                           const Wavelengths& wavelengths) const override {
+        if (is_homogeneous_) return Medium::spectral_flight(ray, throughput, u, rng, wavelengths);
         Flight flight{ray.reach, false, 1, 0};
-        for_each_collision(ray, u.x, rng, [&](float distance, Spectrum real) {
+        for_each_collision(ray, u.x, rng, wavelengths, [&](float distance, Spectrum real) {
             const Vec3 point = ray.at(distance);
-            const Spectrum albedo = fields_.albedo->at(point);
-            if (emits()) flight.emitted += flight.weight * real * (1 - albedo) * glow_at(point);
+            const Spectrum albedo = fields_.albedo->at(point, SpectrumType::albedo, wavelengths);
+            if (emits()) flight.emitted += flight.weight * real * (1 - albedo) * glow_at(point, wavelengths);
             const Spectrum carried = max(throughput * flight.weight, 1e-30f);
             const float chance = (carried * real).mean() / carried.mean();
             flight.scatters = rng.uniform() < chance;
@@ -72,10 +84,10 @@ public:
     }
 
     /// This is ratio tracking (Novák, Selle and Jarosz 2014), with roulette once little is left.
-    Spectrum transmittance_along(const Ray& ray, Rng& rng) const override {
-        if (is_homogeneous_) return transmittance(ray.reach);
+    Spectrum spectral_transmittance(const Ray& ray, Rng& rng, const Wavelengths& wavelengths) const override {
+        if (is_homogeneous_) return transmittance(ray.reach, wavelengths);
         Spectrum share = 1;
-        for_each_collision(ray, rng.uniform(), rng, [&](float /*distance*/, Spectrum real) {
+        for_each_collision(ray, rng.uniform(), rng, wavelengths, [&](float /*distance*/, Spectrum real) {
             share *= 1 - real;
             const float survival = 10 * share.largest();
             if (survival < 1) share = rng.uniform() < survival ? share / survival : 0;
@@ -118,14 +130,16 @@ private:
 
     static Fields fields_of(const Settings& settings, Builder& builder, const Node& node) {
         const auto given = named_volumes(node, builder, {"sigma_t", "albedo", "emission", "temperature"});
-        const auto field = [&](const std::string& name, Spectrum constant) -> const Volume* {
-            return given.contains(name) ? given.at(name) : &builder.keep<Volume>(constant);
+        const auto field = [&](const std::string& name, Spectrum constant,
+                               const spectral::Curve* curve = nullptr) -> const Volume* {
+            return given.contains(name) ? given.at(name) : &builder.keep<Volume>(constant, curve);
         };
         const bool has_heat = given.contains("temperature") || node.find("temperature") != nullptr;
         const Volume* temperature = has_heat ? field("temperature", settings.temperature) : nullptr;
         const bool glows_by_heat = has_heat && node.find("emission") == nullptr;
-        return {field("sigma_t", settings.sigma_t), field("albedo", settings.albedo),
-                field("emission", glows_by_heat ? 1 : settings.emission), temperature};
+        return {field("sigma_t", settings.sigma_t, settings.curves.sigma_t),
+                field("albedo", settings.albedo, settings.curves.albedo),
+                field("emission", glows_by_heat ? 1 : settings.emission, settings.curves.emission), temperature};
     }
 
     /// The base class tells from these whether the medium scatters or glows anywhere.
@@ -133,23 +147,29 @@ private:
         return {.sigma_t = fields.sigma_t->mean(),
                 .scale = settings.scale,
                 .albedo = fields.albedo->mean(),
-                .emission = fields.emission->mean()};
+                .emission = fields.emission->mean(),
+                .curves = {fields.sigma_t->curve(), fields.albedo->curve(), fields.emission->curve()}};
     }
 
-    Spectrum glow_at(const Vec3& point) const {
-        return fields_.emission->at(point) *
-               (blackbody_ ? blackbody_->at(fields_.temperature->at(point)[0] * kelvins_) : 1);
+    Spectrum glow_at(const Vec3& point, const Wavelengths& wavelengths) const {
+        if (!blackbody_) return fields_.emission->at(point, SpectrumType::illuminant, wavelengths);
+        return fields_.emission->at(point, SpectrumType::unbounded, wavelengths) *
+               blackbody_->at(fields_.temperature->at(point)[0] * kelvins_, wavelengths);
     }
 
     /// Calls `visit` with the distance of each tentative collision and the share of it that is real, until it returns
     /// false. `u` places the first.
     template <class Visit>
-    void for_each_collision(const Ray& ray, float u, Rng& rng, Visit visit) const {
+    void for_each_collision(const Ray& ray, float u, Rng& rng, const Wavelengths& wavelengths, Visit visit) const {
         const Volume& density = *fields_.sigma_t;
         const Vec3 origin = density.to_index().point(ray.origin);
         const Vec3 direction = density.to_index().vector(ray.direction);
+        const Spectrum constant = majorants_ ? 0 : density.at({}, SpectrumType::unbounded, wavelengths);
+        // A colour's spectrum reaches twice its largest channel at most.
+        const float headroom = wavelengths.is_spectral && majorants_ && density.grid()->channels() > 1 ? 2 : 1;
         float depth_left = -std::log(1 - u);
         const auto cross = [&](float start, float end, float bound) {
+            bound *= headroom;
             const float majorant = bound * scale_;
             // Distances count from the stretch's start, or short steps far along the ray would be rounded away.
             for (float passed = 0;; depth_left = -std::log(1 - rng.uniform())) {
@@ -160,13 +180,15 @@ private:
                 }
                 passed += depth_left / majorant;
                 const float distance = start + passed;
-                const Spectrum value = majorants_ ? density.at_index(origin + direction * distance) : density.mean();
+                const Spectrum value = majorants_ ? lift(density.at_index(origin + direction * distance),
+                                                         SpectrumType::unbounded, wavelengths)
+                                                  : constant;
                 if (!visit(distance, min(value / bound, 1))) return false;
             }
         };
         if (majorants_) return majorants_->for_each_stretch(origin, direction, ray.reach, cross);
         // A channel that nothing dims would be tracked for ever along an endless ray. At most e^-20 is left of others.
-        const float bound = density.highest();
+        const float bound = constant.largest();
         if (bound * scale_ > 0) cross(0, std::min(ray.reach, deepest_voxel / (bound * scale_)), bound);
     }
 

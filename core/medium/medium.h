@@ -24,6 +24,12 @@ public:
         Nodes phase;
         Spectrum emission;
         Nodes volumes;
+        /// A spectral scene may give these for the colours of the same names.
+        struct {
+            const spectral::Curve* sigma_t = nullptr;
+            const spectral::Curve* albedo = nullptr;
+            const spectral::Curve* emission = nullptr;
+        } curves;
 
         void declare(Parameters& parameters);
     };
@@ -49,6 +55,15 @@ public:
     /// Gives an unbiased estimate of the share of light that gets along such a ray.
     virtual Spectrum transmittance_along(const Ray& ray, Rng& /*rng*/) const { return transmittance(ray.reach); }
 
+    // These two do the same at a path's wavelengths. A subclass that varies must write them, and say that it has.
+    virtual Flight spectral_flight(const Ray& ray, Spectrum throughput, Vec2 u, Rng& rng,
+                                   const spectral::Wavelengths& wavelengths) const;
+    virtual Spectrum spectral_transmittance(const Ray& ray, Rng& /*rng*/,
+                                            const spectral::Wavelengths& wavelengths) const {
+        return transmittance(ray.reach, wavelengths);
+    }
+    virtual bool follows_wavelengths() const { return is_homogeneous_; }
+
     /// This is empty for a medium that has no end of its own.
     virtual Bounds bounds() const { return {}; }
 
@@ -66,9 +81,23 @@ public:
     Spectrum sigma_s() const { return sigma_s_; }
 
     /// The distance may be infinite.
-    Spectrum transmittance(float distance) const;
+    Spectrum transmittance(float distance, const spectral::Wavelengths& wavelengths = {}) const;
+
+    struct Coefficients {
+        Spectrum sigma_t;
+        Spectrum sigma_s;
+        Spectrum emission;
+    };
+
+    Coefficients coefficients(const spectral::Wavelengths& wavelengths) const {
+        return wavelengths.is_spectral ? spectral_coefficients(wavelengths)
+                                       : Coefficients{sigma_t_, sigma_s_, emission_};
+    }
 
 protected:
+    /// By default each of its settings is lifted, or read from its curve.
+    virtual Coefficients spectral_coefficients(const spectral::Wavelengths& wavelengths) const;
+
     /// Gives the phase function that the settings name, or null.
     static const media::PhaseFunction* phase_of(const Settings& settings, Builder& builder);
 
@@ -78,6 +107,9 @@ private:
     Spectrum sigma_t_;
     Spectrum sigma_s_;
     Spectrum emission_;
+    Spectrum albedo_;
+    float density_scale_;
+    decltype(Settings::curves) curves_;
     const media::PhaseFunction* phase_;
 };
 

@@ -11,14 +11,15 @@ class ConstantVolume final : public Volume {
 public:
     struct Settings {
         Spectrum value = 1;
+        const spectral::Curve* curve = nullptr;
 
         void declare(Parameters& parameters) {
-            parameters.add(value, "value", "a number or a colour");
+            parameters.add(value, "value", "a number, a colour or a spectrum").keep_curve(curve);
             parameters.ignore("to_world");
         }
     };
 
-    explicit ConstantVolume(const Settings& settings) : Volume(settings.value) {}
+    explicit ConstantVolume(const Settings& settings) : Volume(settings.value, settings.curve) {}
 };
 
 class GridVolume final : public Volume {

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "core/colour/wavelengths.h"
 #include "core/math/bounds.h"
 #include "core/medium/voxel_grid.h"
 #include "core/scene/scene_object.h"
@@ -18,9 +19,14 @@ public:
     /// What lies past the grid's last voxels.
     enum class Wrap { clamp, repeat, mirror };
 
-    explicit Volume(Spectrum constant) : constant_(constant) {}
+    /// A spectral scene may give a curve for the constant.
+    explicit Volume(Spectrum constant, const spectral::Curve* curve = nullptr) : constant_(constant), curve_(curve) {}
 
     Spectrum at(const Vec3& point) const { return grid_ == nullptr ? constant_ : at_index(to_index_.point(point)); }
+    Spectrum at(const Vec3& point, spectral::SpectrumType type, const spectral::Wavelengths& wavelengths) const {
+        return lift(at(point), curve_, type, wavelengths);
+    }
+    const spectral::Curve* curve() const { return curve_; }
     Spectrum mean() const { return grid_ == nullptr ? constant_ : grid_->mean(); }
     float highest() const { return grid_ == nullptr ? constant_.largest() : grid_->highest().value; }
 
@@ -54,6 +60,7 @@ protected:
 
 private:
     Spectrum constant_;
+    const spectral::Curve* curve_ = nullptr;
 };
 
 }  // namespace nacre::media

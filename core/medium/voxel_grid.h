@@ -33,6 +33,7 @@ public:
     /// Throws an InputError that names a voxel whose value is not finite.
     void set_brick(const Voxel& corner, const float* values);
 
+    int channels() const { return channels_; }
     const Voxel& size() const { return size_; }
     /// These count whole and partial bricks along each axis.
     const Voxel& bricks() const { return brick_counts_; }

@@ -16,7 +16,7 @@ public:
     /// What is only evaluated needs no tables for sampling.
     enum class Purpose : uint8_t { rendering, evaluation };
 
-    Builder(Assets& assets, Diagnostics& diagnostics, Purpose purpose = Purpose::rendering);
+    Builder(Assets& assets, Diagnostics& diagnostics, Purpose purpose = Purpose::rendering, bool is_spectral = false);
     Builder(const Builder&) = delete;
     Builder& operator=(const Builder&) = delete;
     ~Builder();
@@ -41,6 +41,11 @@ public:
         return *object;
     }
 
+    /// Whether it makes objects that keep their spectra. A Scene sets that from its description. A change throws an
+    /// InputError once a material, a light or a medium has been built.
+    bool is_spectral() const { return is_spectral_; }
+    void set_spectral(bool spectral);
+
     Purpose purpose() const { return purpose_; }
     Assets& assets() const { return assets_; }
     Diagnostics& diagnostics() const { return diagnostics_; }
@@ -53,6 +58,7 @@ private:
     Assets& assets_;
     Diagnostics& diagnostics_;
     Purpose purpose_;
+    bool is_spectral_;
     std::unique_ptr<Store> store_;
 };
 

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "core/colour/curves.h"
 #include "core/text/words.h"
 
 namespace nacre {
@@ -54,7 +55,8 @@ float as_number(const Value& value, const Parameter& parameter) {
         return in_range(number, parameter.range);
     }
     if (std::holds_alternative<Spectrum>(value) || std::holds_alternative<SpectralCurve>(value)) {
-        const Spectrum colour = as_colour(value, parameter);
+        const auto* curve = std::get_if<SpectralCurve>(&value);
+        const Spectrum colour = as_colour(curve != nullptr ? spectral::extended(*curve) : value, parameter);
         return colour == colour[0] ? colour[0] : colour.mean();
     }
     wrong_type(value, "a number");

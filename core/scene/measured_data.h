@@ -42,6 +42,9 @@ struct RglData {
     Grids rgb;
     /// Whether `rgb` is still to be multiplied by ndf / (4 sigma).
     bool has_jacobian = true;
+    /// A spectral file has these too: its wavelengths in nanometres, and a slice at each for each measured direction.
+    std::vector<float> wavelengths;
+    Grids spectra;
 };
 
 /// A sheet's BSDF between the patches of Klems's basis.

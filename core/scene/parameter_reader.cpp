@@ -6,9 +6,10 @@
 
 #include "core/scene/builder.h"
 #include "core/scene/coercion.h"
+#include "core/scene/spectral_parameters.h"
 #include "core/scene/unsupported.h"
 #include "core/text/words.h"
-#include "core/texture/constant_texture.h"
+#include "core/texture/spectrum_texture.h"
 
 namespace nacre {
 namespace {
@@ -30,6 +31,7 @@ public:
             if (parameter.was_given != nullptr) *parameter.was_given = given;
             if (!given && parameter.is_required) fail(node_.where, fmt::format("'{}' is missing", parameter.name));
         }
+        if (builder_.is_spectral() && texturing_ == Texturing::allowed) bind_colours();
         return std::move(textured_);
     }
 
@@ -82,14 +84,20 @@ private:
         if (name.empty()) return false;
         const auto subject = [&] { return fmt::format("{}: '{}'", node_.label(), name); };
         if (const Property* property = node_.find(name)) {
-            blame(property->where, subject(), [&] {
-                std::visit([&](const auto& field) { assign(field, property->value, parameter); }, parameter.field);
-            });
+            blame(property->where, subject(), [&] { assign_any(property->value, parameter); });
+            if (const auto* curve = std::get_if<SpectralCurve>(&property->value))
+                take_curve(*curve, parameter, property->where);
             return true;
         }
         for (const Child& child : node_.children) {
             if (child.name != name || child.node->kind != Texture::kind) continue;
-            blame(child.where, subject(), [&] { bind(parameter, builder_.build<Texture>(*child.node)); });
+            blame(child.where, subject(), [&] {
+                const auto& texture = builder_.build<Texture>(*child.node);
+                const auto* spectrum = dynamic_cast<const spectral::SpectrumTexture*>(&texture);
+                if (spectrum == nullptr) return bind(parameter, texture);
+                assign_any(spectrum->value(), parameter);
+                take_curve(spectrum->given(), parameter, child.where);
+            });
             return true;
         }
         return false;
@@ -104,7 +112,10 @@ private:
         const auto* colour = std::get_if<Spectrum*>(&parameter.field);
         if (texturing_ == Texturing::refused || parameter.is_constant || (number == nullptr && colour == nullptr)) {
             if (!texture.is_constant()) throw InputError("it cannot be a texture");
-            return std::visit([&](const auto& field) { assign(field, texture.mean(), parameter); }, parameter.field);
+            assign_any(texture.mean(), parameter);
+            if (const spectral::Curve* curve = texture.spectral_curve())
+                take_curve(spectral::points_of(*curve), parameter, node_.where);
+            return;
         }
         const Range& range = parameter.range;
         const Spectrum mean =
@@ -114,8 +125,72 @@ private:
             textured_.push_back({*number, &texture, range});
         } else {
             **colour = mean;
-            textured_.push_back({*colour, &texture, range});
+            textured_.push_back({*colour, &texture, range, spectral::type_of(parameter, mean)});
         }
+    }
+
+    /// The field has the curve's RGB value already. A spectral scene keeps the curve too.
+    void take_curve(const SpectralCurve& given, const Parameter& parameter, const SourcePosition& where) {
+        const auto warn = [&](const std::string& cause) {
+            if (!cause.empty())
+                builder_.diagnostics().warn(where, fmt::format("{}: '{}': {}", node_.label(), parameter.name, cause));
+        };
+        warn(spectral::fault_of(given));
+        const auto* number = std::get_if<float*>(&parameter.field);
+        const auto* colour = std::get_if<Spectrum*>(&parameter.field);
+        const auto* texture = std::get_if<const Texture**>(&parameter.field);
+        // A flat reflectance is lifted from its grey to the very same.
+        if (given.points.empty() && !parameter.is_emission && texture == nullptr && parameter.kept_curve == nullptr)
+            return;
+        if (!builder_.is_spectral()) return warn(spectral::is_index(parameter) ? spectral::dispersion_in_rgb : "");
+
+        std::string fault;
+        const SpectralCurve curve =
+            spectral::clamped(number != nullptr ? spectral::extended(given) : given, parameter.range, fault);
+        warn(fault);
+        const auto keep = [&](const SpectralCurve& kept, Spectrum rgb) {
+            return &builder_.keep<spectral::SpectrumTexture>(kept, rgb);
+        };
+        if (texture != nullptr) {
+            **texture = keep(curve, (**texture)->mean());
+        } else if (parameter.kept_curve != nullptr) {
+            *parameter.kept_curve = keep(curve, 0)->spectral_curve();
+        } else if (texturing_ == Texturing::allowed && colour != nullptr) {
+            textured_.push_back({*colour, keep(curve, **colour), parameter.range});
+        } else if (texturing_ == Texturing::allowed && number != nullptr && !parameter.is_constant) {
+            textured_.push_back({*number, keep(curve, **number), parameter.range});
+        } else if (colour != nullptr && is_only_light(parameter)) {
+            const double luminance = spectral::xyz_of(spectral::curve_of(curve)).y;
+            **colour = static_cast<float>(luminance);
+            if (luminance > 0)
+                textured_.push_back({*colour, keep(spectral::scaled(curve, 1 / luminance), 1), parameter.range});
+        } else {
+            warn(number != nullptr ? "it takes one number for all wavelengths, so its curve is averaged"
+                                   : "it takes only RGB, so its curve is replaced by a smooth one of the same colour");
+        }
+    }
+
+    bool is_only_light(const Parameter& parameter) const {
+        return node_.kind == "emitter" && parameter.is_emission &&
+               std::ranges::count(parameters_, true, &Parameter::is_emission) == 1;
+    }
+
+    /// Every colour but a grey differs from one wavelength to the next, be it given or a default.
+    void bind_colours() {
+        for (const Parameter& parameter : parameters_) {
+            const auto* field = std::get_if<Spectrum*>(&parameter.field);
+            if (field == nullptr) continue;
+            const Spectrum colour = **field;
+            const bool is_bound =
+                std::ranges::count(textured_, decltype(TexturedField::field)(*field), &TexturedField::field) > 0;
+            if (is_bound || (colour == colour[0] && !parameter.is_emission)) continue;
+            textured_.push_back({*field, &builder_.keep<ConstantTexture>(colour), parameter.range,
+                                 spectral::type_of(parameter, colour)});
+        }
+    }
+
+    void assign_any(const Value& value, const Parameter& parameter) const {
+        std::visit([&](const auto& field) { assign(field, value, parameter); }, parameter.field);
     }
 
     void assign(float* field, const Value& value, const Parameter& p) const {

@@ -15,7 +15,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/colour/spectrum.h"
+#include "core/colour/wavelengths.h"
 #include "core/math/transform.h"
 
 namespace nacre {
@@ -79,6 +79,7 @@ struct Parameter {
     std::span<const NamedNumber> named_numbers;
     bool* was_given = nullptr;
     std::span<const float>* list = nullptr;
+    const spectral::Curve** kept_curve = nullptr;
 
     Parameter& required() { return with(is_required, true); }
     /// A spectral curve is then light, not a reflectance under daylight.
@@ -93,6 +94,9 @@ struct Parameter {
 
     /// Lets a number be several. They then go to `numbers`, which otherwise stays empty.
     Parameter& or_list(std::span<const float>& numbers) { return with(list, &numbers); }
+
+    /// Where a spectral scene gives a curve for this colour, `curve` points to it. A BSDF has no need of this.
+    Parameter& keep_curve(const spectral::Curve*& curve) { return with(kept_curve, &curve); }
 
     /// "number", "colour", "beckmann|ggx" and so on.
     std::string type_name() const;

@@ -3,6 +3,7 @@
 #include "core/scene/builder.h"
 #include "core/scene/parameter_reader.h"
 #include "core/scene/registry.h"
+#include "core/texture/texture.h"
 
 namespace nacre {
 
@@ -29,7 +30,15 @@ private:
         Settings settings;
         Parameters parameters;
         settings.declare(parameters);
-        read_parameters(parameters, node, builder, Texturing::refused);
+        const std::vector<TexturedField> illuminants = read_parameters(parameters, node, builder, Texturing::refused);
+        std::unique_ptr<Object> object = construct(settings, builder, node);
+        if constexpr (std::is_base_of_v<spectral::HasIlluminant, Object>) {
+            for (const TexturedField& field : illuminants) object->set_illuminant(*field.texture->spectral_curve());
+        }
+        return object;
+    }
+
+    static std::unique_ptr<Object> construct(const Settings& settings, Builder& builder, const Node& node) {
         if constexpr (std::is_constructible_v<Object, const Settings&, Builder&, const Node&>) {
             return std::make_unique<Object>(settings, builder, node);
         } else if constexpr (std::is_constructible_v<Object, const Settings&, Builder&>) {

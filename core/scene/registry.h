@@ -14,7 +14,7 @@ class Builder;
 
 /// Every plugin's file holds this text, which is read before any of its code runs. The number rises with any change
 /// to the layout of a class in these headers.
-[[gnu::used]] static const std::array<char, 20> interface_marker{"NACRE_INTERFACE=3;"};
+[[gnu::used]] static const std::array<char, 20> interface_marker{"NACRE_INTERFACE=4;"};
 
 /// What a BSDF claims about itself. The tests hold it to these claims.
 struct Traits {
@@ -30,6 +30,8 @@ struct Traits {
     bool stochastic = false;
     /// Has a counterpart in nature, so that light can be followed through it from either end.
     bool physical = true;
+    /// Sends each wavelength its own way, and so works for the hero alone. A path drops the others as it meets it.
+    bool dispersive = false;
 };
 
 /// A parameter as the reference pages show it.

@@ -16,7 +16,7 @@ struct Names {
 };
 
 // Of Mitsuba 3 and 0.6 together.
-constexpr std::array<Names, 15> mitsuba_names{{
+constexpr std::array<Names, 14> mitsuba_names{{
     {"bsdf", "hair pplastic measured_polarized polarizer retarder circular hk irawan", "",
      "ensure_energy_conservation"},
     {"emitter", "sunsky timed_sunsky sun sky projector directionalarea collimated", "bitmap", "cache"},
@@ -37,7 +37,6 @@ constexpr std::array<Names, 15> mitsuba_names{{
      "srf", "focus_distance"},
     {"shape", "bsplinecurve linearcurve sdfgrid ellipsoids ellipsoidsmesh merge hair heightfield",
      "load_materials shape_index", "collapse srgb"},
-    {"spectrum", "regular irregular blackbody", ""},
     {"subsurface", "dipole singlescatter", ""},
     {"texture", "gridtexture vertexcolors wireframe curvature", "bitmap data wrap_mode_u wrap_mode_v",
      "coordinates max_anisotropy cache"},

@@ -118,6 +118,8 @@ struct SpectrumPack {
     }
 };
 
+inline std::array<Floats, 3> channels_of(const SpectrumPack& colour) { return {colour.red, colour.green, colour.blue}; }
+
 struct FramePack {
     Vec3Pack s;
     Vec3Pack t;

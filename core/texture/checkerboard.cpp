@@ -27,6 +27,10 @@ public:
     Spectrum colour(const Surface& surface) const override {
         return (on_first<float>(surface.uv) ? first_ : second_).colour(surface);
     }
+    Spectrum spectral_colour(const Surface& surface, spectral::SpectrumType type) const override {
+        return (on_first<float>(surface.uv) ? first_ : second_).spectral_colour(surface, type);
+    }
+
     // Mitsuba swaps the squares where a number is wanted, and its scenes are written for that.
     float scalar(const Surface& surface) const override {
         return (on_first<float>(surface.uv) ? second_ : first_).scalar(surface);
@@ -37,6 +41,12 @@ public:
         const Mask is_first = on_first<Floats>(points.uv);
         return select(is_first, first_reader_.colours(points, wanted && is_first),
                       second_reader_.colours(points, wanted && !is_first));
+    }
+
+    SpectrumPack spectra(const TexturePoints& points, Mask wanted, spectral::SpectrumType type) const override {
+        const Mask is_first = on_first<Floats>(points.uv);
+        return select(is_first, first_reader_.spectra(points, wanted && is_first, type),
+                      second_reader_.spectra(points, wanted && !is_first, type));
     }
 
     Floats scalars(const TexturePoints& points, Mask wanted) const override {

@@ -23,6 +23,16 @@ SpectrumPack TextureReader::colours(const TexturePoints& points, Mask wanted) co
     return read_each<SpectrumPack>(points, wanted, [&](const Surface& surface) { return texture_->colour(surface); });
 }
 
+SpectrumPack TextureReader::spectra(const TexturePoints& points, Mask wanted, spectral::SpectrumType type) const {
+    if (points.wavelengths == nullptr) return colours(points, wanted);
+    if (packed_ != nullptr) return packed_->spectra(points, wanted, type);
+    if (const spectral::Curve* curve = texture_->spectral_curve()) return (*points.wavelengths)(*curve);
+    if (is_constant_)
+        return points.wavelengths->lift(spectral::SigmoidSpectrum<float>::of(texture_->colour(anywhere), type), type);
+    return read_each<SpectrumPack>(points, wanted,
+                                   [&](const Surface& surface) { return texture_->spectral_colour(surface, type); });
+}
+
 Floats TextureReader::scalars(const TexturePoints& points, Mask wanted) const {
     if (packed_ != nullptr) return packed_->scalars(points, wanted);
     if (is_constant_) return texture_->scalar(anywhere);

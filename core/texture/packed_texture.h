@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/simd/ray_pack.h"
+#include "core/simd/wavelength_pack.h"
 #include "core/texture/texture.h"
 
 namespace nacre {
@@ -9,6 +10,8 @@ namespace nacre {
 class TexturePoints {
 public:
     Vec2Pack uv;
+    /// It is null in RGB.
+    const spectral::WavelengthPack* wavelengths = nullptr;
 
     /// Gives a lane's whole Surface, for a texture that has no packed form. It lasts until the next call.
     virtual const Surface& surface(uint32_t lane) const = 0;
@@ -23,6 +26,10 @@ public:
     virtual ~PackedTexture() = default;
 
     virtual SpectrumPack colours(const TexturePoints& points, Mask wanted) const = 0;
+    /// The points must have wavelengths.
+    virtual SpectrumPack spectra(const TexturePoints& points, Mask wanted, spectral::SpectrumType type) const {
+        return points.wavelengths->lift(colours(points, wanted), type);
+    }
     virtual Floats scalars(const TexturePoints& points, Mask wanted) const {
         return colours(points, wanted).luminance();
     }
@@ -35,6 +42,8 @@ public:
     explicit TextureReader(const Texture& texture);
 
     SpectrumPack colours(const TexturePoints& points, Mask wanted) const;
+    /// Does what Texture::spectral_colour does.
+    SpectrumPack spectra(const TexturePoints& points, Mask wanted, spectral::SpectrumType type) const;
     Floats scalars(const TexturePoints& points, Mask wanted) const;
     Vec2Pack gradients(const TexturePoints& points, Mask wanted) const;
 

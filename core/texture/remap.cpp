@@ -23,6 +23,15 @@ public:
     explicit Remap(const Settings& settings) : settings_(settings) {}
 
     Spectrum colour(const Surface& surface) const override { return apply(settings_.source->colour(surface)); }
+
+    Spectrum spectral_colour(const Surface& surface, spectral::SpectrumType type) const override {
+        const spectral::Curve* curve = settings_.source->spectral_curve();
+        if (curve == nullptr || !surface.wavelengths.is_spectral) return Texture::spectral_colour(surface, type);
+        return raised(surface.wavelengths(*curve)) *
+                   lift(settings_.scale, spectral::SpectrumType::unbounded, surface.wavelengths) +
+               lift(settings_.offset, type, surface.wavelengths);
+    }
+
     Spectrum mean() const override { return apply(settings_.source->mean()); }
     bool needs_uv() const override { return settings_.source->needs_uv(); }
 
@@ -33,11 +42,12 @@ public:
     }
 
 private:
-    Spectrum apply(Spectrum value) const {
-        if (settings_.exponent != 1)
-            value = max(value, 0).map([&](float channel) { return std::pow(channel, settings_.exponent); });
-        return value * settings_.scale + settings_.offset;
+    Spectrum raised(Spectrum value) const {
+        if (settings_.exponent == 1) return value;
+        return max(value, 0).map([&](float channel) { return std::pow(channel, settings_.exponent); });
     }
+
+    Spectrum apply(Spectrum value) const { return raised(value) * settings_.scale + settings_.offset; }
 
     Settings settings_;
 };

@@ -13,7 +13,21 @@ class Texture : public SceneObject {
 public:
     static constexpr std::string_view kind = "texture";
 
+    /// It is RGB in any render.
     virtual Spectrum colour(const Surface& surface) const = 0;
+
+    /// Gives it at the surface's wavelengths, which in RGB is its colour.
+    virtual Spectrum spectral_colour(const Surface& surface, spectral::SpectrumType type) const {
+        return spectral::lift(colour(surface), spectral_curve(), type, surface.wavelengths);
+    }
+
+    /// It is null unless the texture is this curve everywhere.
+    virtual const spectral::Curve* spectral_curve() const { return nullptr; }
+
+    /// Gives its mean at these wavelengths.
+    Spectrum spectral_mean(spectral::SpectrumType type, const spectral::Wavelengths& wavelengths) const {
+        return spectral::lift(mean(), spectral_curve(), type, wavelengths);
+    }
     /// Starts to load what a lookup will read. Loads for many hits overlap, where lookups would wait in turn.
     virtual void prefetch(const Surface& /*surface*/) const {}
     /// Where one number is wanted.

@@ -19,6 +19,7 @@ public:
         : volume_(builder.build<media::Volume>(*settings.volume[0])) {}
 
     Spectrum colour(const Surface& surface) const override { return volume_.at(surface.position); }
+    const spectral::Curve* spectral_curve() const override { return volume_.curve(); }
     Spectrum mean() const override { return volume_.mean(); }
     bool is_constant() const override { return volume_.grid() == nullptr; }
     bool needs_uv() const override { return false; }

@@ -59,7 +59,7 @@ public:
     void trace(CameraBatch& batch) override {
         batch_ = &batch;
         for (slot_ = 0; slot_ < batch.ids.size() && most_segments_ > 0; ++slot_) {
-            tracer_.start_sample(batch.ids[slot_], batch.rays[slot_].time);
+            tracer_.start_sample(batch.ids[slot_], batch.rays[slot_].time, batch.wavelengths_of(slot_));
             follow_light();
             follow_camera();
         }
@@ -92,8 +92,8 @@ private:
 
     void follow_light() {
         light_path_.clear();
-        const auto emission =
-            Emission::sample(scene_.lights(), world_, draw(light_scattering, 0), draw(splatting, 0).pair, tracer_.time);
+        const auto emission = Emission::sample(scene_.lights(), world_, draw(light_scattering, 0),
+                                               draw(splatting, 0).pair, tracer_.time, tracer_.wavelengths);
         if (!emission) return;
         Walk walk = Walk::from_light(tracer_, *emission);
         const WalkVertex& at = walk.vertex();
@@ -163,7 +163,9 @@ private:
         const Spectrum value = sent.light * (link->importance * x.weight * y.weight * share) *
                                tracer_.visibility(vertex.at, {direction, 1, 0, Anchor{link->target}}, RayKind::camera);
         if (!value.is_finite()) return add(value);
-        if (!value.is_black()) batch_->splats.push_back({x.pixel, y.pixel, value});
+        if (value.is_black()) return;
+        batch_->splats.push_back({x.pixel, y.pixel, value});
+        if (tracer_.wavelengths.is_spectral) batch_->splat_slots.push_back(slot_);
     }
 
     void follow_camera() {
@@ -201,7 +203,7 @@ private:
     void sample_light(const WalkVertex& at, const MisSums& mis, const Sample4& u) {
         if (scene_.lights().is_dark()) return;
         const LightSet::Choice choice = scene_.lights().choose(at.surface, u.third, u.fourth);
-        const auto sample = choice.sample(at.surface.position, u.pair, tracer_.time);
+        const auto sample = choice.sample(at.surface.position, u.pair, tracer_.time, tracer_.wavelengths);
         if (!sample) return;
         const auto [f, pdf] = at.seen_from(at.back, Transport::radiance).evaluate(sample->direction);
         if (f.is_black()) return;
@@ -241,6 +243,7 @@ private:
         const double from_camera = sqr<double>(pdf * vertex.at.cosine(direction) / squared) * sent.mis;
         const double from_light =
             sqr<double>(sent.pdf * at.cosine(direction) / squared) * mis_sum_via(at, mis, direction);
+        count *= at.surface.wavelengths.joined_with(vertex.at.surface.wavelengths.is_secondary_terminated);
         add(at.throughput * f * sent.light * (count * weight(from_camera + from_light) / squared) *
             tracer_.visibility(at, {direction, 1, 0, static_cast<const Anchor&>(vertex.at.surface)}));
     }
@@ -305,7 +308,7 @@ public:
         return std::make_unique<SplattingSession>(*this, scene);
     }
 
-    Facts facts() const override { return {.takes_any_medium = true}; }
+    Facts facts() const override { return {.takes_any_medium = true, .takes_wavelengths = true}; }
 
     void require_support(const Scene& scene) const override {
         require_physical(scene, "bdpt");

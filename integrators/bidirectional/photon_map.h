@@ -18,6 +18,8 @@ struct Photon {
     /// The geometric normal of the surface that it lies on.
     Vec3 normal;
     uint32_t segments;
+    /// Whether its path has dropped all but the hero wavelength.
+    bool is_secondary_terminated = false;
 };
 
 /// Photons in a hashed grid, for searches of one radius.

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <utility>
 
+#include "core/colour/wavelength_sampler.h"
 #include "core/sampling/power_heuristic.h"
 #include "core/scene/registration.h"
 #include "core/schedule/flush_denormals.h"
@@ -48,7 +49,7 @@ public:
 
 private:
     Spectrum radiance(const CameraBatch& batch, uint32_t slot) {
-        tracer_.start_sample(batch.ids[slot], batch.rays[slot].time);
+        tracer_.start_sample(batch.ids[slot], batch.rays[slot].time, batch.wavelengths_of(slot));
         Walk walk = Walk::from_camera(tracer_, batch.rays[slot], slot, batch.log);
         const WalkVertex& at = walk.vertex();
         Spectrum sum;
@@ -88,7 +89,7 @@ private:
     Spectrum direct_light(const WalkVertex& at, const Scattering& bsdf, const Sample4& u) {
         if (scene_.lights().is_dark()) return 0;
         const LightSet::Choice choice = scene_.lights().choose(at.surface, u.third, u.fourth);
-        const auto sample = choice.sample(at.surface.position, u.pair, tracer_.time);
+        const auto sample = choice.sample(at.surface.position, u.pair, tracer_.time, tracer_.wavelengths);
         if (!sample) return 0;
         const auto [f, pdf] = bsdf.evaluate(sample->direction);
         if (f.is_black()) return 0;
@@ -106,7 +107,9 @@ private:
             if (dot(photon.normal, at.surface.normal) < opposed) return;
             if (uint64_t{at.segments} + photon.segments > tracer_.settings.most_segments()) return;
             const float cosine = std::max(at.cosine(photon.back), std::abs(dot(photon.back, photon.normal)));
-            if (cosine > 0) sum += bsdf.evaluate(photon.back).f * photon.flux * ((1 - distance_share) / cosine);
+            const float share =
+                (1 - distance_share) * at.surface.wavelengths.joined_with(photon.is_secondary_terminated);
+            if (cosine > 0) sum += bsdf.evaluate(photon.back).f * photon.flux * (share / cosine);
         });
         // Epanechnikov's kernel.
         return sum * (2 / (pi * sqr(photons_.radius())));
@@ -167,10 +170,15 @@ public:
     }
     uint32_t end_of_round(uint32_t sample) const override { return sample + 1; }
     std::optional<float> instant() const override { return time_; }
+    std::optional<float> wavelength_number() const override { return wavelength_number_; }
 
     void prepare(RoundStart& start) override {
         const auto index = static_cast<uint32_t>(identity_.shard.sample_index(start.sample));
-        time_ = scene_.camera().sampler().draw_one({key_, index}, 0).pair.x;
+        const Vec2 shared = scene_.camera().sampler().draw_one({key_, index}, 0).pair;
+        time_ = shared.x;
+        wavelength_number_ = shared.y;
+        spectral::WavelengthSampler::Weights unused;
+        if (scene_.is_spectral()) wavelengths_ = scene_.wavelength_sampler()->sample(wavelength_number_, unused);
         std::atomic<uint64_t> rays = 0;
         tbb::parallel_for(size_t{0}, lists_.size(), [&](size_t list) {
             if (!start.is_stopped()) rays += emit(combine_keys(key_, index), list);
@@ -193,16 +201,17 @@ private:
         for (uint32_t path = first; path < std::min(first + paths_in_list, paths_); ++path) {
             uint32_t set = 0;
             const auto draw = [&] { return scene_.camera().sampler().draw_one({key, path}, set++); };
-            tracer.start_sample({key, path}, time_);
+            tracer.start_sample({key, path}, time_, wavelengths_);
             const Sample4 place = draw();
             const auto emission =
-                Emission::sample(scene_.lights(), scene_.geometry().bounds(), place, draw().pair, time_);
+                Emission::sample(scene_.lights(), scene_.geometry().bounds(), place, draw().pair, time_, wavelengths_);
             if (!emission) continue;
             Walk walk = Walk::from_light(tracer, *emission);
             for (const WalkVertex& at = walk.vertex(); at.segments < settings_.most_segments() && walk.advance();) {
                 if (at.segments > 1 && at.is_smooth()) {
                     photons.push_back({emission->flux() * at.throughput / static_cast<float>(paths_),
-                                       at.surface.position, at.back, at.surface.normal, at.segments});
+                                       at.surface.position, at.back, at.surface.normal, at.segments,
+                                       at.surface.wavelengths.is_secondary_terminated});
                 }
                 if (!walk.scatter(draw())) break;
             }
@@ -217,6 +226,9 @@ private:
     uint32_t paths_;
     float first_radius_;
     float time_ = 0;
+    /// Photons can light only paths of their own wavelengths, so a round has one set.
+    float wavelength_number_ = 0;
+    spectral::Wavelengths wavelengths_;
     std::vector<std::vector<Photon>> lists_;
     PhotonMap photons_;
 };
@@ -225,7 +237,9 @@ class Sppm final : public Integrator {
 public:
     explicit Sppm(const SppmSettings& sppm) : Integrator(sppm), sppm_(sppm) {}
 
-    Facts facts() const override { return {.biased_by = "photon mapping", .needs_session = true}; }
+    Facts facts() const override {
+        return {.biased_by = "photon mapping", .needs_session = true, .takes_wavelengths = true};
+    }
 
     std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& identity) const override {
         return std::make_unique<PhotonSession>(scene, sppm_, identity);

@@ -14,7 +14,7 @@ Spectrum Tracer::visibility(const WalkVertex& from, const LightSample& to, RayKi
     ray.kind = kind;
     if (shadows_.is_needed()) {
         const Interior interior = from.interior_towards(scene.nesting(), -from.back, ray.direction);
-        return shadows_.transmittance(ray, to, interior, rng, arena, rays);
+        return shadows_.transmittance(ray, to, interior, rng, arena, rays, from.surface.wavelengths);
     }
     ++rays;
     return scene.geometry().occluded(ray) ? 0.f : 1.f;
@@ -33,7 +33,8 @@ Walk Walk::from_light(Tracer& tracer, const Emission& emission) {
     walk.vertex_.interior = tracer.scene.nesting().at(walk.ray_.origin, tracer.time);
     if (emission.is_distant()) {
         const Ray back{walk.ray_.origin, -walk.ray_.direction, infinity, tracer.time};
-        walk.vertex_.throughput = tracer.scene.transmittance(back, walk.vertex_.interior, tracer.rng);
+        walk.vertex_.throughput =
+            tracer.scene.transmittance(back, walk.vertex_.interior, tracer.rng, tracer.wavelengths);
     }
     walk.starts_at_point_ = emission.is_point();
     return walk;
@@ -47,7 +48,7 @@ bool Walk::trace() {
     if (!vertex_.interior.is_clear()) {
         const Medium::Flight flight =
             scene.fly({ray_.origin, ray_.direction, hit.distance, ray_.time}, vertex_.interior, vertex_.throughput,
-                      tracer_.rng.uniform_2d(), tracer_.rng);
+                      tracer_.rng.uniform_2d(), tracer_.rng, tracer_.wavelengths);
         glow_ += vertex_.throughput * flight.emitted;
         vertex_.throughput *= flight.weight;
         if (flight.scatters) {
@@ -65,7 +66,9 @@ bool Walk::trace() {
 void Walk::scatter_in_medium(float distance) {
     const Medium& medium = *vertex_.interior.medium();
     vertex_.is_in_medium = true;
+    const spectral::Wavelengths wavelengths = vertex_.surface.wavelengths;
     vertex_.surface = {};
+    vertex_.surface.wavelengths = wavelengths;
     vertex_.surface.position = ray_.at(distance);
     vertex_.bsdf = &tracer_.arena.make<media::PhaseBsdf>(medium.phase());
     // No direction of a scene is likely to lie in this frame's horizon, where the BSDF's cosine would vanish.
@@ -76,6 +79,8 @@ void Walk::scatter_in_medium(float distance) {
 }
 
 bool Walk::read_material() {
+    if (tracer_.scene.disperses(vertex_.surface.shape_index))
+        vertex_.throughput *= vertex_.surface.wavelengths.terminate_secondary();
     const auto [bsdf, frame, context, is_false_hit] =
         tracer_.scene.interact(vertex_.surface, ray_.direction, vertex_.interior, tracer_.arena, &tracer_.rng);
     // Shadow rays stop short of a point light, so a surface that it lies on neither blocks its light nor gets any.

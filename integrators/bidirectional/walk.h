@@ -46,10 +46,11 @@ public:
         : scene(traced), settings(rules), shadows_(traced, rules.transparent_shadows) {}
 
     /// Ends the life of all vertices.
-    void start_sample(SampleId id, float at) {
+    void start_sample(SampleId id, float at, const spectral::Wavelengths& drawn = {}) {
         arena.reset();
         rng = id.rng(0);
         time = at;
+        wavelengths = drawn;
     }
 
     /// The share of light that gets from the sample's end to the vertex, for rays of this kind.
@@ -60,6 +61,7 @@ public:
     Arena arena;
     Rng rng{0};
     float time = 0;
+    spectral::Wavelengths wavelengths;
     uint64_t rays = 0;
 
 private:
@@ -88,7 +90,8 @@ public:
             if (vertex_.is_in_medium) return true;
             if (transport_ == Transport::radiance && found)
                 tracer_.scene.visit_emitter(vertex_.surface, ray_.direction, visit);
-            if (transport_ == Transport::radiance && !found) tracer_.scene.visit_environments(ray_, visit);
+            if (transport_ == Transport::radiance && !found)
+                tracer_.scene.visit_environments(ray_, visit, tracer_.wavelengths);
             if (!found) return false;
             if (read_material()) return true;
         }
@@ -114,7 +117,9 @@ public:
 
 private:
     Walk(Tracer& tracer, const Ray& ray, Transport transport)
-        : tracer_(tracer), ray_(ray), from_{ray.origin}, transport_(transport) {}
+        : tracer_(tracer), ray_(ray), from_{ray.origin}, transport_(transport) {
+        vertex_.surface.wavelengths = tracer.wavelengths;
+    }
 
     bool trace();
     void scatter_in_medium(float distance);

@@ -81,7 +81,9 @@ public:
 
     explicit Guided(const Settings& guided) : Integrator(guided), rules_(guided.rules()) {}
 
-    Facts facts() const override { return {.needs_session = true, .takes_any_medium = true}; }
+    Facts facts() const override {
+        return {.needs_session = true, .takes_any_medium = true, .takes_wavelengths = true};
+    }
 
     std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& identity) const override {
         return std::make_unique<GuidedSession>(scene, rules_, identity);

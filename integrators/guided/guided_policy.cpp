@@ -134,8 +134,8 @@ void GuidedPolicy::sample_light(Wavefront& wavefront, Shading& shading, const Wo
     const PickPack group = cells.pick_light_group(u.third);
     const Mask is_sky = wanted && group.index == packed_.lights.sky_group();
     const CellPack::Warped warped = cells.warp_sky(u.pair, is_sky);
-    const LightSamplePack light =
-        packed_.lights.sample(group.index, vertices.surface, vertices.time, u.fourth, warped.numbers, wanted);
+    const LightSamplePack light = packed_.lights.sample(group.index, vertices.surface, vertices.time, u.fourth,
+                                                        warped.numbers, vertices.path.wavelengths, wanted);
 
     Uints slot = vertices.path.slot;
     (wanted && recorder_ != nullptr).for_each([&](uint32_t lane) {

@@ -79,10 +79,12 @@ std::vector<Record> trace_batch(const Scene& scene, Trainer& trainer, SampleId n
     }
     CameraSamples samples;
     samples.generate(scene, pixels);
+    if (scene.is_spectral()) samples.draw_wavelengths(scene);
     Recorder& recorder = trainer.recorder;
     recorder.start(paths_in_batch, size_t{paths_in_batch} * most_records);
     std::vector<Splat> no_splats;
     CameraBatch batch{sampler, samples.ids, samples.rays, recorder.radiance(), no_splats};
+    batch.wavelengths = samples.wavelengths;
     trainer.wavefront.trace(batch);
     rays = batch.rays_traced;
     const std::vector<Spectrum> seen(recorder.radiance().begin(), recorder.radiance().begin() + paths_in_batch);

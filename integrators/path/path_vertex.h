@@ -34,7 +34,7 @@ public:
     template <class Visit>
     void for_each_emitter(Visit visit) const {
         if (escaped_) {
-            scene_.visit_environments(ray_, visit);
+            scene_.visit_environments(ray_, visit, path_.wavelengths);
         } else {
             scene_.visit_emitter(surface_, ray_.direction, visit);
         }

@@ -37,7 +37,8 @@ void Wave::trace(CameraBatch& batch) {
     ids_.assign(batch.ids.begin(), batch.ids.end());
     rays_.assign(batch.rays.begin(), batch.rays.end());
     paths_.clear();
-    for (uint32_t slot = 0; slot < rays_.size(); ++slot) paths_.push_back({.slot = slot});
+    for (uint32_t slot = 0; slot < rays_.size(); ++slot)
+        paths_.push_back({.slot = slot, .wavelengths = batch.wavelengths_of(slot)});
     interiors_.clear();
     for (size_t slot = 0; nests_ && slot < rays_.size(); ++slot)
         interiors_.push_back(scene_.nesting().at_camera(rays_[slot]));
@@ -77,11 +78,16 @@ void Wave::read_materials(size_t first, size_t last) {
     for (size_t index = first; index < last; ++index) {
         static const Interior open_space;
         const Interior& interior = nests_ ? interiors_[index] : open_space;
-        paths_[index].throughput *= interior.transmittance(hits_[index].distance);
+        Path& path = paths_[index];
+        Surface& surface = surfaces_[index - first];
+        path.throughput *= interior.transmittance(hits_[index].distance, path.wavelengths);
+        if (hits_[index].found() && scene_.disperses(surface.shape_index))
+            path.throughput *= path.wavelengths.terminate_secondary();
+        surface.wavelengths = path.wavelengths;
         Scene::Interaction& interaction = interactions_[index - first];
         interaction.bsdf = nullptr;
         if (!hits_[index].found() || (at_depth_limit(index) && !shadows_may_pass_)) continue;
-        interaction = scene_.interact(surfaces_[index - first], rays_[index].direction, interior, arena_, nullptr);
+        interaction = scene_.interact(surface, rays_[index].direction, interior, arena_, nullptr);
         if (interaction.bsdf->lobes() == Lobe::none) {
             interaction.bsdf = nullptr;
         } else if (rules_.uniform_sampling) {
@@ -106,8 +112,8 @@ void Wave::choose_lights(size_t first, size_t last) {
             const Sample4& u = random(1 + sample, index);
             const LightSet::Choice choice = lights.choose(surface, u.third, u.fourth);
             // Made in place: copying a struct that was just written field by field stalls the processor.
-            new (&chosen) ChosenLight{choice.sample(surface.position, u.pair, rays_[index].time), choice.probability,
-                                      choice.light->is_delta()};
+            new (&chosen) ChosenLight{choice.sample(surface.position, u.pair, rays_[index].time, surface.wavelengths),
+                                      choice.probability, choice.light->is_delta()};
         }
     }
 }
@@ -164,13 +170,14 @@ void Wave::trace_shadows(uint32_t bounce) {
         if (!shadows_may_pass_) {
             batch_->radiance[slot] += radiance * (obstacles_[i] != Obstacle::none ? 0.f : 1.f);
         } else if (obstacles_[i] == Obstacle::none) {
-            batch_->radiance[slot] += radiance * shadow_interiors_[i].transmittance(shadow_rays_[i].reach);
+            batch_->radiance[slot] +=
+                radiance * shadow_interiors_[i].transmittance(shadow_rays_[i].reach, batch_->wavelengths_of(slot));
         } else if (obstacles_[i] == Obstacle::maybe_crossable) {
             arena_.reset();
             Rng rng = shadow_ids_[i].rng(2 * bounce + 1);
             batch_->radiance[slot] +=
                 radiance * shadows_.transmittance(shadow_rays_[i], light_samples_[i], shadow_interiors_[i], rng, arena_,
-                                                  batch_->rays_traced);
+                                                  batch_->rays_traced, batch_->wavelengths_of(slot));
         }
     }
     shadow_count_ = 0;

@@ -21,6 +21,7 @@ struct Path {
     uint32_t slot = 0;
     /// Roulette::count_lossless keeps this.
     uint32_t lossless_bounces = 0;
+    spectral::Wavelengths wavelengths;
 };
 
 /// Runs a PathTracer's scalar `step` over the paths of a batch, a bounce at a time, so that their rays are traced in

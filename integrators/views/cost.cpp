@@ -54,7 +54,7 @@ public:
                 "cost times each pixel alone, and cannot time an integrator whose samples share a session");
     }
 
-    Facts facts() const override { return {.takes_any_medium = timed_.facts().takes_any_medium}; }
+    Facts facts() const override { return {.takes_any_medium = timed_.facts().takes_any_medium, .is_view = true}; }
     std::string_view tone_map() const override { return "heat"; }
 
 private:

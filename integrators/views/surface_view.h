@@ -9,7 +9,7 @@ class SurfaceView : public RayIntegrator {
 public:
     using RayIntegrator::RayIntegrator;
 
-    Facts facts() const override { return {.takes_any_medium = true}; }
+    Facts facts() const override { return {.takes_any_medium = true, .is_view = true}; }
 };
 
 }  // namespace nacre

@@ -12,7 +12,7 @@ public:
     void add_sky(Mask lanes) {
         const PackedSky::View view = packed_.lights.sky()->look(rays_.direction);
         emitters_ = {packed_.lights.sky_group(), view.pdf, view.numbers};
-        radiance_ = select(lanes, view.radiance, 0);
+        radiance_ = select(lanes, packed_.lights.sky()->lifted(view.radiance, paths_.wavelengths), 0);
         held_ = lanes;
         has_rival_ = lanes && paths_.previous.scatter_pdf > 0;
     }
@@ -67,12 +67,14 @@ SpectrumPack emitted_light(const PackedScene& packed, const Policy& policy, cons
         escaped && packed.lights.sky() != nullptr && (packed.camera_sees_sky || !found.ray.is(RayKind::camera));
     if (any(sees_sky)) light.add_sky(sees_sky);
     (escaped && !sees_sky).for_each([&](uint32_t lane) {
-        scene.visit_environments(found.ray[lane], [&](const EmitterHit& emitter) { light.add(lane, emitter); });
+        scene.visit_environments(
+            found.ray[lane], [&](const EmitterHit& emitter) { light.add(lane, emitter); }, paths.wavelengths[lane]);
     });
     emits.for_each([&](uint32_t lane) {
         const Ray ray = found.ray[lane];
         Surface surface;
         scene.geometry().describe(ray, found.hit[lane], surface);
+        surface.wavelengths = paths.wavelengths[lane];
         scene.visit_emitter(surface, ray.direction, [&](const EmitterHit& emitter) { light.add(lane, emitter); });
     });
     return light.weigh();

@@ -13,6 +13,16 @@ void InteriorTable::forget() {
     number_of({});
 }
 
+void InteriorTable::read_spectra(MediumPack& pack, Uints number, const spectral::WavelengthPack& wavelengths) const {
+    (number != 0 && pack.is_scalar == 0).for_each([&](uint32_t lane) {
+        const Medium* medium = interiors_[number[lane]].medium();
+        if (medium == nullptr) return;
+        const Medium::Coefficients own = medium->coefficients(wavelengths[lane]);
+        pack.sigma_t.set(lane, own.sigma_t);
+        pack.sigma_s.set(lane, own.sigma_s);
+    });
+}
+
 const Medium* InteriorTable::origin_of(uint32_t number) const {
     const Medium* medium = interiors_[number].medium();
     const auto* entered = dynamic_cast<const EnteredMedium*>(medium);

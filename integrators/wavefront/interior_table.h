@@ -30,7 +30,11 @@ public:
     }
 
     const Interior& operator[](uint32_t number) const { return interiors_[number]; }
-    MediumPack media(Uints number) const { return media_[number]; }
+    MediumPack media(Uints number, const spectral::WavelengthPack& wavelengths) const {
+        MediumPack pack = media_[number];
+        if (wavelengths.is_spectral()) read_spectra(pack, number, wavelengths);
+        return pack;
+    }
 
     /// Gives the scene's medium that fills an interior, or that its filling was made from.
     const Medium* origin_of(uint32_t number) const;
@@ -63,9 +67,16 @@ private:
         EnteredMedium(const Settings& settings, const Medium& from) : Medium(settings, &from.phase()), typical(from) {}
 
         const Medium& typical;
+
+    private:
+        /// They are at the wavelengths of that path already.
+        Coefficients spectral_coefficients(const spectral::Wavelengths& /*wavelengths*/) const override {
+            return coefficients({});
+        }
     };
 
     void forget();
+    void read_spectra(MediumPack& pack, Uints number, const spectral::WavelengthPack& wavelengths) const;
 
     size_t place_of(const Crossing& crossing) const {
         return (crossing.from * 37 + crossing.shape * 4 + (crossing.arrives_inwards ? 2 : 0) +

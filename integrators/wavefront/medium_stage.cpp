@@ -26,7 +26,7 @@ void MediumStage::start_wave(CameraBatch& batch) {
 void MediumStage::depart(Departure& departure, const PackSampler& sampler, RayPack& rays) const {
     const PathPack& paths = departure.paths;
     if (!any(paths.interior != 0)) return;
-    departure.medium = interiors_.media(paths.interior);
+    departure.medium = interiors_.media(paths.interior, paths.wavelengths);
     departure.u = sampler.draw(paths.id, paths.bounce + first_flight_set);
     departure.reach = rays.reach;
     departure.distance = free_flight(departure).sample(departure.u.third, departure.u.pair.x);
@@ -74,8 +74,9 @@ Mask MediumStage::fly(const Departure& departure, const RayPack& rays, const Hit
 void MediumStage::fly_alone(const Departure& departure, const Ray& ray, uint32_t lane, FlightPack& flights) const {
     const PathPack& paths = departure.paths;
     Rng rng = paths.id[lane].rng(first_flight_set + paths.bounce[lane]);
-    const Medium::Flight flight = packed_.scene.fly(ray, interiors_[paths.interior[lane]], paths.throughput[lane],
-                                                    {departure.u.pair.x[lane], departure.u.third[lane]}, rng);
+    const Medium::Flight flight =
+        packed_.scene.fly(ray, interiors_[paths.interior[lane]], paths.throughput[lane],
+                          {departure.u.pair.x[lane], departure.u.third[lane]}, rng, paths.wavelengths[lane]);
     flights.distance.set(lane, flight.distance);
     flights.scatters.set(lane, flight.scatters);
     flights.weight.set(lane, flight.weight);

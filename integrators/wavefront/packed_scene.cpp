@@ -76,7 +76,7 @@ uint32_t PackedScene::flags_of(uint32_t shape) const {
            flag(is_scalar, has_priority || rules.uniform_sampling || (mesh != nullptr && mesh->repairs_normals())) |
            flag(may_be_crossed, item.is_crossable && shadows.is_needed()) |
            flag(is_boundary, scene.nesting().is_boundary(shape)) | flag(needs_uv, material.detail().uv) |
-           flag(needs_tangents, material.detail().tangents);
+           flag(needs_tangents, material.detail().tangents) | flag(disperses, scene.disperses(shape));
 }
 
 }  // namespace nacre::wavefront

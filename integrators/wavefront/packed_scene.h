@@ -34,8 +34,10 @@ public:
         is_sealed = 2048,
         /// The path does not go on from this vertex, which was placed only to sample the lights.
         is_light_only = 4096,
+        /// A path drops all but its hero wavelength there.
+        disperses = 8192,
     };
-    static constexpr uint32_t material_shift = 13;
+    static constexpr uint32_t material_shift = 14;
 
     PackedScene(const Scene& whole, const PathRules& path_rules);
 

@@ -3,6 +3,7 @@
 
 #include "core/simd/ray_pack.h"
 #include "core/simd/sample_pack.h"
+#include "core/simd/wavelength_pack.h"
 
 namespace nacre::wavefront {
 
@@ -32,6 +33,7 @@ struct PathPack {
     /// Unlike `segments`, this counts the surfaces that it has crossed too. It starts at 0.
     Uints bounce = 0;
     Uints lossless_bounces = 0;
+    spectral::WavelengthPack wavelengths;
     /// The policy may keep anything here.
     Uints tag = 0;
 };

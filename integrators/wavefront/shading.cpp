@@ -25,6 +25,7 @@ Shading::Shading(Wavefront& wavefront, const VertexPack& vertices, const SampleI
       points_{*this, vertices.tangents, frame_, wavefront.arena_},
       is_scalar_(wanted && has_any(vertices.binding, PackedScene::is_scalar)) {
     uv = vertices.surface.uv;
+    if (vertices.path.wavelengths.is_spectral()) wavelengths = &vertices.path.wavelengths;
     wavefront.arena_.reset();
     const Vec3Pack wo = frame_.to_local(-vertices.direction);
     for_each_distinct(
@@ -42,6 +43,7 @@ const IntersectionPack& Shading::intersections() const {
 const Surface& Shading::surface(uint32_t lane) const {
     if (whole_ == nullptr) whole_ = &wavefront_.arena_.make<Surface>();
     wavefront_.scene().scene.geometry().describe(intersections().ray[lane], intersections().hit[lane], *whole_);
+    whole_->wavelengths = vertices_.path.wavelengths[lane];
     return *whole_;
 }
 
@@ -151,6 +153,7 @@ void Shading::add_if_visible(const LightSamplePack& light, const SpectrumPack& r
     queue.add(ShadowQueue::Passage{light.target, count_of(light.has_target), id_, vertices_.path.bounce,
                                    interiors_towards(light.direction, wanted)},
               wanted);
+    if (wavelengths != nullptr) queue.add(*wavelengths, wanted);
 }
 
 PathPack Shading::scattered(const ScatteringPack& sample, Floats pdf, Uints tag, Mask& alive) const {

@@ -29,15 +29,18 @@ void ShadowQueue::trace(const PackedScene& packed, const InteriorTable& interior
             SpectrumPack radiance = select(is(Obstacle::none), own.radiance, 0);
             if (packed.shadows.is_needed() && any(is(Obstacle::maybe_crossable) || packed.scene.nesting().is_used())) {
                 const Passage passage = passages_[indices_from(first + i, total)];
+                const auto wavelengths =
+                    wavelengths_.size() > 0 ? wavelengths_[indices_from(first + i, total)] : spectral::WavelengthPack{};
                 const auto rng_of = [&](uint32_t lane) { return passage.id[lane].rng(2 * passage.bounce[lane] + 1); };
                 if (const Mask is_dimmed = is(Obstacle::none) && passage.interior != 0; any(is_dimmed)) {
-                    const MediumPack medium = interiors.media(passage.interior);
+                    const MediumPack medium = interiors.media(passage.interior, wavelengths);
                     radiance = radiance * media::FreeFlight<Floats>::decay(medium.sigma_t, own.reach);
                     (is_dimmed && medium.is_scalar != 0).for_each([&](uint32_t lane) {
                         Rng rng = rng_of(lane);
-                        radiance.set(
-                            lane, radiance[lane] * packed.scene.transmittance(rays[i / pack_size][lane],
-                                                                              interiors[passage.interior[lane]], rng));
+                        radiance.set(lane,
+                                     radiance[lane] * packed.scene.transmittance(rays[i / pack_size][lane],
+                                                                                 interiors[passage.interior[lane]], rng,
+                                                                                 wavelengths[lane]));
                     });
                 }
                 is(Obstacle::maybe_crossable).for_each([&](uint32_t lane) {
@@ -47,9 +50,9 @@ void ShadowQueue::trace(const PackedScene& packed, const InteriorTable& interior
                         .target = passage.has_target[lane] != 0 ? std::optional(passage.target[lane]) : std::nullopt};
                     arena_.reset();
                     Rng rng = rng_of(lane);
-                    radiance.set(lane, own.radiance[lane] *
-                                           packed.shadows.transmittance(ray, light, interiors[passage.interior[lane]],
-                                                                        rng, arena_, batch.rays_traced));
+                    radiance.set(lane, own.radiance[lane] * packed.shadows.transmittance(
+                                                                ray, light, interiors[passage.interior[lane]], rng,
+                                                                arena_, batch.rays_traced, wavelengths[lane]));
                 });
             }
             add_to(batch.radiance, own.slot, radiance);
@@ -58,6 +61,7 @@ void ShadowQueue::trace(const PackedScene& packed, const InteriorTable& interior
     batch.rays_traced += total;
     pending_.clear();
     passages_.clear();
+    wavelengths_.clear();
 }
 
 }  // namespace nacre::wavefront

@@ -31,12 +31,16 @@ public:
     /// Must follow for the same lanes, if the scene's ShadowTracer is needed.
     void add(const Passage& passage, Mask kept) { passages_.append(passage, kept); }
 
+    /// So must this, in a spectral render.
+    void add(const spectral::WavelengthPack& wavelengths, Mask kept) { wavelengths_.append(wavelengths, kept); }
+
     /// Adds the light, in the order in which it was queued, and empties the queue.
     void trace(const PackedScene& packed, const InteriorTable& interiors, CameraBatch& batch);
 
 private:
     Rows<Pending> pending_;
     Rows<Passage> passages_;
+    Rows<spectral::WavelengthPack> wavelengths_;
     Arena arena_;
 };
 

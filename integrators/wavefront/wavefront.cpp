@@ -55,6 +55,8 @@ size_t Wavefront::refill(size_t first) {
         PathPack paths{.slot = indices_from(first, count)};
         paths.id = {look_up(paths.slot, [&](uint32_t slot) { return batch_->ids[slot].key; }),
                     look_up(paths.slot, [&](uint32_t slot) { return batch_->ids[slot].index; })};
+        if (!batch_->wavelengths.empty())
+            paths.wavelengths = spectral::WavelengthPack::gather(batch_->wavelengths, paths.slot);
         const auto interior_of = [&](size_t slot) {
             return interiors_.number_of(nesting.at_camera(batch_->rays[slot]));
         };
@@ -154,6 +156,8 @@ void Wavefront::arrive(Uints index, Mask wanted) {
         wanted && has_any(vertices.binding, PackedScene::scatters) &&
         (paths.segments < packed.rules.most_segments || has_any(vertices.binding, PackedScene::may_be_crossed));
     if (!any(goes_on)) return;
+    if (const Mask disperses = has_any(vertices.binding, PackedScene::disperses); any(disperses))
+        paths.throughput = paths.throughput * paths.wavelengths.terminate_secondary(disperses);
     const Detail detail{.uv = any(has_any(vertices.binding, PackedScene::needs_uv)),
                         .tangents = any(has_any(vertices.binding, PackedScene::needs_tangents))};
     packed.surfaces.describe(found.ray, found.hit, found.shape, goes_on, detail, vertices.surface, vertices.tangents);

@@ -36,8 +36,8 @@ public:
 private:
     void sample_light(Shading& shading, const VertexPack& vertices, const Sample4Pack& u, Mask wanted) const {
         const auto [group, chance] = packed_.lights.choose_group(vertices.surface, u.third);
-        const LightSamplePack light =
-            packed_.lights.sample(group, vertices.surface, vertices.time, u.fourth, u.pair, wanted);
+        const LightSamplePack light = packed_.lights.sample(group, vertices.surface, vertices.time, u.fourth, u.pair,
+                                                            vertices.path.wavelengths, wanted);
         const Mask is_drawn = light.pdf != 0;
         const auto [f, pdf] = shading.evaluate(light.direction, is_drawn);
         const Floats light_pdf = light_samples_ * chance * light.pdf;

@@ -43,23 +43,32 @@ void for_each_field(Film& film, int x, int y, Visit visit) {
     visit(tile.variance, "tile_variance");
     visit(tile.disagreement, "tile_disagreement");
     if (!film.splats.empty()) visit(film.splats[index], "splat");
+    const size_t bands = film.layout.bands.count;
+    for (size_t band = 0; band < bands; ++band) {
+        visit(film.band_sums[index * bands + band], "band_sum");
+        if (!film.splats.empty()) visit(film.band_splats[index * bands + band], "band_splat");
+    }
 }
 
 WordImage image_for(const FilmState& film) {
     WordImage image{film.layout.crop.width, film.layout.crop.height, {{"R", true}, {"G", true}, {"B", true}}};
+    std::map<std::string_view, size_t> words;
     for_each_field(film, 0, 0, [&](const auto& field, std::string_view name) {
-        for (size_t word = 0; 4 * word < sizeof field; ++word)
-            image.channels.push_back({fmt::format("state.{}{}", name, word), false});
+        for (size_t byte = 0; byte < sizeof field; byte += 4)
+            image.channels.push_back({fmt::format("state.{}{}", name, words[name]++), false});
     });
     return image;
 }
 
-FilmLayout layout_of(const std::array<int, 6>& numbers, size_t file_size) {
+FilmLayout layout_of(const std::array<int, 6>& numbers, const std::string& bands, size_t file_size) {
     const auto [width, height, x, y, crop_width, crop_height] = numbers;
-    const FilmLayout layout{width, height, {x, y, crop_width, crop_height}};
+    const FilmLayout layout{width,
+                            height,
+                            {x, y, crop_width, crop_height},
+                            bands.empty() ? spectral::Bands{} : spectral::Bands::parse(bands)};
     if (std::ranges::min(numbers) < 0 || std::ranges::max(numbers) > 1 << 16 || x + crop_width > width ||
         y + crop_height > height || layout.crop.pixels() == 0 ||
-        layout.crop.pixels() > file_size / sizeof(FilmState::Pixel))
+        layout.crop.pixels() > file_size / (sizeof(FilmState::Pixel) + sizeof(double) * layout.bands.count))
         throw InputError("the size of its picture is impossible");
     return layout;
 }
@@ -75,10 +84,10 @@ Checkpoint decode(const fs::path& path, std::string_view bytes) try {
     Checkpoint checkpoint{
         {metadata["nacre:job"], parse_any_bytes(metadata["nacre:fingerprint"]), metadata["nacre:build"],
          metadata["nacre:processor"], state.at("seconds"), state.at("rays"), state.at("finished")},
-        FilmState(layout_of(state.at("layout"), bytes.size()))};
+        FilmState(layout_of(state.at("layout"), state.value("bands", ""), bytes.size()))};
     FilmState& film = checkpoint.film;
     film.learned = bytes.substr(bytes.size() - std::min(state.value("learned", size_t{0}), bytes.size()));
-    if (state.at("splats")) film.splats.resize(film.pixels.size());
+    if (state.at("splats")) film.make_room_for_splats();
     image_for(film).read(path, [&](int y, WordImage::Row row) {
         for (int x = 0; x < film.layout.crop.width; ++x) {
             row = row.subspan(Spectrum::channels);
@@ -103,13 +112,14 @@ Checksum checksum_of(std::string_view bytes) {
 
 void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const FilmState& film,
                       const std::function<void()>& after_each_row) {
-    const auto& [width, height, crop] = film.layout;
-    const json state{{"layout", {width, height, crop.x, crop.y, crop.width, crop.height}},
-                     {"splats", !film.splats.empty()},
-                     {"learned", film.learned.size()},
-                     {"seconds", header.seconds},
-                     {"rays", header.rays},
-                     {"finished", header.finished}};
+    const auto& [width, height, crop, bands] = film.layout;
+    json state{{"layout", {width, height, crop.x, crop.y, crop.width, crop.height}},
+               {"splats", !film.splats.empty()},
+               {"learned", film.learned.size()},
+               {"seconds", header.seconds},
+               {"rays", header.rays},
+               {"finished", header.finished}};
+    if (bands.count > 0) state["bands"] = fmt::format("{}:{}-{}", bands.count, bands.shortest, bands.longest);
     // OpenImageIO keeps every distinct string for ever, so what changes between saves has a small attribute of its own.
     const Metadata metadata{{"nacre:format", std::to_string(checkpoint_format_version)},
                             {"nacre:checksum", std::string(checksum_digits, '0')},

@@ -59,15 +59,18 @@ private:
 
 void write_linear(PendingFile& file, const Picture& picture, const Metadata& metadata,
                   std::span<const ImageLayer> layers) {
-    OIIO::ImageSpec spec(picture.width, picture.height, 3 * static_cast<int>(1 + layers.size()), TypeDesc::FLOAT);
+    OIIO::ImageSpec spec(picture.width, picture.height, 3, TypeDesc::FLOAT);
     spec.channelnames = {"R", "G", "B"};
     spec.alpha_channel = -1;
     spec.attribute("compression", "zip:1");
-    std::vector<const Picture*> pictures{&picture};
+    std::vector<std::pair<const Picture*, int>> sources{{&picture, 0}, {&picture, 1}, {&picture, 2}};
     for (const ImageLayer& layer : layers) {
-        pictures.push_back(&layer.picture);
-        for (const char* channel : {".R", ".G", ".B"}) spec.channelnames.push_back(layer.name + channel);
+        for (int channel = 0; channel < (layer.is_one_channel ? 1 : 3); ++channel) {
+            sources.emplace_back(&layer.picture, channel);
+            spec.channelnames.push_back(layer.is_one_channel ? layer.name : layer.name + "." + "RGB"[channel]);
+        }
     }
+    spec.nchannels = static_cast<int>(sources.size());
     constexpr float largest_half = 65504;
     if (metadata.contains(component_format_key) && metadata.at(component_format_key) == "float16" &&
         std::ranges::all_of(picture.pixels, [](Spectrum pixel) { return pixel.largest() <= largest_half; })) {
@@ -79,9 +82,7 @@ void write_linear(PendingFile& file, const Picture& picture, const Metadata& met
     for (int y = 0; y < picture.height; ++y) {
         row.clear();
         for (int x = 0; x < picture.width; ++x) {
-            for (const Picture* source : pictures) {
-                for (int channel = 0; channel < 3; ++channel) row.push_back(source->at(x, y)[channel]);
-            }
+            for (const auto& [source, channel] : sources) row.push_back(source->at(x, y)[channel]);
         }
         encoder.write_floats(y, row.data());
     }

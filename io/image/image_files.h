@@ -39,6 +39,8 @@ Metadata read_metadata(const std::filesystem::path& path);
 struct ImageLayer {
     std::string name;
     Picture picture;
+    /// If so, it is stored as one channel of this name, and not as three.
+    bool is_one_channel = false;
 };
 
 /// Whether the name ends in .exr. Throws an InputError unless it is that, .png, .jpg, .jpeg or .ppm, in any letter

@@ -108,8 +108,9 @@ RglData read_rgl(std::string_view bytes) {
     if (file.has("rgb")) {
         data.rgb = file.grids("rgb", {azimuths, polar_angles, 3});
     } else {
-        const std::vector<float> wavelengths = file.axis("wavelengths");
-        data.rgb = reduce_to_rgb(file.grids("spectra", {azimuths, polar_angles, wavelengths.size()}), wavelengths);
+        data.wavelengths = file.axis("wavelengths");
+        data.spectra = file.grids("spectra", {azimuths, polar_angles, data.wavelengths.size()});
+        data.rgb = reduce_to_rgb(data.spectra, data.wavelengths);
     }
     data.has_jacobian = file.field("jacobian").bytes[0] != 0;
     return data;

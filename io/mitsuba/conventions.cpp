@@ -171,6 +171,14 @@ std::string to_snake_case(std::string_view name) {
 
 bool is_constant_spectrum(std::string_view type) { return is_one_of(type, "srgb uniform d65"); }
 
+void fold_constant_spectra(const Node& root) {
+    for (const NodePtr& node : descendants(root)) {
+        if (node->kind == "texture" && is_constant_spectrum(node->type) &&
+            find_plugin(node->kind, node->type).library.empty())
+            blame(node->where, "", [&] { translate_spectrum(*node); });
+    }
+}
+
 void upgrade_old_node(Node& node, Diagnostics& diagnostics) {
     if (node.kind == "texture") upgrade_texture(node, diagnostics);
     if (node.kind == "bsdf" && is_one_of(node.type, "diffuse roughdiffuse"))
@@ -214,8 +222,6 @@ void warn_of_ignored_media(const Node& root, Diagnostics& diagnostics) {
 void translate_node(Node& node, Diagnostics& diagnostics) {
     if (node.kind == "integrator") translate_integrator(node, diagnostics);
     if (node.kind == "film") translate_film(node, diagnostics);
-    if (node.kind == "texture" && is_constant_spectrum(node.type) && !is_registered(node.kind, node.type))
-        translate_spectrum(node);
     if (node.kind == "bsdf" && is_one_of(node.type, "principled principledthin")) limit_principled(node, diagnostics);
     if (node.kind == "sampler" && is_one_of(node.type, "multijitter orthogonal ldsampler halton hammersley sobol")) {
         node.type = "sobol";

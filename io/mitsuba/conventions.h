@@ -9,8 +9,11 @@ namespace nacre::mitsuba {
 /// intIOR becomes int_ior.
 std::string to_snake_case(std::string_view name);
 
-/// Whether `translate_node` turns a texture of this type, which Mitsuba calls a spectrum, into a constant.
+/// Whether a texture of this type, which Mitsuba calls a spectrum, is a plain constant in RGB.
 bool is_constant_spectrum(std::string_view type);
+
+/// Turns those into constants, which is the tree that the checkpoint of an RGB render is held to.
+void fold_constant_spectra(const Node& root);
 
 /// For files below version 2, whose names are in snake case already.
 void upgrade_old_node(Node& node, Diagnostics& diagnostics);

@@ -108,7 +108,7 @@ private:
         } else if (tag == "animation") {
             read_animation(element, parent);
         } else if (tag == "blackbody") {
-            throw InputError(fmt::format("Mitsuba's <{}> is not supported by Nacre", tag));
+            read_blackbody(element, parent);
         } else {
             const std::string known = fmt::format("{} {} {}", object_tags, value_tags, directive_tags);
             diagnostics_.report_unknown(element.where(),
@@ -123,6 +123,18 @@ private:
     } catch (const InputError& error) {
         missing_files_.push_back(element.where().prefix(error.what()));
         return std::nullopt;
+    }
+
+    /// Mitsuba 0.6's way to give a blackbody, whose temperature may end in K.
+    void read_blackbody(const Element& element, Node& parent) const {
+        element.allow_only("name temperature scale");
+        element.require("name");
+        std::string kelvins(trim(element.require("temperature")));
+        if (lower_case(kelvins).ends_with('k')) kelvins.pop_back();
+        const NodePtr node = make_node("texture", "blackbody", element.where());
+        node->set("temperature", parse_number(kelvins), node->where);
+        if (const auto scale = element.find("scale")) node->set("scale", parse_number(*scale), node->where);
+        parent.children.push_back({unused_name(element, parent), node, node->where});
     }
 
     /// Mitsuba 0.6's way to give keyframes.
@@ -155,14 +167,12 @@ private:
 
     void read_object(const Element& element, Node& parent) {
         element.allow_only("type id name version");
-        const NodePtr node = make_node(element.tag(), element.require("type"), element.where());
+        const NodePtr node = make_node(element.tag() == "spectrum" ? "texture" : element.tag(), element.require("type"),
+                                       element.where());
         // A built-in name in other letters means the same; an outside plugin's name stays as it is.
         if (is_registered(node->kind, lower_case(node->type)) || !is_registered(node->kind, node->type)) {
             node->type = lower_case(node->type);
         }
-        if (node->kind == "spectrum" && (is_registered("texture", node->type) || is_constant_spectrum(node->type)))
-            node->kind = "texture";
-        if (node->kind == "spectrum") find_plugin(node->kind, node->type);
         node->id = element.find("id").value_or("");
         if (!node->id.empty()) references_.define(node->id, node);
         parent.children.push_back({unused_name(element, parent), node, node->where});

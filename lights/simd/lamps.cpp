@@ -7,8 +7,31 @@
 
 namespace nacre {
 
+namespace {
+
+const AreaEmission* emission_of(const Light& light) {
+    const auto* area = dynamic_cast<const AreaLight*>(&light);
+    return area != nullptr ? dynamic_cast<const AreaEmission*>(&area->emission()) : nullptr;
+}
+
+}  // namespace
+
 Lamps::Lamps(const LightSet& lights) {
-    for (uint32_t item = 0; item < lights.tree().size(); ++item) lamps_.append_one(lamp_of(lights.tree_item(item)));
+    for (uint32_t item = 0; item < lights.tree().size(); ++item) {
+        lamps_.append_one(lamp_of(lights.tree_item(item)));
+        const AreaEmission* emission = emission_of(*lights.tree_item(item).light);
+        curves_.push_back(emission != nullptr ? emission->texture().spectral_curve() : nullptr);
+    }
+}
+
+SpectrumPack Lamps::spectra(Uints item, const SpectrumPack& rgb, const spectral::WavelengthPack& wavelengths) const {
+    const spectral::Curve& white = spectral::daylight();
+    const Mask has_curve = look_up(item, [&](uint32_t i) { return curves_[i] != nullptr; }) != 0;
+    const SpectrumPack illuminant = wavelengths.read([&](uint32_t lane) -> const spectral::Curve& {
+        const spectral::Curve* own = curves_[item[lane]];
+        return own != nullptr ? *own : white;
+    });
+    return max(illuminant * wavelengths.lift(select(has_curve, 1, rgb), spectral::SpectrumType::unbounded), 0);
 }
 
 Lamps::Lamp Lamps::lamp_of(const LightSet::Choice& choice) {
@@ -16,7 +39,7 @@ Lamps::Lamp Lamps::lamp_of(const LightSet::Choice& choice) {
     if (light == nullptr || light->is_delta() || light->is_sampled_by_area()) return {};
     const Shape& shape = light->shape();
     const auto* outlined = dynamic_cast<const Outlined*>(&shape);
-    const auto* emission = dynamic_cast<const AreaEmission*>(&light->emission());
+    const AreaEmission* emission = emission_of(*light);
     const auto outline = outlined != nullptr ? outlined->outline(choice.part) : std::nullopt;
     if (!outline || emission == nullptr || !emission->is_constant()) return {};
 

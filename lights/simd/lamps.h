@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/simd/rows.h"
+#include "core/simd/wavelength_pack.h"
 #include "lights/light_set.h"
 #include "lights/simd/light_sample_pack.h"
 
@@ -14,6 +15,9 @@ public:
 
     /// Returns the lanes that it has served. The others are left to their Lights.
     Mask sample(Uints item, const Vec3Pack& from, const Vec2Pack& u, LightSamplePack& sample) const;
+
+    /// Turns the RGB radiance that `sample` has given into that at the wavelengths.
+    SpectrumPack spectra(Uints item, const SpectrumPack& rgb, const spectral::WavelengthPack& wavelengths) const;
 
 private:
     struct Lamp {
@@ -35,6 +39,8 @@ private:
     static Lamp lamp_of(const LightSet::Choice& choice);
 
     Rows<Lamp> lamps_;
+    /// A lamp that was given as a colour has none.
+    std::vector<const spectral::Curve*> curves_;
 };
 
 }  // namespace nacre

@@ -53,7 +53,8 @@ Floats PackedLights::group_probability(const Vec3Pack& position, const Vec3Pack&
 }
 
 LightSamplePack PackedLights::sample(Uints group, const AnchorPack& receiver, Floats time, Floats choice,
-                                     const Vec2Pack& u, Mask wanted) const {
+                                     const Vec2Pack& u, const spectral::WavelengthPack& wavelengths,
+                                     Mask wanted) const {
     LightSamplePack light;
     PackedLightTree::Pick pick{0, 1};
     const Mask is_lamp = wanted && group < lane_count;
@@ -61,12 +62,14 @@ LightSamplePack PackedLights::sample(Uints group, const AnchorPack& receiver, Fl
     if (any(is_lamp)) {
         if (lights_.tree().size() > 1) pick = tree_.choose(group, receiver.position, receiver.normal, choice, is_lamp);
         is_served = is_lamp && lamps_.sample(pick.item, receiver.position, u, light);
+        if (wavelengths.is_spectral() && any(is_served))
+            light.radiance = lamps_.spectra(pick.item, light.radiance, wavelengths);
     }
     if (const Mask is_sky = wanted && group == sky_group_; any(is_sky)) {
         const PackedSky::View view = sky_->sample(u);
         light.direction = select(is_sky, view.direction, light.direction);
         light.pdf = select(is_sky, view.pdf, light.pdf);
-        light.radiance = select(is_sky, view.radiance, light.radiance);
+        light.radiance = select(is_sky, sky_->lifted(view.radiance, wavelengths), light.radiance);
         light.has_target = light.has_target && !is_sky;
         is_served = is_served || is_sky;
     }
@@ -76,7 +79,8 @@ LightSamplePack PackedLights::sample(Uints group, const AnchorPack& receiver, Fl
             is_lamp[lane] ? lights_.tree_item(pick.item[lane]) : lights_.choose_in(group[lane], from, choice[lane]);
         if (!is_lamp[lane]) pick.probability.set(lane, chosen.probability);
         light.is_delta.set(lane, chosen.light->is_delta());
-        light.set(lane, chosen.sample(from.position, u[lane], time[lane]).value_or(LightSample{.pdf = 0}));
+        light.set(lane,
+                  chosen.sample(from.position, u[lane], time[lane], wavelengths[lane]).value_or(LightSample{.pdf = 0}));
     });
     light.pdf = select(wanted, light.pdf * pick.probability, 0);
     return light;

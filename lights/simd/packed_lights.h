@@ -22,7 +22,7 @@ public:
 
     /// Chooses a light of the group by `choice`, and samples it by `u`. The density includes the chance of that choice.
     LightSamplePack sample(Uints group, const AnchorPack& receiver, Floats time, Floats choice, const Vec2Pack& u,
-                           Mask wanted) const;
+                           const spectral::WavelengthPack& wavelengths, Mask wanted) const;
 
     /// It is null unless the only environment has a packed form, is at rest, and has a group to itself.
     const PackedSky* sky() const { return sky_ ? &*sky_ : nullptr; }

@@ -8,7 +8,8 @@ bool PackedSky::serves(const Environment& sky) {
     return dynamic_cast<const HasSkyMap*>(&sky) != nullptr || dynamic_cast<const EvenSky*>(&sky) != nullptr;
 }
 
-PackedSky::PackedSky(const Environment& sky) : even_radiance_(sky.look({0, 0, 1}).radiance) {
+PackedSky::PackedSky(const Environment& sky)
+    : even_radiance_(sky.look({0, 0, 1}).radiance), illuminant_(sky.illuminant()) {
     if (const auto* holder = dynamic_cast<const HasSkyMap*>(&sky)) {
         map_ = &holder->sky_map();
         cells_.emplace(map_->cells);

@@ -1,6 +1,6 @@
 #include "app/bsdf/check/check.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 #include <tbb/parallel_for.h>
 
@@ -22,6 +22,27 @@ Traits traits_of(const Node& node) {
                   traits.stochastic || part.stochastic, traits.physical && part.physical};
     }
     return traits;
+}
+
+/// A material that is the same at all wavelengths has been tested already.
+void test_at_wavelengths(const Material& material, const Specimen& specimen, uint64_t seed,
+                         std::vector<Finding>& findings) {
+    keep_worst(findings, test_wavelengths(material));
+    if (material.is_constant() && material.follows_wavelengths()) return;
+    Rng rng(~seed);
+    const float shortest = std::round(380 + 130 * rng.uniform());
+    const spectral::Wavelengths wavelengths{
+        {shortest + 260, shortest + 130, shortest}, static_cast<uint8_t>(rng.bits() % 3), true};
+    Traits traits = traits_of(*specimen.node);
+    // A spectrum that is lifted from a reflectance near 1 may pass it.
+    traits.conserving = traits.conserving && material.follows_wavelengths();
+    Arena arena;
+    for (Finding finding : test_laws(material.typical_at(wavelengths, arena), traits, specimen.depth, rng.bits())) {
+        finding.detail += fmt::format(", at {} nm", fmt::join(wavelengths.lengths, ", "));
+        // Where a law is broken in RGB too, that says more.
+        const auto in_rgb = std::ranges::find(findings, finding.law, &Finding::law);
+        if (in_rgb == findings.end() || in_rgb->holds()) keep_worst(findings, finding);
+    }
 }
 
 std::string text_of(const Vec3& w) { return fmt::format("{:.7g},{:.7g},{:.7g}", w.x + 0, w.y + 0, w.z + 0); }
@@ -52,11 +73,15 @@ CheckResult check_bsdf(const std::string& spec, const CheckOptions& options, Dia
         if (options.setting.value_or(i) != i) return;
         try {
             Diagnostics unheard([](const std::string&) {});
-            const LoadedBsdf loaded({specimens[i].node, given.folders}, i == 0 ? diagnostics : unheard);
+            const auto spectral =
+                load_spectral_bsdf({specimens[i].node, given.folders}, i == 0 ? diagnostics : unheard);
+            const LoadedBsdf loaded({specimens[i].node, given.folders}, unheard);
             const uint64_t seed = Rng((options.seed << 20) + i).bits();
             findings[i] = loaded.phase() != nullptr
                               ? test_phase_laws(loaded.bsdf(), specimens[i].depth, seed)
                               : test_laws(loaded.bsdf(), traits_of(*specimens[i].node), specimens[i].depth, seed);
+            if (loaded.phase() == nullptr && findings[i][0].holds())
+                test_at_wavelengths(spectral->material(), specimens[i], seed, findings[i]);
         } catch (const InputError&) {
             refusals[i] = std::current_exception();
         }
@@ -115,7 +140,9 @@ std::string CheckResult::text(bool brief) const {
         if (finding.holds()) {
             const bool has_figure = finding.law == Law::energy || finding.law == Law::variance;
             text += fmt::format("  ok    {:14} {}{}\n", name_of(finding.law), meaning,
-                                has_figure ? "; at worst " + finding.detail : "");
+                                has_figure ? "; at worst " + finding.detail
+                                : finding.law == Law::wavelengths && finding.severity > 0 ? "; " + finding.detail
+                                                                                          : "");
             continue;
         }
         text += fmt::format("  FAIL  {:14} {}\n          at {}, wo {}{}\n", name_of(finding.law), finding.detail,

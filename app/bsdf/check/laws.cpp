@@ -5,6 +5,7 @@
 #include "app/bsdf/check/causes.h"
 #include "app/bsdf/check/finite.h"
 #include "app/bsdf/directions.h"
+#include "bsdf/channel_mixing.h"
 
 namespace nacre {
 namespace {
@@ -282,6 +283,22 @@ std::vector<Finding> test_laws(const Bsdf& bsdf, const Traits& traits, Depth dep
         if (has(bsdf.lobes(), Lobe::smooth)) std::ranges::for_each(view.distribution(), add);
     }
     return findings;
+}
+
+Finding test_wavelengths(const Material& material) {
+    if (!material.follows_wavelengths())
+        return {Law::wavelengths, 0.5,
+                "it has RGB in its code, so a spectral render lifts its values to smooth spectra"};
+    const auto mixing = spectral::find_channel_mixing(material);
+    if (!mixing) return {Law::wavelengths};
+    return {Law::wavelengths,
+            2,
+            fmt::format("at {} nm it is {:.4g} alone, but {:.4g} beside other wavelengths", mixing->nanometres,
+                        mixing->alone, mixing->in_company),
+            mixing->wo,
+            mixing->wi,
+            "an RGB constant, a luminance or one channel stands for all; a model that reads only the hero wavelength "
+            "must be registered with {.dispersive = true}"};
 }
 
 std::vector<Finding> test_phase_laws(const Bsdf& phase, Depth depth, uint64_t seed) {

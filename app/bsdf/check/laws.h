@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "bsdf/bsdf.h"
+#include "bsdf/material.h"
 #include "core/scene/registry.h"
 
 // What every BSDF must obey.
@@ -20,7 +20,8 @@ enum class Law : uint8_t {
     weights,
     transport,
     variance,
-    lossless
+    lossless,
+    wavelengths
 };
 
 struct LawName {
@@ -28,7 +29,7 @@ struct LawName {
     std::string_view meaning;
 };
 
-inline constexpr std::array<LawName, 10> law_names{{
+inline constexpr std::array<LawName, 11> law_names{{
     {"finite", "values, densities and weights are finite and not negative, at the horizon too"},
     {"reciprocity", "f is the same with its directions swapped, allowing for the squared ratio of the indices"},
     {"isotropy", "f is the same when turned about the normal"},
@@ -39,6 +40,7 @@ inline constexpr std::array<LawName, 10> law_names{{
     {"transport", "paths from the camera and from the lights see the same scattering"},
     {"variance", "the samples reach all of f, with weights of a bounded spread"},
     {"lossless", "a phase function integrates to 1"},
+    {"wavelengths", "f at a wavelength is the same in any channel, and beside any others"},
 }};
 
 /// How a BSDF stands with one law.
@@ -64,6 +66,9 @@ std::vector<Finding> test_laws(const Bsdf& bsdf, const Traits& traits, Depth dep
 
 /// Does the same for a phase function, which a media::PhaseBsdf holds.
 std::vector<Finding> test_phase_laws(const Bsdf& phase, Depth depth, uint64_t seed);
+
+/// Tests that law alone. The material must have been built for wavelengths.
+Finding test_wavelengths(const Material& material);
 
 /// Replaces the finding of the same law if this one is worse, or else adds it. Returns whether it was kept.
 bool keep_worst(std::vector<Finding>& findings, const Finding& finding);

@@ -53,6 +53,7 @@ public:
                  [&](const ParameterSummary& parameter) { return end_of(parameter.range, rng_.uniform() < 0.5f); });
             specimens_.push_back({node, Depth::finite_and_energy});
         }
+        add_coloured();
         return specimens_;
     }
 
@@ -103,6 +104,18 @@ private:
         const NodePtr node = plain(1);
         node->set(parameter.name, rounded(number, parameter.range), {});
         specimens_.push_back({node, depth});
+    }
+
+    /// A grey is the same at all wavelengths, and would hide what a model does with them.
+    void add_coloured() {
+        const NodePtr node = plain(1);
+        const size_t given = node->properties.size();
+        for (const ParameterSummary& parameter : free_) {
+            if (parameter.type != "colour" || default_of(parameter) == 0) continue;
+            const auto channel = [&](double share) { return rounded(share * default_of(parameter), parameter.range); };
+            node->set(parameter.name, Untyped{fmt::format("{},{},{}", channel(0.9), channel(0.6), channel(0.3))}, {});
+        }
+        if (node->properties.size() > given) specimens_.push_back({node, Depth::all_laws});
     }
 
     /// To be easy to read and to type.

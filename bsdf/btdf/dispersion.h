@@ -1,0 +1,17 @@
+#pragma once
+
+#include "bsdf/btdf/dielectric_settings.h"
+#include "bsdf/declared_material.h"
+
+namespace nacre::spectral {
+
+/// The parameters of glass whose index may vary with the wavelength.
+struct DispersiveSettings : DielectricSettings {
+    float abbe = 0;
+    std::string_view glass;
+
+    void declare(Parameters& parameters);
+    void prepare(const Preparation& preparation);
+};
+
+}  // namespace nacre::spectral
