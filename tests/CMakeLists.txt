@@ -16,7 +16,7 @@ target_compile_options(nacre_tests PRIVATE -O1)
 target_precompile_headers(nacre_tests PRIVATE ${NACRE_PRECOMPILED_HEADERS} <doctest/doctest.h>)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
-foreach(source ../examples/velvet/velvet.cpp ../examples/schlick/schlick.cpp ../examples/grating/grating.cpp ../examples/path_tracer/path_tracer.cpp plugins/lamp.cpp plugins/mistakes.cpp plugins/silhouette.cpp)
+foreach(source ../examples/velvet/velvet.cpp ../examples/schlick/schlick.cpp ../examples/grating/grating.cpp ../examples/path_tracer/path_tracer.cpp plugins/colours.cpp plugins/lamp.cpp plugins/mistakes.cpp plugins/silhouette.cpp)
     cmake_path(GET source STEM plugin)
     nacre_add_plugin(${plugin} EXCLUDE_FROM_ALL ${source})
     add_dependencies(nacre_tests ${plugin})

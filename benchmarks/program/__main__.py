@@ -6,15 +6,19 @@ from pathlib import Path
 
 import race
 import scale
+import spectral
 
 parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
 commands = parser.add_subparsers(dest="command", required=True)
 racing = commands.add_parser("race", help="the efficiency of mis and guided")
 racing.add_argument("scenes", nargs="*", type=Path, help="files, or folders of them; the project's own by default")
-racing.add_argument("--seconds", type=float, default=10, help="of each of four runs")
+colours = commands.add_parser("spectral", help="the cost and the efficiency of wavelengths")
+colours.add_argument("scenes", nargs="*", type=Path, help="the project's Cornell box by default")
+for command in racing, colours:
+    command.add_argument("--seconds", type=float, default=10, help="of each of four runs")
 large = commands.add_parser("large", help="the time and memory to load a large PLY")
 large.add_argument("--triangles", type=int, default=28_000_000)
-for command in racing, large:
+for command in racing, colours, large:
     command.add_argument("--mitsuba", action="store_true", help="installs Mitsuba 3, and runs it too")
 commands.add_parser("paths", help="the time a path with 100 times the instances or lamps, and with more threads")
 commands.add_parser("growth", help="the time and memory to load 10 times the shapes, materials, lights and triangles")
@@ -24,6 +28,8 @@ arguments = parser.parse_args()
 with tempfile.TemporaryDirectory() as name:
     if arguments.command == "race":
         race.race(Path(name), arguments.scenes, arguments.seconds, arguments.mitsuba)
+    elif arguments.command == "spectral":
+        spectral.spectral(Path(name), arguments.scenes, arguments.seconds, arguments.mitsuba)
     elif arguments.command == "large":
         scale.large(Path(name), arguments.triangles, arguments.mitsuba)
     else:

@@ -6,6 +6,7 @@
 #include "io/image/image_files.h"
 #include "tests/support/program.h"
 #include "tests/support/scene_files.h"
+#include "tests/support/spectra.h"
 
 namespace nacre::test {
 namespace {
@@ -41,6 +42,7 @@ std::vector<std::string> packed_materials() {
             bsdf("roughplastic:distribution=ggx", checks("alpha", 0.1, 0.3)),
             bsdf("dielectric:specular_transmittance=0.9,0.8,0.7", checks("int_ior", 1.000277, 1.6)),
             bsdf("thindielectric"),
+            bsdf("roughdielectric:alpha=0.2:abbe=10"),
             bsdf("roughdielectric:alpha=0.3"),
             bsdf("roughdielectric:alpha_u=0.1:alpha_v=0.3:distribution=ggx", checks("int_ior", 1.000277, 1.4)),
             bsdf("ggx:eta=1.2:k=3:multiscatter=true", checks("alpha", 0.001, 0.7)),
@@ -145,8 +147,10 @@ struct Studio : Folder {
         const Picture scalar = render(oracles_elements.empty() ? elements : oracles_elements, "scalar_mis" + options);
         double differing = 0;
         for (size_t i = 0; i < packed.pixels.size(); ++i)
-            differing +=
-                sqr(packed.pixels[i] - scalar.pixels[i]).mean() <= sqr(3e-3f * scalar.pixels[i].mean()) ? 0 : 1;
+            differing += sqr(packed.pixels[i] - scalar.pixels[i]).mean() <=
+                                 sqr(3e-3f * max(scalar.pixels[i], -scalar.pixels[i]).mean())
+                             ? 0
+                             : 1;
         return differing / static_cast<double>(packed.pixels.size());
     }
 };
@@ -169,7 +173,8 @@ TEST_CASE("every packed material gives each path the light that its scalar form 
 
 TEST_CASE("the wavefront follows the scalar path tracer through mixed packs, lights and media, under every option") {
     const Studio studio;
-    for (const std::string& elements : {crowd(), many_lights(), nested_media()}) {
+    for (const std::string& elements : {crowd(), many_lights(), nested_media(), spectral_setting + crowd(),
+                                        spectral_setting + many_lights(), spectral_setting + nested_media()}) {
         for (const char* options :
              {"", ":light_samples=3:lighting=indirect", ":sampling=uniform:roulette=0.7",
               ":max_depth=2:transparent_shadows=false", ":max_depth=3:roulette=off:hide_emitters=true"}) {
@@ -181,7 +186,8 @@ TEST_CASE("the wavefront follows the scalar path tracer through mixed packs, lig
 
 TEST_CASE("a path's bits do not depend on the paths beside it") {
     const Studio studio;
-    for (const std::string& elements : {crowd(), many_lights(), nested_media(), still_life(bsdf("roughplastic"))}) {
+    for (const std::string& elements : {crowd(), many_lights(), nested_media(), still_life(bsdf("roughplastic")),
+                                        spectral_setting + crowd() + nested_media().substr(view.size())}) {
         for (const char* integrator : {"mis", "guided"}) {
             INFO(elements.size(), " ", std::string(integrator));
             TestScene test(elements, {.integrator = integrator, .size = "24x24"}, studio);

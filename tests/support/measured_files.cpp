@@ -42,13 +42,13 @@ std::string merl_of_indices() {
     return bytes;
 }
 
-std::string rgl_of_constants() {
+std::string rgl_of_constants(bool is_spectral) {
     struct Field {
         std::string name;
         std::vector<uint64_t> shape;
         std::vector<float> values;
     };
-    const std::vector<Field> fields{
+    std::vector<Field> fields{
         {"jacobian", {1}, {0}},
         {"phi_i", {1}, {0}},
         {"theta_i", {2}, {0, 1.5f}},
@@ -56,8 +56,10 @@ std::string rgl_of_constants() {
         {"sigma", {2, 2}, {1, 1, 1, 1}},
         {"vndf", {1, 2, 2, 3}, {0, 3, 1, 0, 3, 1, 0, 1, 2, 0, 2, 1}},
         {"luminance", {1, 2, 2, 2}, {1, 2, 3, 1, 2, 1, 1, 2}},
-        {"rgb", {1, 2, 3, 2, 2}, {.1f, .1f, .1f, .1f, .2f, .2f, .2f, .2f, .3f, .3f, .3f, .3f,
-                                  .1f, .1f, .1f, .1f, .2f, .2f, .2f, .2f, .3f, .3f, .3f, .3f}}};
+        {is_spectral ? "spectra" : "rgb", {1, 2, 3, 2, 2}, {.1f, .1f, .1f, .1f, .2f, .2f, .2f, .2f,
+                                                            .3f, .3f, .3f, .3f, .1f, .1f, .1f, .1f,
+                                                            .2f, .2f, .2f, .2f, .3f, .3f, .3f, .3f}}};
+    if (is_spectral) fields.push_back({"wavelengths", {3}, {450, 550, 650}});
     constexpr size_t header_size = 512;
     constexpr uint8_t float32 = 10;
     std::string header("tensor_file\0\1\0", 14);

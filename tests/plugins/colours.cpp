@@ -1,0 +1,41 @@
+// Models that were written with RGB in mind.
+#include "bsdf/brdf/brdf.h"
+#include "bsdf/registration.h"
+
+namespace {
+
+using namespace nacre;
+
+/// Its colour is in its code.
+class Orange final : public Brdf {
+public:
+    struct Settings {
+        void declare(Parameters& /*parameters*/) {}
+    };
+
+    explicit Orange(const Settings& /*settings*/) : Brdf(Lobe::diffuse_reflection) {}
+
+    Spectrum eval(const Vec3& /*wo*/, const Vec3& /*wi*/) const override { return Spectrum(0.7f, 0.3f, 0.1f) * inv_pi; }
+};
+
+/// It asks for the wavelengths, and then takes the first for all three.
+class FirstWavelength final : public Brdf {
+public:
+    struct Settings {
+        spectral::Wavelengths wavelengths;
+        void declare(Parameters& /*parameters*/) {}
+    };
+
+    explicit FirstWavelength(const Settings& settings)
+        : Brdf(Lobe::diffuse_reflection), albedo_(settings.wavelengths.lengths[0] / 1000) {}
+
+    Spectrum eval(const Vec3& /*wo*/, const Vec3& /*wi*/) const override { return albedo_ * inv_pi; }
+
+private:
+    float albedo_;
+};
+
+const BsdfRegistration<Orange> orange("orange", "matte paint");
+const BsdfRegistration<FirstWavelength> first_wavelength("firstwavelength", "reflects more of what is longer");
+
+}  // namespace
