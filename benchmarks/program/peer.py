@@ -23,6 +23,10 @@ root = ElementTree.parse(arguments.scene).getroot()
 root.insert(0, ElementTree.Element("path", value=str(arguments.scene.resolve().parent)))
 for integrator in root.findall("integrator[@type='mis']"):
     integrator.set("type", "path")
+for height in root.findall(".//bsdf[@type='bumpmap']/texture[@type='bitmap']") if arguments.spectral else []:
+    # Its spectral variants refuse to take a slope from colours.
+    if height.find("boolean[@name='raw']") is None:
+        ElementTree.SubElement(height, "boolean", name="raw", value="true")
 sensor = root.findall("sensor")[0]
 for sampler in sensor.findall("sampler"):
     sensor.remove(sampler)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -13,8 +14,9 @@ public:
     struct Knot {
         float x;
         float y;
-        /// This is that of the piece which starts here. The constructor fills it in.
+        /// These are those of the piece which starts here. The constructor fills them in.
         float slope = 0;
+        float end = std::numeric_limits<float>::infinity();
 
         float extended_to(float place) const { return y + slope * (place - x); }
     };
@@ -29,13 +31,15 @@ public:
     /// Gives the last knot at or before x, which must lie within them.
     const Knot& piece(float x) const {
         const Knot* knot = &knots_[guide_[cell_of(x)]];
-        while (knot != &knots_.back() && knot[1].x <= x) ++knot;
+        while (knot->end <= x) ++knot;
         return *knot;
     }
 
     std::span<const Knot> knots() const { return knots_; }
 
 private:
+    friend struct WavelengthPack;
+
     uint32_t cell_of(float x) const { return static_cast<uint32_t>((x - knots_.front().x) * cells_per_unit_); }
 
     std::vector<Knot> knots_;

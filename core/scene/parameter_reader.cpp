@@ -9,6 +9,7 @@
 #include "core/scene/spectral_parameters.h"
 #include "core/scene/unsupported.h"
 #include "core/text/words.h"
+#include "core/texture/lifted_texture.h"
 #include "core/texture/spectrum_texture.h"
 
 namespace nacre {
@@ -184,8 +185,8 @@ private:
             const bool is_bound =
                 std::ranges::count(textured_, decltype(TexturedField::field)(*field), &TexturedField::field) > 0;
             if (is_bound || (colour == colour[0] && !parameter.is_emission)) continue;
-            textured_.push_back({*field, &builder_.keep<ConstantTexture>(colour), parameter.range,
-                                 spectral::type_of(parameter, colour)});
+            const spectral::SpectrumType type = spectral::type_of(parameter, colour);
+            textured_.push_back({*field, &builder_.keep<spectral::LiftedTexture>(colour, type), parameter.range, type});
         }
     }
 

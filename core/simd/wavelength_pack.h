@@ -29,22 +29,12 @@ struct WavelengthPack {
     /// The paths of a pack are all spectral, or none is.
     bool is_spectral() const { return (state[0] & spectral_bit) != 0; }
 
-    /// `curve_of` gives each lane's curve.
-    template <class CurveOf>
-    SpectrumPack read(CurveOf curve_of) const {
-        const auto channel = [&](Floats lengths) {
-            return Floats::generate([&](uint32_t lane) { return curve_of(lane)(lengths[lane]); });
-        };
-        return {channel(nanometres.red), channel(nanometres.green), channel(nanometres.blue)};
-    }
-
     SpectrumPack operator()(const Curve& curve) const {
-        return read([&](uint32_t /*lane*/) -> const Curve& { return curve; });
+        return {read(curve, nanometres.red), read(curve, nanometres.green), read(curve, nanometres.blue)};
     }
 
     Floats at_hero(const Curve& curve) const {
-        const Floats hero = select(is_hero(0), nanometres.red, select(is_hero(1), nanometres.green, nanometres.blue));
-        return Floats::generate([&](uint32_t lane) { return curve(hero[lane]); });
+        return read(curve, select(is_hero(0), nanometres.red, select(is_hero(1), nanometres.green, nanometres.blue)));
     }
 
     SpectrumPack lift(const SpectrumPack& rgb, SpectrumType type) const {
@@ -70,6 +60,19 @@ struct WavelengthPack {
 private:
     static constexpr uint32_t spectral_bit = 4;
     static constexpr uint32_t terminated_bit = 8;
+
+    static Floats read(const Curve& curve, Floats x) {
+        const float first = curve.knots_.front().x;
+        const Floats within = clamp(x, first, curve.knots_.back().x);
+        Uints knot = look_up(to_index((within - first) * curve.cells_per_unit_),
+                             [&](uint32_t cell) { return curve.guide_[cell]; });
+        while (true) {
+            const auto [start, value, slope, end] =
+                gather_quads([&](uint32_t lane) { return quad_at(&curve.knots_[knot[lane]]); });
+            if (!any(end <= within)) return select(within == x, value + slope * (x - start), 0);
+            knot += count_of(end <= within);
+        }
+    }
 
     Mask is_hero(uint32_t channel) const { return (state & 3) == channel; }
 

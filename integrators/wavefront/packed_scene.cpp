@@ -11,7 +11,7 @@ PackedScene::PackedScene(const Scene& whole, const PathRules& path_rules)
       rules(path_rules),
       shadows(whole, rules.transparent_shadows),
       surfaces(whole.geometry()),
-      lights(whole.lights()) {
+      lights(whole.lights(), whole.is_spectral()) {
     bind_media();
     std::unordered_map<const PackedMaterial*, uint32_t> numbers{{nullptr, 0}};
     for (uint32_t shape = 0; shape < scene.geometry().items().size(); ++shape) {

@@ -1,5 +1,7 @@
 #include "lights/simd/lamps.h"
 
+#include <map>
+
 #include "bsdf/edf/area_emission.h"
 #include "core/geometry/outline.h"
 #include "core/geometry/sphere_cone.h"
@@ -16,22 +18,29 @@ const AreaEmission* emission_of(const Light& light) {
 
 }  // namespace
 
-Lamps::Lamps(const LightSet& lights) {
+Lamps::Lamps(const LightSet& lights, bool is_spectral) {
+    std::map<const spectral::Curve*, uint32_t> numbers;
     for (uint32_t item = 0; item < lights.tree().size(); ++item) {
-        lamps_.append_one(lamp_of(lights.tree_item(item)));
+        const Lamp lamp = lamp_of(lights.tree_item(item));
+        lamps_.append_one(lamp);
+        if (!is_spectral) continue;
         const AreaEmission* emission = emission_of(*lights.tree_item(item).light);
-        curves_.push_back(emission != nullptr ? emission->texture().spectral_curve() : nullptr);
+        const spectral::Curve* own = emission != nullptr ? emission->texture().spectral_curve() : nullptr;
+        const auto [known, is_new] = numbers.try_emplace(own, static_cast<uint32_t>(illuminants_.size()));
+        if (is_new) illuminants_.push_back(own != nullptr ? own : &spectral::daylight());
+        spectra_.append_one({spectral::SigmoidSpectrum<Floats>::of(own != nullptr ? 1 : lamp.radiance,
+                                                                   spectral::SpectrumType::unbounded),
+                             known->second});
     }
 }
 
-SpectrumPack Lamps::spectra(Uints item, const SpectrumPack& rgb, const spectral::WavelengthPack& wavelengths) const {
-    const spectral::Curve& white = spectral::daylight();
-    const Mask has_curve = look_up(item, [&](uint32_t i) { return curves_[i] != nullptr; }) != 0;
-    const SpectrumPack illuminant = wavelengths.read([&](uint32_t lane) -> const spectral::Curve& {
-        const spectral::Curve* own = curves_[item[lane]];
-        return own != nullptr ? *own : white;
+SpectrumPack Lamps::spectra(Uints item, const spectral::WavelengthPack& wavelengths, Mask served) const {
+    const TintedIlluminant lamp = spectra_[item];
+    SpectrumPack light;
+    for_each_distinct(lamp.illuminant, served, [&](uint32_t illuminant, Mask lanes) {
+        light = select(lanes, wavelengths(*illuminants_[illuminant]), light);
     });
-    return max(illuminant * wavelengths.lift(select(has_curve, 1, rgb), spectral::SpectrumType::unbounded), 0);
+    return max(light * lamp.tint.at(wavelengths.nanometres), 0);
 }
 
 Lamps::Lamp Lamps::lamp_of(const LightSet::Choice& choice) {

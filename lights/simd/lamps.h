@@ -11,13 +11,13 @@ namespace nacre {
 /// look small, with the density that their shapes have.
 class Lamps {
 public:
-    explicit Lamps(const LightSet& lights);
+    Lamps(const LightSet& lights, bool is_spectral);
 
     /// Returns the lanes that it has served. The others are left to their Lights.
     Mask sample(Uints item, const Vec3Pack& from, const Vec2Pack& u, LightSamplePack& sample) const;
 
-    /// Turns the RGB radiance that `sample` has given into that at the wavelengths.
-    SpectrumPack spectra(Uints item, const SpectrumPack& rgb, const spectral::WavelengthPack& wavelengths) const;
+    /// Gives the radiance of the lanes that `sample` has served, in place of its RGB. The scene must be spectral.
+    SpectrumPack spectra(Uints item, const spectral::WavelengthPack& wavelengths, Mask served) const;
 
 private:
     struct Lamp {
@@ -36,11 +36,17 @@ private:
         Uints is_two_sided = 0;
     };
 
+    /// A colour is a smooth tint on daylight, and a curve is an illuminant of its own.
+    struct TintedIlluminant {
+        spectral::SigmoidSpectrum<Floats> tint;
+        Uints illuminant;
+    };
+
     static Lamp lamp_of(const LightSet::Choice& choice);
 
     Rows<Lamp> lamps_;
-    /// A lamp that was given as a colour has none.
-    std::vector<const spectral::Curve*> curves_;
+    Rows<TintedIlluminant> spectra_;
+    std::vector<const spectral::Curve*> illuminants_;
 };
 
 }  // namespace nacre

@@ -2,7 +2,8 @@
 
 namespace nacre {
 
-PackedLights::PackedLights(const LightSet& lights) : lights_(lights), tree_(lights.tree()), lamps_(lights) {
+PackedLights::PackedLights(const LightSet& lights, bool is_spectral)
+    : lights_(lights), tree_(lights.tree()), lamps_(lights, is_spectral) {
     find_sky();
 }
 
@@ -63,7 +64,7 @@ LightSamplePack PackedLights::sample(Uints group, const AnchorPack& receiver, Fl
         if (lights_.tree().size() > 1) pick = tree_.choose(group, receiver.position, receiver.normal, choice, is_lamp);
         is_served = is_lamp && lamps_.sample(pick.item, receiver.position, u, light);
         if (wavelengths.is_spectral() && any(is_served))
-            light.radiance = lamps_.spectra(pick.item, light.radiance, wavelengths);
+            light.radiance = lamps_.spectra(pick.item, wavelengths, is_served);
     }
     if (const Mask is_sky = wanted && group == sky_group_; any(is_sky)) {
         const PackedSky::View view = sky_->sample(u);

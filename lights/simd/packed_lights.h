@@ -14,7 +14,7 @@ public:
         Floats probability;
     };
 
-    explicit PackedLights(const LightSet& lights);
+    explicit PackedLights(const LightSet& lights, bool is_spectral = false);
 
     GroupPick choose_group(const AnchorPack& receiver, Floats u) const;
     /// Gives the chance that `choose_group` picks this one.

@@ -111,7 +111,7 @@ TEST_CASE("lamps in packs give the samples that their lights give") {
     const Folder folder;
     const TestScene test(still_life(folder), {}, folder);
     const LightSet& lights = test.scene().lights();
-    const Lamps lamps(lights);
+    const Lamps lamps(lights, false);
     Rng rng(2);
     std::vector<int> served(lights.source_count());
     for (int i = 0; i < 1000; ++i) {
