@@ -39,7 +39,7 @@ bool Preparation::is_given(std::string_view name) const {
 
 void Preparation::follow_curve(std::variant<float*, Spectrum*> field,
                                const std::function<SpectralCurve()>& make) const {
-    if (builder_.is_spectral()) {
+    if (builder_.is_spectral() && material_ != nullptr) {
         const Spectrum rgb = std::visit([](const auto* value) { return Spectrum(*value); }, field);
         material_->bind({field, &builder_.keep<spectral::SpectrumTexture>(make(), rgb), {}});
     } else if (std::holds_alternative<float*>(field)) {
@@ -49,7 +49,7 @@ void Preparation::follow_curve(std::variant<float*, Spectrum*> field,
 
 void Preparation::follow_luminance(float& field, const Spectrum& colour) const {
     const auto source = std::ranges::find(textured_, &colour, address_of);
-    if (!builder_.is_spectral() || source == textured_.end()) return;
+    if (!builder_.is_spectral() || material_ == nullptr || source == textured_.end()) return;
     field = colour.luminance();
     if (!source->texture->is_constant())
         material_->bind({&field, &builder_.keep<Luminance>(*source->texture), at_least(0)});
@@ -80,7 +80,8 @@ void DeclaredMaterial::bind(const TexturedField& field) {
     const bool is_scalar = std::holds_alternative<float*>(field.field);
     bindings_.push_back({offset, field.texture, is_scalar, static_cast<float>(field.range.lowest),
                          static_cast<float>(field.range.highest), field.type,
-                         is_scalar ? field.texture->spectral_curve() : nullptr});
+                         is_scalar ? field.texture->spectral_curve() : nullptr,
+                         is_scalar ? 0 : *std::get<Spectrum*>(field.field)});
     disperses_ = disperses_ || bindings_.back().curve != nullptr;
     detail_.uv = detail_.uv || field.texture->needs_uv();
     is_constant_ = false;
@@ -95,8 +96,18 @@ void DeclaredMaterial::settle_wavelengths(const Node& node, Builder& builder, bo
     // White light is no constant, and neither is what is lifted from RGB.
     if (asks_for_them || emits_ || !std::ranges::all_of(nested_, &Material::follows_wavelengths)) is_constant_ = false;
     disperses_ = disperses_ || is_dispersive;
-    follows_wavelengths_ = true;
-    if (!asks_for_them && spectral::find_channel_mixing(*this)) follows_wavelengths_ = false;
+    const auto is_prepared = [&](const Binding& binding) {
+        const void* field = static_cast<const std::byte*>(declared_settings_) + binding.offset;
+        return !binding.is_scalar && binding.texture->is_constant() &&
+               *static_cast<const Spectrum*>(field) != binding.declared;
+    };
+    follows_wavelengths_ = std::erase_if(bindings_, is_prepared) == 0;
+    try {
+        if (follows_wavelengths_ && !asks_for_them) follows_wavelengths_ = !spectral::find_channel_mixing(*this);
+    } catch (...) {
+        // A model that throws is named by whoever next evaluates it.
+        follows_wavelengths_ = false;
+    }
 }
 
 void DeclaredMaterial::read_nested(NestedBsdfs& nested, const Node& node, Builder& builder) {

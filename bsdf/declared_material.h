@@ -59,8 +59,8 @@ public:
     /// Its `keep` owns tables for the life of the scene.
     Builder& builder() const { return builder_; }
 
-    /// Whether any of these fields varies over the surface or with the wavelength, so that no table can be made from
-    /// its value.
+    /// Whether any of these fields varies over the surface, or was given so as to vary with the wavelength, so that no
+    /// table can be made from its value.
     template <class... Fields>
     bool varies(const Fields&... fields) const {
         return (is_textured(&fields) || ...);
@@ -101,6 +101,8 @@ public:
         spectral::SpectrumType type = spectral::SpectrumType::albedo;
         /// A number that has this is read at the hero wavelength.
         const spectral::Curve* curve = nullptr;
+        /// A colour held this when it was bound.
+        Spectrum declared;
 
         /// As in Mitsuba, a float image may reflect more than 1. A lifted index or exponent must stay in its range.
         template <class Color>
@@ -120,7 +122,7 @@ protected:
     void read_nested(NestedEdf& nested, Builder& builder);
 
     /// Call it last. A model that has not asked for the wavelengths is tried at some, and stays in RGB if it mixes
-    /// them.
+    /// them. So does one whose `prepare` changed a colour, since the spectrum would undo the change.
     void settle_wavelengths(const Node& node, Builder& builder, bool asks_for_them);
 
     /// Overwrites the textured fields in a copy of the settings.

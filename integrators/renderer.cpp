@@ -37,7 +37,8 @@ struct Extras {
 /// One thread's way from some pixels to the values of their samples.
 class Renderer::Thread {
 public:
-    explicit Thread(Renderer& renderer) : renderer_(renderer), worker_(renderer.session_->make_worker()) {}
+    Thread(Renderer& renderer, const spectral::Bands& bands)
+        : renderer_(renderer), bands_(bands), worker_(renderer.session_->make_worker()) {}
 
     /// `values` holds one pixel's samples after another's. Returns the rays that it took.
     uint64_t render(std::span<const PixelPaths> pixels, SampleBlock block, std::span<Spectrum> values, Extras& extras) {
@@ -79,13 +80,12 @@ public:
     }
 
 private:
-    const spectral::Bands& bands() const { return renderer_.scene_.camera().film().layout().bands; }
-    bool has_bands() const { return renderer_.is_spectral_ && bands().count > 0; }
+    bool has_bands() const { return renderer_.is_spectral_ && bands_.count > 0; }
 
     void add_to_bands(const Splat& light, size_t path, std::vector<spectral::BandSamples::Sample>& samples) const {
-        const Spectrum shares = light.value * samples_.wavelength_weights[path].widths / bands().width();
+        const Spectrum shares = light.value * samples_.wavelength_weights[path].widths / bands_.width();
         for (int channel = 0; channel < Spectrum::channels; ++channel) {
-            const auto band = bands().band_of(samples_.wavelengths[path].lengths[channel]);
+            const auto band = bands_.band_of(samples_.wavelengths[path].lengths[channel]);
             if (band && shares[channel] != 0 && std::isfinite(shares[channel]))
                 samples.push_back({light.x, light.y, *band, shares[channel]});
         }
@@ -108,6 +108,7 @@ private:
     }
 
     Renderer& renderer_;
+    spectral::Bands bands_;
     std::unique_ptr<Integrator::Worker> worker_;
     CameraSamples samples_;
     std::vector<PixelSamples> pixels_;
@@ -118,7 +119,7 @@ private:
 class Renderer::Tiles {
 public:
     Tiles(Renderer& renderer, Film& film)
-        : renderer_(renderer), film_(film), threads_([&] { return Thread(renderer); }) {}
+        : renderer_(renderer), film_(film), threads_([&] { return Thread(renderer, film.spectral_bands()); }) {}
 
     void render(size_t tile, SampleBlock block) {
         Buffers& own = buffers_.local();
@@ -211,8 +212,13 @@ std::set<InvalidSample> Renderer::invalid_samples() const {
     return invalid_;
 }
 
+FilmState empty_film(const Scene& scene, const Integrator& integrator) {
+    const FilmFormat& format = scene.camera().film();
+    return FilmState(format.layout(), integrator.facts().is_view ? spectral::Bands{} : format.bands());
+}
+
 FilmState render(const Scene& scene, const Integrator& integrator, const Budget& budget) {
-    Film film{FilmState(scene.camera().film().layout())};
+    Film film{empty_film(scene, integrator)};
     Renderer(scene, integrator).render(film, budget);
     return film.at_rest();
 }

@@ -52,6 +52,9 @@ private:
     std::set<InvalidSample> invalid_;
 };
 
+/// Gives the film that a render starts from, which has the scene's bands unless the integrator is a view.
+FilmState empty_film(const Scene& scene, const Integrator& integrator);
+
 /// A whole render in one call.
 FilmState render(const Scene& scene, const Integrator& integrator, const Budget& budget);
 

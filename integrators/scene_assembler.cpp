@@ -87,14 +87,16 @@ private:
             if (!medium->follows_wavelengths()) throw InputError(node->where, node->label() + " works only in RGB");
             if (medium->emits()) spectra.add(*node, 0);
         }
-        const spectral::Bands& bands = scene_.camera_->film().layout().bands;
+        const spectral::Bands& bands = scene_.camera_->film().bands();
         scene_.wavelength_sampler_ = &builder_.keep<spectral::WavelengthSampler>(spectra.lamps(), bands.shortest,
                                                                                  bands.count > 0 ? bands.longest : 0);
 
-        // Where solids overlap, each is given the index of the one that it lies in.
+        // Where solids overlap, each is given the index of the one that it lies in, and so is a stack of layers.
         if (dispersions_.empty()) return;
-        for (size_t shape = 0; shape < volumes_.size(); ++shape) {
-            if (volumes_[shape].priority) scene_.bindings_[shape].disperses = true;
+        for (uint32_t shape = 0; shape < volumes_.size(); ++shape) {
+            const Lobe lobes = scene_.material_of(shape).typical().lobes();
+            if (volumes_[shape].priority || volumes_[shape].index > 0 || has(lobes, Lobe::stochastic))
+                scene_.bindings_[shape].disperses = true;
         }
     }
 

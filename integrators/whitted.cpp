@@ -11,10 +11,12 @@ public:
     struct Settings : Integrator::Settings {
         Spectrum ambient = 0;
         float roulette_below = 0.01f;
+        const spectral::Curve* ambient_curve = nullptr;
 
         void declare(Parameters& parameters) {
-            parameters.add(ambient, "ambient", "radiance that reaches every surface from all around, unshadowed",
-                           at_least(0));
+            parameters
+                .add(ambient, "ambient", "radiance that reaches every surface from all around, unshadowed", at_least(0))
+                .keep_curve(ambient_curve);
             parameters.add(roulette_below, "roulette_below", "the weight under which branches are ended at random",
                            {1e-6, 1});
             Integrator::Settings::declare(parameters);
@@ -22,7 +24,10 @@ public:
     };
 
     explicit Whitted(const Settings& whitted)
-        : RayIntegrator(whitted), ambient_(whitted.ambient), roulette_(Roulette::adaptive(whitted.roulette_below)) {}
+        : RayIntegrator(whitted),
+          ambient_(whitted.ambient),
+          ambient_curve_(whitted.ambient_curve),
+          roulette_(Roulette::adaptive(whitted.roulette_below)) {}
 
     Facts facts() const override {
         return {.biased_by = "leaving out diffuse and glossy bounces", .takes_wavelengths = true};
@@ -110,7 +115,8 @@ private:
     /// A sample's weight estimates the albedo, and for a matte surface it is exact.
     Spectrum ambient_light(const Scattering& bsdf, RayContext& context) const {
         if (ambient_.is_black()) return 0;
-        const Spectrum ambient = lift(ambient_, spectral::SpectrumType::illuminant, context.wavelengths());
+        const Spectrum ambient =
+            lift(ambient_, ambient_curve_, spectral::SpectrumType::illuminant, context.wavelengths());
         if (const auto reflectance = bsdf.ambient_reflectance()) return ambient * *reflectance;
         const Sample4 u = context.draw();
         const auto sample = bsdf.sample({u.pair, u.third});
@@ -118,6 +124,7 @@ private:
     }
 
     Spectrum ambient_;
+    const spectral::Curve* ambient_curve_;
     Roulette roulette_;
 };
 

@@ -53,6 +53,7 @@ json scene_facts(const SceneOptions& options, Console& console) {
                {"spp", scene.camera().sampler().settings().sample_count},
                {"width", crop.width},
                {"height", crop.height},
+               {"spectral", scene.is_spectral()},
                {"triangles", triangles},
                {"lights", scene.lights().source_count()},
                {"materials", scene.material_count()},

@@ -60,7 +60,7 @@ LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& optio
       description_(std::move(description)),
       own_integrator_(prepare(options, description_, diagnostics)),
       assets_(description_.folders, &diagnostics),
-      builder_(assets_, diagnostics),
+      builder_(assets_, diagnostics, Builder::Purpose::rendering, description_.root->find("spectral") != nullptr),
       integrator_(builder_.build<Integrator>(integrator_node())),
       scene_(description_, builder_, {bvh_of(options), integrator_.settings().hide_emitters}) {
     for (const NodePtr& node : descendants(*description_.root)) {
@@ -72,6 +72,8 @@ LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& optio
     }
     integrator_.require_supported_media(scene_, integrator_node().type);
     integrator_.require_supported_colour(scene_, integrator_node().type);
+    if (integrator_.facts().is_view && !options.bands.empty())
+        throw InputError({"--aov bands"}, integrator_node().type + " shows no light, and so has no bands");
     integrator_.require_support(scene_);
     warn_of_surprises(scene_, integrator_, diagnostics);
 }

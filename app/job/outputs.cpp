@@ -49,7 +49,7 @@ void write_with_layers(const fs::path& file, const Picture& picture, const Metad
 
 /// The names are those of Fichet, Pacanowski and Wilkie 2021, "An OpenEXR Layout for Spectral Images".
 void add_bands(const FilmState& film, std::vector<ImageLayer>& layers, Metadata& metadata) {
-    const spectral::Bands& bands = film.layout.bands;
+    const spectral::Bands& bands = film.bands;
     if (bands.count == 0) return;
     for (int band = 0; band < bands.count; ++band) {
         std::string name = fmt::format("{:.6f}nm", std::round(1000.0 * bands.centre(band)) / 1000);
@@ -58,7 +58,7 @@ void add_bands(const FilmState& film, std::vector<ImageLayer>& layers, Metadata&
     }
     metadata["spectralLayoutVersion"] = "1.0";
     metadata["emissiveUnits"] = "W.m^-2.sr^-1";
-    metadata["nacre:bands"] = fmt::format("{}:{}-{}", bands.count, bands.shortest, bands.longest);
+    metadata["nacre:bands"] = bands.text();
 }
 
 void add_bias(Metadata& metadata, const std::string& cause) {
@@ -146,7 +146,7 @@ void Outputs::write(const FilmState& film, Metadata metadata, bool is_final) con
         if (name == "samples") layers.push_back({name, film.sample_counts()});
         if (guides_.contains(name)) layers.push_back({name, guides_.at(name)});
     }
-    if (bands_ && *bands_ != film.layout.bands)
+    if (bands_ && *bands_ != film.bands)
         throw InputError({"--aov"}, "the render did not gather these bands, which must be asked for from its start");
     add_bands(film, layers, metadata);
     if (options_.denoise && is_final) {

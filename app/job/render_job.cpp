@@ -11,6 +11,7 @@
 #include "app/job/resume.h"
 #include "app/job/running_render.h"
 #include "app/job/saver.h"
+#include "app/job/scene_warnings.h"
 #include "app/job/signals.h"
 #include "app/plugins.h"
 #include "app/version.h"
@@ -33,7 +34,7 @@ RenderJob completed(RenderJob job) {
     const fs::path stem = has_output ? fs::path(job.output.files[0]).replace_extension() : job.scene.file.stem();
     if (!has_output) job.output.files.emplace_back(stem.string() + shard + ".exr");
     job.output.files.erase(std::ranges::unique(job.output.files).begin(), job.output.files.end());
-    if (!job.output.bands().empty()) job.scene.bands = job.output.bands();
+    job.gather_bands();
     if (job.checkpoint.empty()) job.checkpoint = stem.string() + shard + ".checkpoint.exr";
     return job;
 }
@@ -164,7 +165,7 @@ private:
         CheckpointHeader header{record_job(job_), loaded.fingerprint(), build_identity(), processor_name()};
         header.fingerprint[shard_part] = job_.shard.text();
         const FilmLayout& layout = loaded.scene().camera().film().layout();
-        if (!earlier) return {header, FilmState(layout)};
+        if (!earlier) return {header, empty_film(loaded.scene(), loaded.integrator())};
 
         CheckpointHeader& before = earlier->header;
         const std::vector<std::string> rebuilt =
@@ -181,6 +182,7 @@ private:
         if (before.build != header.build)
             console_.warn("the checkpoint is from another build (" + before.build + ")" + consequence);
         if (before.build != header.build && job_.scene.revision == 0) console_.warn(std::string(first_release_warning));
+        if (job_.scene.revision < 2) warn_of_corrected_curves(loaded.description(), console_.diagnostics());
         if (before.processor != header.processor) {
             console_.warn("the checkpoint is from another processor (" + before.processor + ")" + consequence);
         }
@@ -235,6 +237,14 @@ private:
 };
 
 }  // namespace
+
+void RenderJob::gather_bands() {
+    const std::string wanted = output.bands();
+    if (wanted.empty()) return;
+    if (!scene.bands.empty() && scene.bands != wanted)
+        throw InputError({"--aov"}, "the render gathers the bands " + scene.bands + ", and can have no others");
+    scene.bands = wanted;
+}
 
 Outcome run_job(const RenderJob& job, Console& console) {
     const FileGuard guard;

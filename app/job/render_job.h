@@ -58,6 +58,9 @@ struct RenderJob {
 
     /// Whether the budget's seconds come on top of those that the checkpoint has had.
     bool adds_time = false;
+
+    /// Makes the scene gather the bands that the outputs ask for. Throws an InputError if it gathers others.
+    void gather_bands();
 };
 
 /// Seconds between saves, where the last one took `cost`.

@@ -7,6 +7,7 @@
 #include "core/scene/registry.h"
 #include "core/text/words.h"
 #include "io/mitsuba/conventions.h"
+#include "io/mitsuba/curves.h"
 
 namespace nacre {
 namespace {
@@ -96,14 +97,23 @@ NodePtr edit_integrator(Node& root, const SceneOptions& options) {
 }
 
 /// An RGB scene is left with no word of it, so that all ways of asking for one have the same fingerprint.
-void choose_colour(Node& root, const SceneOptions& options) {
+void choose_colour(Node& root, Node& film, const SceneOptions& options) {
     const Property* own = root.find("spectral");
     const bool is_spectral =
         options.spectral ? *options.spectral
                          : own != nullptr && blame(own->where, "'spectral'", [&] { return as_boolean(own->value); });
     if (is_spectral) return root.set("spectral", true, root.where);
     root.remove("spectral");
-    mitsuba::fold_constant_spectra(root);
+    if (!options.bands.empty())
+        throw InputError({"--aov bands"}, "only a spectral render has bands, so give --spectral");
+    if (options.spectral == false) film.remove("bands");
+    mitsuba::fold_constant_spectra(root, options.revision >= 2);
+}
+
+/// Pairs such as 400:0.1,700:0.8 are a curve. Any other text is left for its parameter to read.
+Value value_from(const std::string& text, const SourcePosition& option) {
+    if (std::ranges::count(text, ':') < 2 || !to_number(trim(text.substr(0, text.find(':'))))) return Untyped{text};
+    return blame(option, "", [&] { return mitsuba::parse_curve(text); });
 }
 
 void set_parameter(const std::vector<NodePtr>& nodes, const std::string& assignment) {
@@ -115,7 +125,7 @@ void set_parameter(const std::vector<NodePtr>& nodes, const std::string& assignm
     const std::string id = key.substr(0, dot);
     std::vector<std::string_view> ids;
     for (const NodePtr& node : nodes) {
-        if (node->id == id) return node->set(key.substr(dot + 1), Untyped{value}, option);
+        if (node->id == id) return node->set(key.substr(dot + 1), value_from(value, option), option);
         if (!node->id.empty()) ids.push_back(node->id);
     }
     throw InputError(option, fmt::format("nothing has the id '{}'{}{}", id, ids.empty() ? "" : "; ", suggest(id, ids)));
@@ -175,7 +185,7 @@ NodePtr apply_options(const SceneOptions& options, SceneDescription& scene) {
     edit_film(child_or(sensor, "film", "hdrfilm"), options);
     edit_sampler(sensor, options);
     NodePtr own_integrator = edit_integrator(root, options);
-    choose_colour(root, options);
+    choose_colour(root, child_or(sensor, "film", "hdrfilm"), options);
     const std::vector<NodePtr> nodes = descendants(root);
     for (const NodePtr& node : nodes) {
         const bool is_mesh = node->kind == "shape" && (node->find("filename") != nullptr || node->type == "mesh");

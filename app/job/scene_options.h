@@ -39,7 +39,8 @@ struct SceneOptions {
     bool lenient = false;
     /// Rises whenever the same file and options come to mean another scene. A checkpoint goes on with the one that it
     /// began with. At 0 a bare mesh has fewer of its colours and maps, and `repair_normals` leaves normal maps alone.
-    int revision = 1;
+    /// Before 2, a `d65` that holds a texture has no scale.
+    int revision = 2;
     /// Chooses wavelengths or RGB.
     std::optional<bool> spectral;
     /// This is N or N:FROM-TO, as a film's `bands` is.

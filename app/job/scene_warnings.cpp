@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/geometry/triangle_mesh.h"
+#include "core/scene/registry.h"
 
 namespace nacre {
 namespace {
@@ -53,6 +54,27 @@ void warn_of_surprises(const Scene& scene, const Integrator& integrator, Diagnos
     warn_of_missing_tangents(scene, diagnostics);
     if (scene.has_see_through_surfaces() && !integrator.settings().transparent_shadows)
         warn_of_solid_shadows(scene, diagnostics);
+}
+
+void warn_of_corrected_curves(const SceneDescription& description, Diagnostics& diagnostics) {
+    const auto is_narrow = [](const SpectralCurve::Point& one, const SpectralCurve::Point& next) {
+        return next.nanometres - one.nanometres < 1;
+    };
+    for (const NodePtr& node : descendants(*description.root)) {
+        for (const auto& [name, value, where, recipe] : node->properties) {
+            const auto* curve = std::get_if<SpectralCurve>(&value);
+            if (curve == nullptr || curve->points.empty()) continue;
+            const auto& points = curve->points;
+            const bool is_short = points.front().nanometres > 400 || points.back().nanometres < 700;
+            const std::vector<ParameterSummary> parameters = find_plugin(node->kind, node->type).parameters();
+            const auto parameter = std::ranges::find(parameters, name, &ParameterSummary::name);
+            const bool is_number = parameter != parameters.end() && parameter->type.starts_with("number");
+            if ((is_short && is_number) || std::ranges::adjacent_find(points, is_narrow) != points.end())
+                diagnostics.warn(where,
+                                 "this render began in a release that may have read this curve wrongly, so its old and "
+                                 "new samples may show different scenes");
+        }
+    }
 }
 
 }  // namespace nacre

@@ -117,7 +117,7 @@ std::string sbatch(std::vector<std::string> arguments, const fs::path& script) {
 
 BatchScripts write_scripts(const Submission& submission, Console& console) {
     RenderJob job = submission.job;
-    if (!job.output.bands().empty()) job.scene.bands = job.output.bands();
+    job.gather_bands();
     if (job.output.files.empty()) job.output.files.emplace_back(job.scene.file.stem().string() + ".exr");
     const fs::path folder = fs::absolute(job.output.files[0]).replace_extension(".shards").lexically_normal();
     check_now(submission, job, folder, console);

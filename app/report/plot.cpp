@@ -17,7 +17,8 @@ constexpr double bottom = 292;
 class Scale {
 public:
     Scale(const Plot& plot, size_t coordinate) : is_logarithmic_(plot.axes == Plot::Axes::logarithmic) {
-        double lowest = is_logarithmic_ ? unbounded : 0;
+        // Heights are measured from zero, so that they can be compared by eye.
+        double lowest = is_logarithmic_ || coordinate == 0 ? unbounded : 0;
         double highest = -unbounded;
         for (const Plot::Curve& curve : plot.curves) {
             for (const auto& point : curve.points) {

@@ -17,7 +17,7 @@ public:
         bool sampled = true;
 
         void declare(Parameters& parameters) {
-            parameters.add(radiance, "radiance", "1 if left out", at_least(0)).emission();
+            parameters.add(radiance, "radiance", "1 if left out", at_least(0)).emission().read_spectrally();
             parameters.add(two_sided, "two_sided", "makes a shape's back glow too");
             parameters.add(sampled, "sampled",
                            "false leaves it to be found by chance, so that under whitted it lights nothing");

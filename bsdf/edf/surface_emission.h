@@ -18,7 +18,9 @@ public:
 
     /// Gives it at the surface's wavelengths. By default `radiance` is taken to be RGB, and is lifted.
     virtual Spectrum spectral_radiance(const Surface& surface, const Vec3& direction) const {
-        return lift_radiance(radiance(surface, direction), surface.wavelengths);
+        Surface in_rgb = surface;
+        in_rgb.wavelengths = {};
+        return lift_radiance(radiance(in_rgb, direction), surface.wavelengths);
     }
 
     /// Calls whichever of the two suits the surface.

@@ -55,7 +55,8 @@ struct LayerSettings {
 
     void declare(Parameters& parameters) {
         parameters.add(thickness, "thickness", "of the medium under it", {0, 1e6});
-        parameters.add(sigma_a, "sigma_a", "that medium's absorption, for each unit of thickness", {0, 1e6});
+        parameters.add(sigma_a, "sigma_a", "that medium's absorption, for each unit of thickness", {0, 1e6})
+            .absorption();
         parameters.add(sigma_s, "sigma_s", "its scattering, for each unit of thickness", {0, 1e6});
         parameters.add(g, "g", "the mean cosine of that scattering", {-0.95, 0.95});
         nested.declare(parameters,

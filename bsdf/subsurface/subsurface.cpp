@@ -34,10 +34,12 @@ const Registration<Subsurface> registration("subsurface",
 }  // namespace
 
 void Subsurface::Settings::declare(Parameters& parameters) {
-    parameters.add(color, "color", "the share of entering light that a thick piece gives back; 0.8 if left out",
-                   unit_range);
-    parameters.add(mean_free_path, "mean_free_path", "how far light goes between collisions; 1 if left out",
-                   {1e-9, 1e9});
+    parameters
+        .add(color, "color", "the share of entering light that a thick piece gives back; 0.8 if left out", unit_range)
+        .read_spectrally();
+    parameters
+        .add(mean_free_path, "mean_free_path", "how far light goes between collisions; 1 if left out", {1e-9, 1e9})
+        .read_spectrally();
     parameters.add(material, "material", "a measured one in place of those two, such as skin1, in millimetres");
     parameters.add(scale, "scale", "multiplies the mean free path", {1e-9, 1e9}).constant();
     parameters.add(g, "g", "the mean cosine of the scattering", {-0.95, 0.95}).constant();
@@ -105,7 +107,7 @@ Medium::Settings Subsurface::typical_settings(const spectral::Wavelengths& wavel
                           settings_.mean_free_path->spectral_mean(SpectrumType::unbounded, wavelengths), wavelengths);
     }
     const Spectrum sigma_s = lift(named_->sigma_s, SpectrumType::unbounded, wavelengths);
-    const Spectrum sigma_t = lift(named_->sigma_a, SpectrumType::unbounded, wavelengths) + sigma_s;
+    const Spectrum sigma_t = lift(named_->sigma_a, SpectrumType::absorption, wavelengths) + sigma_s;
     return {sigma_t, 1 / settings_.scale, sigma_s / sigma_t};
 }
 

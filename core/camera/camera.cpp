@@ -16,7 +16,8 @@ void Camera::Settings::declare(Parameters& parameters) {
     parameters
         .add(background, "background", "what camera rays that miss see, with uv running across the picture",
              at_least(0))
-        .emission();
+        .emission()
+        .read_spectrally();
     declare_keyframes(parameters, keyframes);
     parameters.nested(film, FilmFormat::kind, "an hdrfilm if left out", {0, 1});
     parameters.nested(sampler, Sampler::kind, "sobol if left out", {0, 1});

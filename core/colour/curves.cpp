@@ -65,12 +65,12 @@ std::vector<float> knots_of(std::span<const Curve* const> curves) {
     return knots;
 }
 
-Vec3d xyz_of(const Curve& curve) {
+Vec3d xyz_of(const Curve& curve, const std::function<double(double)>& light) {
     const std::vector<float> knots = knots_of(std::array{&curve});
     Vec3d xyz;
     for (size_t i = 1; i < knots.size(); ++i) {
         const float middle = (knots[i - 1] + knots[i]) / 2;
-        xyz += cie::matching(middle) * (double{curve(middle)} * (knots[i] - knots[i - 1]));
+        xyz += cie::matching(middle) * ((light ? light(middle) : 1) * curve(middle) * (knots[i] - knots[i - 1]));
     }
     return xyz / cie::luminance_integral;
 }

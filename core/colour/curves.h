@@ -25,8 +25,9 @@ SpectralCurve points_of(const Curve& curve);
 /// Gives the wavelengths between which the curves and the CIE's tables are all linear, a nanometre apart at most.
 std::vector<float> knots_of(std::span<const Curve* const> curves);
 
-/// Gives the CIE's X, Y and Z of light with this spectrum. It misses no line, however narrow.
-Vec3d xyz_of(const Curve& curve);
+/// Gives the CIE's X, Y and Z of light with this spectrum, times a smooth one if it is given. It misses no line,
+/// however narrow.
+Vec3d xyz_of(const Curve& curve, const std::function<double(double)>& light = {});
 
 /// Gives Planck's law, in watts for each square metre, steradian and nanometre.
 double planck(double nanometres, double kelvin);

@@ -48,7 +48,7 @@ struct SigmoidSpectrum {
     Real scale;
     Real offset;
 
-    /// Under D65 it has this colour. An illuminant is taken as unbounded.
+    /// Under D65 it has this colour. Any type but an albedo is taken as unbounded.
     static SigmoidSpectrum of(const Color& rgb, SpectrumType type) {
         using namespace generic;
         using Table = RgbToSpectrumTable;
@@ -91,5 +91,15 @@ struct SigmoidSpectrum {
         return (x / sqrt(x * x + 1) + 1) * (0.5f * scale) + offset;
     }
 };
+
+/// Gives the spectrum of SpectrumType::absorption. Daylight's parts below 490 nm, above 588 nm and between them come
+/// nearest to the primaries of sRGB.
+template <class Color>
+Color in_three_bands(const Color& rgb, const Color& nanometres) {
+    using generic::channels_of;
+    const auto [red, green, blue] = channels_of(rgb);
+    const auto past = [&](float edge) { return min(max((nanometres - edge) * 0.1f + 0.5f, Color(0)), Color(1)); };
+    return Color(blue) * (1 - past(490)) + Color(green) * (past(490) - past(588)) + Color(red) * past(588);
+}
 
 }  // namespace nacre::spectral

@@ -28,19 +28,26 @@ Spectrum integrate(Function power) {
     return max(cie::xyz_to_rgb(xyz * (span / steps / cie::luminance_integral)), 0);
 }
 
+/// That quadrature steps over a narrow line or counts it several times, and a sum between the curve's own points then
+/// takes its place.
+template <class Light>
+Spectrum colour_under(const SpectralCurve& curve, Light light) {
+    const Spectrum stepped =
+        integrate([&](double nanometres) { return value_at(curve.points, nanometres) * light(nanometres); });
+    const spectral::Curve own = spectral::curve_of(curve);
+    const Spectrum exact = max(cie::xyz_to_rgb(spectral::xyz_of(own, light)), 0);
+    return std::abs(stepped.mean() - exact.mean()) > 0.02f * exact.mean() ? exact : stepped;
+}
+
 }  // namespace
 
 Spectrum SpectralCurve::as_reflectance() const {
-    if (points.empty()) return static_cast<float>(uniform);
-    return integrate([&](double nanometres) { return value_at(points, nanometres) * cie::daylight(nanometres); });
+    return points.empty() ? static_cast<float>(uniform) : colour_under(*this, cie::daylight);
 }
 
 Spectrum SpectralCurve::as_emission() const {
-    if (points.empty()) return cie::xyz_to_rgb({uniform, uniform, uniform});
-    const Spectrum stepped = integrate([&](double nanometres) { return value_at(points, nanometres); });
-    // That quadrature steps over a narrow line, or counts it several times.
-    const Spectrum exact = max(cie::xyz_to_rgb(spectral::xyz_of(spectral::curve_of(*this))), 0);
-    return std::abs(stepped.mean() - exact.mean()) > 0.02f * exact.mean() ? exact : stepped;
+    return points.empty() ? cie::xyz_to_rgb({uniform, uniform, uniform})
+                          : colour_under(*this, [](double) { return 1.0; });
 }
 
 }  // namespace nacre

@@ -8,6 +8,7 @@ namespace nacre::spectral {
 
 Spectrum lift(Spectrum rgb, SpectrumType type, const Wavelengths& wavelengths) {
     if (!wavelengths.is_spectral) return rgb;
+    if (type == SpectrumType::absorption) return in_three_bands(rgb, wavelengths.nanometres());
     const Spectrum smooth = rgb == rgb[0] ? rgb : SigmoidSpectrum<float>::of(rgb, type).at(wavelengths.nanometres());
     return type == SpectrumType::illuminant ? smooth * wavelengths(daylight()) : smooth;
 }

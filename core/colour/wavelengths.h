@@ -50,6 +50,8 @@ enum class SpectrumType : uint8_t {
     unbounded,
     /// It is the unbounded one times D65, so that white is daylight.
     illuminant,
+    /// Each channel holds across its own third of the spectrum, so that what passes through any depth keeps its hue.
+    absorption,
 };
 
 /// Gives a smooth spectrum that has this colour (Jakob and Hanika 2019), at the wavelengths. In RGB it gives the

@@ -23,6 +23,7 @@ public:
     explicit Film(FilmState state);
 
     const FilmLayout& layout() const { return state_.layout; }
+    const spectral::Bands& spectral_bands() const { return state_.bands; }
     FilmState::Tile tile(size_t index) const;
     std::vector<FilmState::Tile> tiles() const;
     double mean_samples() const;

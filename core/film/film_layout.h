@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "core/film/spectral_bands.h"
-
 namespace nacre {
 
 /// A rectangle of pixels, counted from the top left.
@@ -30,8 +28,6 @@ struct FilmLayout {
     int width = 0;
     int height = 0;
     Window crop;
-    /// A spectral render may gather these beside its colours.
-    spectral::Bands bands;
 
     int tiles_across() const { return (crop.width + tile_size - 1) / tile_size; }
     size_t tile_count() const {

@@ -61,7 +61,7 @@ Picture FilmState::sample_counts() const {
 Picture FilmState::band_picture(int band) const {
     const double scale = splat_scale();
     return map_pixels(*this, [&](const Pixel& pixel, size_t i) {
-        const size_t index = i * layout.bands.count + band;
+        const size_t index = i * bands.count + band;
         return static_cast<float>(band_sums[index] / std::max(pixel.count, 1u) +
                                   (band_splats.empty() ? 0 : static_cast<double>(band_splats[index]) * scale));
     });

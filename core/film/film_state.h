@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/film/film_layout.h"
+#include "core/film/spectral_bands.h"
 #include "core/texture/image.h"
 
 namespace nacre {
@@ -47,16 +48,18 @@ struct FilmState {
     std::vector<Tile> tiles;
     /// What the integrator has learned, in a form of its own.
     std::string learned;
+    spectral::Bands bands;
     /// These hold the sums of one pixel's bands after another's. The second is in fixed point, and goes with `splats`.
     std::vector<double> band_sums;
     std::vector<__int128_t> band_splats;
 
     FilmState() = default;
-    explicit FilmState(const FilmLayout& film_layout)
+    explicit FilmState(const FilmLayout& film_layout, const spectral::Bands& film_bands = {})
         : layout(film_layout),
           pixels(layout.crop.pixels()),
           tiles(layout.tile_count()),
-          band_sums(pixels.size() * layout.bands.count) {}
+          bands(film_bands),
+          band_sums(pixels.size() * bands.count) {}
 
     void make_room_for_splats() {
         splats.resize(pixels.size());
@@ -74,7 +77,7 @@ struct FilmState {
     Picture variances() const;
     Picture sample_counts() const;
 
-    /// Gives the mean spectral radiance in one of the layout's bands.
+    /// Gives the mean spectral radiance in one of its bands.
     Picture band_picture(int band) const;
 
     /// Adds a film of the same layout that took other samples.

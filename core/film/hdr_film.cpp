@@ -39,12 +39,12 @@ public:
 
     HdrFilm(const Settings& settings, Builder& builder)
         : FilmFormat(
-              layout_of(settings, builder),
+              layout_of(settings),
               builder.build<Filter>(settings.filter.empty() ? *make_node("rfilter", "gaussian") : *settings.filter[0]),
-              settings.tonemap) {}
+              settings.tonemap, bands_of(settings, builder)) {}
 
 private:
-    static FilmLayout layout_of(const Settings& settings, const Builder& builder) {
+    static FilmLayout layout_of(const Settings& settings) {
         Window crop = settings.crop;
         if (crop.width == 0) crop.width = settings.width - crop.x;
         if (crop.height == 0) crop.height = settings.height - crop.y;
@@ -57,13 +57,17 @@ private:
         if (crop.pixels() > most_pixels)
             throw InputError(fmt::format("{}x{} is more than {} pixels; render it in parts, with --crop", crop.width,
                                          crop.height, most_pixels));
-        if (settings.bands.empty()) return {settings.width, settings.height, crop};
-        if (!builder.is_spectral()) throw InputError("only a spectral render has bands; give --spectral too");
+        return {settings.width, settings.height, crop};
+    }
+
+    static spectral::Bands bands_of(const Settings& settings, const Builder& builder) {
+        if (settings.bands.empty()) return {};
+        if (!builder.is_spectral()) throw InputError("only a spectral scene has bands");
         const spectral::Bands bands = spectral::Bands::parse(settings.bands);
-        if (crop.pixels() * bands.count > 8 * most_pixels)
+        if (layout_of(settings).crop.pixels() * bands.count > size_t{1} << 31)
             throw InputError(fmt::format(
                 "{} bands of so many pixels would take over 16 GB; render it in parts, with --crop", bands.count));
-        return {settings.width, settings.height, crop, bands};
+        return bands;
     }
 };
 

@@ -27,4 +27,6 @@ Bands Bands::parse(std::string_view text) {
     return {static_cast<int>(numbers[0]), static_cast<float>(numbers[1]), static_cast<float>(numbers[2])};
 }
 
+std::string Bands::text() const { return fmt::format("{}:{}-{}", count, shortest, longest); }
+
 }  // namespace nacre::spectral

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,9 @@ struct Bands {
 
     /// Takes N or N:FROM-TO, in nanometres. Throws an InputError.
     static Bands parse(std::string_view text);
+
+    /// Spells them as `parse` takes them.
+    std::string text() const;
 
     float width() const { return (longest - shortest) / static_cast<float>(count); }
     float centre(int band) const { return shortest + (static_cast<float>(band) + 0.5f) * width(); }

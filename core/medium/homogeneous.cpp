@@ -28,7 +28,13 @@ public:
     };
 
     Homogeneous(const Settings& settings, Builder& builder, const Node& node)
-        : Homogeneous(resolved(settings, builder, node), phase_of(settings, builder)) {}
+        : Homogeneous(resolved(settings, builder, node), phase_of(settings, builder)) {
+        const bool is_pure = settings_.sigma_t.largest() > 8 * settings_.sigma_t.smallest();
+        if (!builder.is_spectral() || settings_.has_parts || settings_.curves.sigma_t != nullptr || !is_pure) return;
+        builder.diagnostics().warn(node.where, node.label() +
+                                                   ": as in Mitsuba, the smooth spectrum of so pure a 'sigma_t' is "
+                                                   "darker than its RGB; a 'sigma_a' keeps its clear channel clear");
+    }
 
 private:
     Homogeneous(const Settings& settings, const PhaseFunction* phase) : Medium(settings, phase), settings_(settings) {}
@@ -36,11 +42,12 @@ private:
     Coefficients spectral_coefficients(const spectral::Wavelengths& wavelengths) const override {
         Coefficients lifted = Medium::spectral_coefficients(wavelengths);
         if (!settings_.has_parts) return lifted;
-        const auto part = [&](Spectrum rgb, const spectral::Curve* curve) {
-            return min(lift(rgb, curve, spectral::SpectrumType::unbounded, wavelengths) * settings_.scale, 1e18f);
+        const auto part = [&](Spectrum rgb, const spectral::Curve* curve, spectral::SpectrumType type) {
+            return min(lift(rgb, curve, type, wavelengths) * settings_.scale, 1e18f);
         };
-        lifted.sigma_s = part(settings_.sigma_s, settings_.sigma_s_curve);
-        lifted.sigma_t = part(settings_.sigma_a, settings_.sigma_a_curve) + lifted.sigma_s;
+        lifted.sigma_s = part(settings_.sigma_s, settings_.sigma_s_curve, spectral::SpectrumType::unbounded);
+        lifted.sigma_t =
+            part(settings_.sigma_a, settings_.sigma_a_curve, spectral::SpectrumType::absorption) + lifted.sigma_s;
         return lifted;
     }
 

@@ -86,6 +86,9 @@ private:
         const auto subject = [&] { return fmt::format("{}: '{}'", node_.label(), name); };
         if (const Property* property = node_.find(name)) {
             blame(property->where, subject(), [&] { assign_any(property->value, parameter); });
+            const auto* rgb = std::get_if<Spectrum>(&property->value);
+            if (rgb != nullptr && *rgb != (*rgb)[0] && builder_.is_spectral() && spectral::is_index(parameter))
+                warn(parameter, property->where, "its three channels are averaged; dispersion needs a <spectrum>");
             if (const auto* curve = std::get_if<SpectralCurve>(&property->value))
                 take_curve(*curve, parameter, property->where);
             return true;
@@ -95,7 +98,10 @@ private:
             blame(child.where, subject(), [&] {
                 const auto& texture = builder_.build<Texture>(*child.node);
                 const auto* spectrum = dynamic_cast<const spectral::SpectrumTexture*>(&texture);
-                if (spectrum == nullptr) return bind(parameter, texture);
+                if (spectrum == nullptr) {
+                    warn_of_inner_curves(parameter, child, texture);
+                    return bind(parameter, texture);
+                }
                 assign_any(spectrum->value(), parameter);
                 take_curve(spectrum->given(), parameter, child.where);
             });
@@ -130,29 +136,48 @@ private:
         }
     }
 
+    void warn(const Parameter& parameter, const SourcePosition& where, const std::string& cause) const {
+        if (!cause.empty())
+            builder_.diagnostics().warn(where, fmt::format("{}: '{}': {}", node_.label(), parameter.name, cause));
+    }
+
+    void warn_of_inner_curves(const Parameter& parameter, const Child& child, const Texture& texture) const {
+        const bool keeps_them = parameter.is_read_spectrally || std::holds_alternative<Spectrum*>(parameter.field) ||
+                                texture.spectral_curve() != nullptr;
+        if (keeps_them || !(builder_.is_spectral() || spectral::is_index(parameter))) return;
+        std::vector<NodePtr> nodes = descendants(*child.node);
+        nodes.push_back(child.node);
+        const auto is_curve = [&](const NodePtr& node) {
+            return dynamic_cast<const spectral::SpectrumTexture*>(&builder_.build_object(*node)) != nullptr ||
+                   std::ranges::any_of(node->properties, [](const Property& property) {
+                       const auto* curve = std::get_if<SpectralCurve>(&property.value);
+                       return curve != nullptr && !curve->points.empty();
+                   });
+        };
+        if (std::ranges::any_of(nodes, is_curve))
+            warn(parameter, child.where, "the curves inside its texture count only as their colours");
+    }
+
     /// The field has the curve's RGB value already. A spectral scene keeps the curve too.
     void take_curve(const SpectralCurve& given, const Parameter& parameter, const SourcePosition& where) {
-        const auto warn = [&](const std::string& cause) {
-            if (!cause.empty())
-                builder_.diagnostics().warn(where, fmt::format("{}: '{}': {}", node_.label(), parameter.name, cause));
-        };
-        warn(spectral::fault_of(given));
+        const auto say = [&](const std::string& cause) { warn(parameter, where, cause); };
+        say(spectral::fault_of(given, parameter, builder_.is_spectral()));
         const auto* number = std::get_if<float*>(&parameter.field);
         const auto* colour = std::get_if<Spectrum*>(&parameter.field);
         const auto* texture = std::get_if<const Texture**>(&parameter.field);
         // A flat reflectance is lifted from its grey to the very same.
         if (given.points.empty() && !parameter.is_emission && texture == nullptr && parameter.kept_curve == nullptr)
             return;
-        if (!builder_.is_spectral()) return warn(spectral::is_index(parameter) ? spectral::dispersion_in_rgb : "");
+        if (!builder_.is_spectral()) return say(spectral::is_index(parameter) ? spectral::dispersion_in_rgb : "");
 
         std::string fault;
         const SpectralCurve curve =
             spectral::clamped(number != nullptr ? spectral::extended(given) : given, parameter.range, fault);
-        warn(fault);
+        say(fault);
         const auto keep = [&](const SpectralCurve& kept, Spectrum rgb) {
             return &builder_.keep<spectral::SpectrumTexture>(kept, rgb);
         };
-        if (texture != nullptr) {
+        if (texture != nullptr && parameter.is_read_spectrally) {
             **texture = keep(curve, (**texture)->mean());
         } else if (parameter.kept_curve != nullptr) {
             *parameter.kept_curve = keep(curve, 0)->spectral_curve();
@@ -160,14 +185,14 @@ private:
             textured_.push_back({*colour, keep(curve, **colour), parameter.range});
         } else if (texturing_ == Texturing::allowed && number != nullptr && !parameter.is_constant) {
             textured_.push_back({*number, keep(curve, **number), parameter.range});
-        } else if (colour != nullptr && is_only_light(parameter)) {
+        } else if (number == nullptr && is_only_light(parameter)) {
             const double luminance = spectral::xyz_of(spectral::curve_of(curve)).y;
-            **colour = static_cast<float>(luminance);
+            assign_any(luminance, parameter);
             if (luminance > 0)
-                textured_.push_back({*colour, keep(spectral::scaled(curve, 1 / luminance), 1), parameter.range});
+                textured_.push_back({{}, keep(spectral::scaled(curve, 1 / luminance), 1), parameter.range});
         } else {
-            warn(number != nullptr ? "it takes one number for all wavelengths, so its curve is averaged"
-                                   : "it takes only RGB, so its curve is replaced by a smooth one of the same colour");
+            say(number != nullptr ? "it takes one number for all wavelengths, so its curve is averaged"
+                                  : "it takes only RGB, so its curve is replaced by a smooth one of the same colour");
         }
     }
 
@@ -186,7 +211,10 @@ private:
                 std::ranges::count(textured_, decltype(TexturedField::field)(*field), &TexturedField::field) > 0;
             if (is_bound || (colour == colour[0] && !parameter.is_emission)) continue;
             const spectral::SpectrumType type = spectral::type_of(parameter, colour);
-            textured_.push_back({*field, &builder_.keep<spectral::LiftedTexture>(colour, type), parameter.range, type});
+            const ConstantTexture& texture = parameter.is_absorption
+                                                 ? builder_.keep<ConstantTexture>(colour)
+                                                 : builder_.keep<spectral::LiftedTexture>(colour, type);
+            textured_.push_back({*field, &texture, parameter.range, type});
         }
     }
 

@@ -80,6 +80,8 @@ struct Parameter {
     bool* was_given = nullptr;
     std::span<const float>* list = nullptr;
     const spectral::Curve** kept_curve = nullptr;
+    bool is_absorption = false;
+    bool is_read_spectrally = false;
 
     Parameter& required() { return with(is_required, true); }
     /// A spectral curve is then light, not a reflectance under daylight.
@@ -97,6 +99,11 @@ struct Parameter {
 
     /// Where a spectral scene gives a curve for this colour, `curve` points to it. A BSDF has no need of this.
     Parameter& keep_curve(const spectral::Curve*& curve) { return with(kept_curve, &curve); }
+
+    /// A colour is then a coefficient of absorption, whose clearest channel must stay clear.
+    Parameter& absorption() { return with(is_absorption, true); }
+    /// Says of a texture that it is read by `spectral_colour`, so that a curve in it is kept.
+    Parameter& read_spectrally() { return with(is_read_spectrally, true); }
 
     /// "number", "colour", "beckmann|ggx" and so on.
     std::string type_name() const;

@@ -15,8 +15,8 @@ SpectrumType type_of(const Parameter& parameter, Spectrum typical);
 /// Tells whether a curve here would make wavelengths part.
 bool is_index(const Parameter& parameter);
 
-/// Gives what is amiss with the curve in any render, or nothing.
-std::string fault_of(const SpectralCurve& curve);
+/// Gives what is likely to be a mistake in the curve, or nothing.
+std::string fault_of(const SpectralCurve& curve, const Parameter& parameter, bool is_spectral);
 
 /// Brings the curve into the range. `fault` then says what it was, unless rounding explains it.
 SpectralCurve clamped(SpectralCurve curve, const Range& range, std::string& fault);

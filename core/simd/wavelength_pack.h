@@ -38,6 +38,7 @@ struct WavelengthPack {
     }
 
     SpectrumPack lift(const SpectrumPack& rgb, SpectrumType type) const {
+        if (type == SpectrumType::absorption) return in_three_bands(rgb, nanometres);
         const bool is_coloured = any(rgb.red != rgb.green || rgb.red != rgb.blue);
         return lit(is_coloured ? SigmoidSpectrum<Floats>::of(rgb, type).at(nanometres) : rgb, type);
     }

@@ -13,8 +13,8 @@ public:
         Transform to_uv;
 
         void declare(Parameters& parameters) {
-            parameters.add(color0, "color0", "the square at the origin; 0.4 if left out");
-            parameters.add(color1, "color1", "the other squares; 0.2 if left out");
+            parameters.add(color0, "color0", "the square at the origin; 0.4 if left out").read_spectrally();
+            parameters.add(color1, "color1", "the other squares; 0.2 if left out").read_spectrally();
             parameters.add(to_uv, "to_uv", "acts on the texture coordinates");
         }
     };

@@ -27,7 +27,7 @@ SpectrumPack TextureReader::spectra(const TexturePoints& points, Mask wanted, sp
     if (points.wavelengths == nullptr) return colours(points, wanted);
     if (packed_ != nullptr) return packed_->spectra(points, wanted, type);
     if (const spectral::Curve* curve = texture_->spectral_curve()) return (*points.wavelengths)(*curve);
-    if (is_constant_)
+    if (is_constant_ && type != spectral::SpectrumType::absorption)
         return points.wavelengths->lift(spectral::SigmoidSpectrum<float>::of(texture_->colour(anywhere), type), type);
     return read_each<SpectrumPack>(points, wanted,
                                    [&](const Surface& surface) { return texture_->spectral_colour(surface, type); });

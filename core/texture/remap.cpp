@@ -13,7 +13,7 @@ public:
         float exponent = 1;
 
         void declare(Parameters& parameters) {
-            parameters.add(source, "source", "another texture").required();
+            parameters.add(source, "source", "another texture").required().read_spectrally();
             parameters.add(exponent, "exponent", "acts first", {0.1, 10});
             parameters.add(scale, "scale", "multiplies the result");
             parameters.add(offset, "offset", "is added last");

@@ -10,7 +10,7 @@ namespace nacre::spectral {
 
 namespace {
 
-/// Mitsuba lets most spectra be cut to a range.
+/// A spectrum is 0 outside this.
 struct WavelengthRange {
     float shortest = cie::shortest_wavelength;
     float longest = cie::longest_wavelength;
@@ -152,22 +152,16 @@ class Uniform final : public SpectrumTexture {
 public:
     struct Settings {
         float value = 1;
-        WavelengthRange range;
 
         void declare(Parameters& parameters) {
-            parameters.add(value, "value", "at every wavelength of the range");
-            range.declare(parameters);
+            parameters.add(value, "value", "at every wavelength");
+            // Mitsuba's pictures do not depend on these.
+            for (const auto* name : {"wavelength_min", "wavelength_max", "lambda_min", "lambda_max"})
+                parameters.ignore(name);
         }
     };
 
-    explicit Uniform(const Settings& settings) : SpectrumTexture(flat(settings), settings.value) {}
-
-private:
-    static SpectralCurve flat(const Settings& settings) {
-        if (settings.range.shortest <= cie::shortest_wavelength && settings.range.longest >= cie::longest_wavelength)
-            return {{}, settings.value};
-        return settings.range.sample(2, [&](size_t, double) { return settings.value; });
-    }
+    explicit Uniform(const Settings& settings) : SpectrumTexture({{}, settings.value}, settings.value) {}
 };
 
 /// Tabulates the spectrum that a colour is lifted to.
@@ -202,7 +196,9 @@ public:
         float scale = 1;
 
         void declare(Parameters& parameters) {
-            parameters.add(color, "color", "tints it; white if left out", at_least(0)).otherwise("value");
+            parameters.add(color, "color", "tints it; white if left out", at_least(0))
+                .read_spectrally()
+                .otherwise("value");
             parameters.nested(texture, kind, "tints it from point to point, in place of a color", {0, 1});
             parameters.add(scale, "scale", "its luminance, before the tint", at_least(0));
             parameters.ignore("value");
@@ -220,12 +216,14 @@ public:
                                                           : builder.keep<ConstantTexture>(1.f);
         auto light = std::make_unique<D65>(tint, settings.scale);
         if (!tint.is_constant()) return light;
-        const auto at = [&](double nanometres) {
-            Surface anywhere;
-            anywhere.wavelengths = Wavelengths::single(static_cast<float>(nanometres));
-            return light->spectral_colour(anywhere, SpectrumType::illuminant)[0];
-        };
-        return std::make_unique<SpectrumTexture>(tabulate(at), light->mean());
+        Surface anywhere;
+        SpectralCurve tinted;
+        for (const float nanometres :
+             knots_of(std::array{tint.spectral_curve() != nullptr ? tint.spectral_curve() : &daylight()})) {
+            anywhere.wavelengths = Wavelengths::single(nanometres);
+            tinted.points.push_back({nanometres, light->spectral_colour(anywhere, SpectrumType::illuminant)[0]});
+        }
+        return std::make_unique<SpectrumTexture>(tinted, light->mean());
     }
 
     D65(const Texture& tint, float scale) : tint_(tint), scale_(scale) {}

@@ -43,7 +43,7 @@ void for_each_field(Film& film, int x, int y, Visit visit) {
     visit(tile.variance, "tile_variance");
     visit(tile.disagreement, "tile_disagreement");
     if (!film.splats.empty()) visit(film.splats[index], "splat");
-    const size_t bands = film.layout.bands.count;
+    const size_t bands = film.bands.count;
     for (size_t band = 0; band < bands; ++band) {
         visit(film.band_sums[index * bands + band], "band_sum");
         if (!film.splats.empty()) visit(film.band_splats[index * bands + band], "band_splat");
@@ -60,17 +60,15 @@ WordImage image_for(const FilmState& film) {
     return image;
 }
 
-FilmLayout layout_of(const std::array<int, 6>& numbers, const std::string& bands, size_t file_size) {
+FilmState empty_film(const std::array<int, 6>& numbers, const std::string& bands_text, size_t file_size) {
+    const spectral::Bands bands = bands_text.empty() ? spectral::Bands{} : spectral::Bands::parse(bands_text);
     const auto [width, height, x, y, crop_width, crop_height] = numbers;
-    const FilmLayout layout{width,
-                            height,
-                            {x, y, crop_width, crop_height},
-                            bands.empty() ? spectral::Bands{} : spectral::Bands::parse(bands)};
+    const FilmLayout layout{width, height, {x, y, crop_width, crop_height}};
     if (std::ranges::min(numbers) < 0 || std::ranges::max(numbers) > 1 << 16 || x + crop_width > width ||
         y + crop_height > height || layout.crop.pixels() == 0 ||
-        layout.crop.pixels() > file_size / (sizeof(FilmState::Pixel) + sizeof(double) * layout.bands.count))
+        layout.crop.pixels() > file_size / (sizeof(FilmState::Pixel) + sizeof(double) * bands.count))
         throw InputError("the size of its picture is impossible");
-    return layout;
+    return FilmState(layout, bands);
 }
 
 Checkpoint decode(const fs::path& path, std::string_view bytes) try {
@@ -84,7 +82,7 @@ Checkpoint decode(const fs::path& path, std::string_view bytes) try {
     Checkpoint checkpoint{
         {metadata["nacre:job"], parse_any_bytes(metadata["nacre:fingerprint"]), metadata["nacre:build"],
          metadata["nacre:processor"], state.at("seconds"), state.at("rays"), state.at("finished")},
-        FilmState(layout_of(state.at("layout"), state.value("bands", ""), bytes.size()))};
+        empty_film(state.at("layout"), state.value("bands", ""), bytes.size())};
     FilmState& film = checkpoint.film;
     film.learned = bytes.substr(bytes.size() - std::min(state.value("learned", size_t{0}), bytes.size()));
     if (state.at("splats")) film.make_room_for_splats();
@@ -112,14 +110,14 @@ Checksum checksum_of(std::string_view bytes) {
 
 void write_checkpoint(PendingFile& file, const CheckpointHeader& header, const FilmState& film,
                       const std::function<void()>& after_each_row) {
-    const auto& [width, height, crop, bands] = film.layout;
+    const auto& [width, height, crop] = film.layout;
     json state{{"layout", {width, height, crop.x, crop.y, crop.width, crop.height}},
                {"splats", !film.splats.empty()},
                {"learned", film.learned.size()},
                {"seconds", header.seconds},
                {"rays", header.rays},
                {"finished", header.finished}};
-    if (bands.count > 0) state["bands"] = fmt::format("{}:{}-{}", bands.count, bands.shortest, bands.longest);
+    if (film.bands.count > 0) state["bands"] = film.bands.text();
     // OpenImageIO keeps every distinct string for ever, so what changes between saves has a small attribute of its own.
     const Metadata metadata{{"nacre:format", std::to_string(checkpoint_format_version)},
                             {"nacre:checksum", std::string(checksum_digits, '0')},

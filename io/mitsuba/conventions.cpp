@@ -171,8 +171,9 @@ std::string to_snake_case(std::string_view name) {
 
 bool is_constant_spectrum(std::string_view type) { return is_one_of(type, "srgb uniform d65"); }
 
-void fold_constant_spectra(const Node& root) {
+void fold_constant_spectra(const Node& root, bool keeps_scales) {
     for (const NodePtr& node : descendants(root)) {
+        if (keeps_scales && node->type == "d65" && node->find("scale") != nullptr && !node->children.empty()) continue;
         if (node->kind == "texture" && is_constant_spectrum(node->type) &&
             find_plugin(node->kind, node->type).library.empty())
             blame(node->where, "", [&] { translate_spectrum(*node); });

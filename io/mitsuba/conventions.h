@@ -13,7 +13,8 @@ std::string to_snake_case(std::string_view name);
 bool is_constant_spectrum(std::string_view type);
 
 /// Turns those into constants, which is the tree that the checkpoint of an RGB render is held to.
-void fold_constant_spectra(const Node& root);
+/// With `keeps_scales`, a `d65` that would lose its scale is left as it is.
+void fold_constant_spectra(const Node& root, bool keeps_scales);
 
 /// For files below version 2, whose names are in snake case already.
 void upgrade_old_node(Node& node, Diagnostics& diagnostics);

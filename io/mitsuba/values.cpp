@@ -8,7 +8,7 @@
 #include "core/scene/coercion.h"
 #include "core/text/words.h"
 #include "io/file_assets.h"
-#include "io/files.h"
+#include "io/mitsuba/curves.h"
 
 namespace nacre::mitsuba {
 namespace {
@@ -72,27 +72,6 @@ Transform read_step(const Element& element, Diagnostics& diagnostics) {
     return rotation(axis, parse_number(element.require("angle")));
 }
 
-void add_point(SpectralCurve& curve, std::span<const std::string_view> pair) {
-    if (pair.size() != 2) throw InputError("a spectrum's points are a wavelength and a value each");
-    const SpectralCurve::Point point{parse_number(pair[0]), parse_number(pair[1])};
-    if (!curve.points.empty() && point.nanometres <= curve.points.back().nanometres)
-        throw InputError("wavelengths must rise");
-    curve.points.push_back(point);
-}
-
-SpectralCurve read_spectrum_file(const std::filesystem::path& path) {
-    const MappedFile file(path);
-    SpectralCurve curve;
-    for (const std::string_view line : split(utf8_text(file.bytes(), path.string()), "\r\n")) {
-        const std::vector<std::string_view> words = split(line.substr(0, line.find('#')), whitespace);
-        if (words.empty()) continue;
-        blame({path.string(), line_at(file.bytes(), line.data() - file.bytes().data())}, "",
-              [&] { add_point(curve, words); });
-    }
-    if (curve.points.size() < 2) throw InputError({path.string()}, "a spectrum needs two points");
-    return curve;
-}
-
 Value read_spectrum(const Element& element, std::span<const std::string> folders) {
     element.allow_only("name value filename intent");
     if (const auto name = element.find("filename")) return read_spectrum_file(find_file(*name, folders));
@@ -102,12 +81,7 @@ Value read_spectrum(const Element& element, std::span<const std::string> folders
         // Mitsuba 0.6 takes three numbers for RGB.
         return numbers.size() == 1 ? Value(SpectralCurve{{}, numbers[0]}) : colour(triple(text));
     }
-    SpectralCurve curve;
-    const std::vector<std::string_view> words = split(text, ":, \t\r\n");
-    for (size_t i = 0; i < words.size(); i += 2)
-        add_point(curve, std::span(words).subspan(i, std::min<size_t>(2, words.size() - i)));
-    if (curve.points.size() < 2) throw InputError("a spectrum needs two points");
-    return curve;
+    return parse_curve(text);
 }
 
 /// Three numbers, or #rrggbb.

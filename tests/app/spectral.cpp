@@ -56,11 +56,13 @@ TEST_CASE("the velvet example, unedited, is right under a narrow-band lamp") {
 
 TEST_CASE("a plugin with RGB in its code keeps its colour, and one that mixes its wavelengths fails the check") {
     const SpectralFolder folder;
-    folder.write_scene(camera({0, 0, 1}, {}) + white_sky + shape("rectangle", "", bsdf("twosided", bsdf("orange"))));
-    CHECK(mentions(folder.succeed("render scene.xml --spectral --spp 1024 --plugin colours.so").messages,
-                   "bsdf 'orange' has RGB in its code"));
-    check_light(folder.mean("scene.exr"), {0.7f, 0.3f, 0.1f}, 0.008);
-    CHECK(mentions(folder.succeed("bsdf check orange --plugin colours.so").output, "RGB in its code"));
+    for (const std::string model : {"orange", "prepared"}) {
+        folder.write_scene(camera({0, 0, 1}, {}) + white_sky + shape("rectangle", "", bsdf("twosided", bsdf(model))));
+        CHECK(mentions(folder.succeed("render scene.xml --spectral --spp 1024 --plugin colours.so").messages,
+                       model + "' has RGB in its code"));
+        check_light(folder.mean("scene.exr"), {0.7f, 0.3f, 0.1f}, 0.008);
+        CHECK(mentions(folder.succeed("bsdf check --plugin colours.so " + model).output, "RGB in its code"));
+    }
 
     const Result mixed = run(folder, "bsdf check firstwavelength --plugin colours.so");
     CHECK(mixed.status == 1);
@@ -121,6 +123,8 @@ TEST_CASE("bands hold the spectral radiance, and resume and merge as the picture
 
     for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
              {"render scene.xml --aov bands:4", "--spectral"},
+             {"render scene.xml --spectral --aov bands:4 --bands 5", "no others"},
+             {"render scene.xml --spectral --aov bands:4 --integrator albedo", "no light"},
              {"render scene.xml --spectral --aov bands", "bands:16"},
              {"render scene.xml --spectral --aov bands:1000", "1 to 128"},
              {"render scene.xml --spectral --aov bands:4:700-400", "must rise"},

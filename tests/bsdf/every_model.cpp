@@ -53,10 +53,10 @@ TEST_CASE("a tilted normal has the right adjoint") {
 TEST_CASE("every number and colour of every BSDF can be a texture") {
     for (const Plugin* plugin : plugins_of_kind(Material::kind)) {
         for (const ParameterSummary& parameter : plugin->parameters()) {
-            // One table holds a film's spectrum, and another a subsurface's walks. A bump map's one texture is its
-            // height.
+            // One table holds a film's spectrum, one a glass's dispersion, and one a subsurface's walks. A bump map's
+            // one texture is its height.
             if (plugin->name == "subsurface" || plugin->name.ends_with("bump") || plugin->name == "bumpmap" ||
-                (plugin->name == "thinfilm" && parameter.name == "wavelength"))
+                (plugin->name == "thinfilm" && parameter.name == "wavelength") || parameter.name == "abbe")
                 continue;
             INFO(plugin->name, " ", parameter.name);
             if (is_numeric(parameter)) CHECK(parameter.texturable);

@@ -121,6 +121,7 @@ TEST_CASE("blackbodies and standard illuminants have their published chromaticit
 TEST_CASE("each way to write a spectrum gives the light that it names") {
     const Folder folder;
     folder.write("ramp é.spd", "\xEF\xBB\xBF# A ramp\r\n400\t0\r\n\r\n 700  3 # its top\r\n");
+    folder.write("ramp.csv", "400,0\n700; 3\n");
     const auto ramp = [](double nanometres) {
         return nanometres > 400 && nanometres < 700 ? (nanometres - 400) / 100 : 0;
     };
@@ -131,13 +132,13 @@ TEST_CASE("each way to write a spectrum gives the light that it names") {
     const std::vector<std::pair<std::string, std::function<double(double)>>> cases{
         {curve("radiance", "400:0, 700:3"), ramp},
         {R"(<spectrum name="radiance" filename="ramp é.spd"/>)", ramp},
+        {R"(<spectrum name="radiance" filename="ramp.csv"/>)", ramp},
         {lists("regular", R"(<float name="wavelength_min" value="400"/><float name="lambda_max" value="700"/>)",
                "0, 1, 2, 3"),
          ramp},
         {lists("irregular", R"(<string name="wavelengths" value="400, 450, 700"/>)", "0, 0.5, 3"), ramp},
         {curve("radiance", "2"), [](double) { return 2; }},
-        {element("spectrum", "radiance", "uniform:value=2:wavelength_max=500"),
-         [](double nanometres) { return nanometres < 500 ? 2 : 0; }},
+        {element("spectrum", "radiance", "uniform:value=2"), [](double) { return 2; }},
         {element("spectrum", "radiance", "srgb:color=0.5,0.5,0.5"), [](double) { return 0.5; }},
         {R"(<float name="radiance" value="2"/>)", [](double nanometres) { return 2 * cie::daylight(nanometres); }},
         {element(

@@ -193,6 +193,33 @@ TEST_CASE("media absorb, scatter and glow at each wavelength") {
     }
 }
 
+TEST_CASE("an RGB absorption keeps its clear channel clear at any depth") {
+    for (const Spectrum sigma_a : {Spectrum(50, 0.1f, 50), Spectrum(0, 5, 5), Spectrum(0.2f, 0.05f, 0.02f)}) {
+        const std::string text = to_text(sigma_a);
+        const std::string stack = bsdf("layered", bsdf("layer:thickness=2:sigma_a=" + text) + bsdf("null"));
+        for (const std::string& filter :
+             {shape("cube", "", bsdf("null") + fog("sigma_a=" + text)), shape("rectangle", "", stack)})
+            check_light(max(colour_of(from_above + white_sky + filter, "mis", 1024), 0), exp(-2 * sigma_a), 0.15);
+    }
+    const TestScene pure(from_above + white_sky + shape("cube", "", bsdf("null") + fog("sigma_t=0,5,5")));
+    CHECK(mentions(pure.warnings().back(), "'sigma_a' keeps"));
+}
+
+TEST_CASE("a narrow line keeps its light inside a texture, or the scene is told that it does not") {
+    const std::string line = line_at(532);
+    const Spectrum expected = colour_of_line(532) * static_cast<float>(cie::daylight(532));
+    const std::string tinted = from_above + sky_of(element("spectrum", "radiance", "d65", curve("color", line)));
+    check_light(colour_of(tinted, "mis", 1024), expected, 0.01);
+    check_light(colour_of(replaced(tinted, spectral_setting, ""), "mis", 1), max(expected, 0), 0.01);
+    check_light(colour_of(from_above + element("emitter", "", "classicsky", curve("radiance", line)), "mis", 256),
+                colour_of_line(532), 0.01);
+
+    const std::string squares = element("texture", "int_ior", "checkerboard", curve("color0", "360:1.6, 830:1.5"));
+    for (const std::string& elements : {element("emitter", "", "spot", curve("texture", line)),
+                                        white_sky + shape("sphere", "", bsdf("dielectric", squares))})
+        CHECK(mentions(TestScene(from_above + elements).warnings().at(0), "colour"));
+}
+
 TEST_CASE("a thick subsurface material has its colour, from a constant or a texture") {
     const std::string squares = element("texture", "color", "checkerboard:color0=0.7,0.4,0.2:color1=0.7,0.4,0.2");
     for (const std::string& material : {bsdf("subsurface:int_ior=1:alpha=0:mean_free_path=0.01:color=0.7,0.4,0.2"),
