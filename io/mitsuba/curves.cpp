@@ -10,7 +10,7 @@ namespace {
 
 void add_point(SpectralCurve& curve, std::span<const std::string_view> pair) {
     if (pair.size() != 2)
-        throw InputError("a spectrum's points are a wavelength and a value each, with points for decimals");
+        throw InputError("a spectrum's points are a wavelength and a value each, and decimals take a point");
     const SpectralCurve::Point point{parse_number(pair[0]), parse_number(pair[1])};
     if (!curve.points.empty() && point.nanometres <= curve.points.back().nanometres)
         throw InputError("wavelengths must rise");
