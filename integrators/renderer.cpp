@@ -68,7 +68,8 @@ public:
                             static_cast<uint32_t>(renderer_.identity_.shard.sample_index(block.first + i))});
                     continue;
                 }
-                for (size_t path = first + own.first; path < first + own.first + own.count && has_bands(); ++path) {
+                if (!has_bands()) continue;
+                for (size_t path = first + own.first; path < first + own.first + own.count; ++path) {
                     add_to_bands({pixel.all().x, pixel.all().y,
                                   paths_[path] * (samples_.weights[path] / static_cast<float>(own.count))},
                                  path, extras.bands.of_pixels);

@@ -139,10 +139,10 @@ std::string CheckResult::text(bool brief) const {
         if (finding.holds() && brief) continue;
         if (finding.holds()) {
             const bool has_figure = finding.law == Law::energy || finding.law == Law::variance;
-            text += fmt::format("  ok    {:14} {}{}\n", name_of(finding.law), meaning,
-                                has_figure ? "; at worst " + finding.detail
-                                : finding.law == Law::wavelengths && finding.severity > 0 ? "; " + finding.detail
-                                                                                          : "");
+            std::string remark;
+            if (has_figure) remark = "; at worst " + finding.detail;
+            if (finding.law == Law::wavelengths && finding.severity > 0) remark = "; " + finding.detail;
+            text += fmt::format("  ok    {:14} {}{}\n", name_of(finding.law), meaning, remark);
             continue;
         }
         text += fmt::format("  FAIL  {:14} {}\n          at {}, wo {}{}\n", name_of(finding.law), finding.detail,
