@@ -21,7 +21,7 @@ nacre_layer(io ABOVE core
   LIBRARIES OpenImageIO::OpenImageIO pugixml::pugixml WebP::webp ZLIB::ZLIB xxhash
             nlohmann_json::nlohmann_json)
 nacre_layer(app ABOVE integrators io EXCLUDE "/app/cli/" 
-    LIBRARIES TBB::tbb nlohmann_json::nlohmann_json httplib::httplib NLopt::nlopt ${CMAKE_DL_LIBS})
+    LIBRARIES TBB::tbb nlohmann_json::nlohmann_json httplib::httplib ${CMAKE_DL_LIBS})
 # Makes NAME.inc, which holds the file as a string literal.
 function(embed name file)
   file(READ ${file} text)
@@ -41,7 +41,7 @@ if(OpenImageDenoise_FOUND)
   target_compile_definitions(nacre_app PRIVATE NACRE_DENOISER)
 endif()
 
-if(OPENVDB_LIBRARY)
+if(TARGET OpenVDB::openvdb)
   target_link_libraries(nacre_io PRIVATE OpenVDB::openvdb TBB::tbb)
   set_source_files_properties(io/volume/vdb.cpp PROPERTIES COMPILE_DEFINITIONS NACRE_OPENVDB SKIP_PRECOMPILE_HEADERS ON)
 endif()
@@ -63,12 +63,16 @@ cmake_path(GET XXHASH_LIBRARY PARENT_PATH library_folder)
 target_link_options(nacre INTERFACE LINKER:-rpath-link,${library_folder})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS app/cli/*.cpp)
-add_executable(nacre_cli ${cli_sources})
-target_link_libraries(nacre_cli PRIVATE nacre CLI11::CLI11 fmt::fmt)
+list(FILTER cli_sources EXCLUDE REGEX "/main.cpp$")
+# Python's keywords go through these too.
+add_library(nacre_commands OBJECT ${cli_sources})
+target_link_libraries(nacre_commands PUBLIC nacre CLI11::CLI11 fmt::fmt)
+target_precompile_headers(nacre_commands PRIVATE <CLI/CLI.hpp>)
+add_executable(nacre_cli app/cli/main.cpp)
+target_link_libraries(nacre_cli PRIVATE nacre_commands)
 set_target_properties(nacre_cli PROPERTIES OUTPUT_NAME nacre)
 # Parsing arguments takes no time; optimising the parser does.
-target_compile_options(nacre_cli PRIVATE -O0)
-target_precompile_headers(nacre_cli PRIVATE <CLI/CLI.hpp>)
+set_property(TARGET nacre_commands nacre_cli APPEND PROPERTY COMPILE_OPTIONS -O0)
 
 # From glibc 2.33 on, the loader takes the library from the folder of the best level that the processor has.
 foreach(level ${NACRE_LEVELS})
@@ -82,6 +86,11 @@ add_library(Nacre::nacre ALIAS nacre)
 include(cmake/Plugin.cmake)
 include(cmake/Package.cmake)
 
-enable_testing()
-add_subdirectory(tests)
-add_subdirectory(benchmarks)
+if(SKBUILD OR nanobind_DIR)
+  add_subdirectory(python)
+endif()
+if(NOT SKBUILD)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(benchmarks)
+endif()

@@ -23,6 +23,6 @@ dependencies:
   - xxhash
   - zlib
   - cpp-httplib
-  - nlopt
   - openvdb
   - openimagedenoise
+  - python=3.12  # the bindings need one that loads this compiler's C++ library

@@ -22,6 +22,9 @@ size_t terminal_width() {
 Console::Console(bool quiet)
     : quiet_(quiet), is_terminal_(isatty(STDERR_FILENO) != 0), next_progress_(is_terminal_ ? 0 : 2) {}
 
+Console::Console(bool quiet, Listener listener)
+    : quiet_(quiet), is_terminal_(true), listener_(std::move(listener)), next_progress_(0.5) {}
+
 Console::~Console() {
     print("", true);
     while (!flush(200) && !signals::stop_requested()) {
@@ -32,9 +35,13 @@ void Console::note(const std::string& text) {
     if (!quiet_) announce(text);
 }
 
-void Console::warn(const std::string& text) { announce("nacre: warning: " + text); }
+void Console::warn(const std::string& text) {
+    listener_ ? listener_(Message::warning, text) : announce("nacre: warning: " + text);
+}
 
-void Console::announce(const std::string& text) { print(text + "\n", false); }
+void Console::announce(const std::string& text) {
+    listener_ ? listener_(Message::note, text) : print(text + "\n", false);
+}
 
 bool Console::wants_progress() const { return !quiet_ && stopwatch_.seconds() >= next_progress_; }
 
@@ -45,7 +52,8 @@ void Console::show_progress(double share, const std::string& details) {
     if (!is_terminal_) return announce(line);
     constexpr size_t cells = 20;
     const std::string filled(static_cast<size_t>(share * cells), '#');
-    print(fmt::format("[{:<{}}] {}", filled, cells, line).substr(0, terminal_width() - 1), true);
+    const std::string bar = fmt::format("[{:<{}}] {}", filled, cells, line).substr(0, terminal_width() - 1);
+    listener_ ? listener_(Message::progress, bar) : print(bar, true);
 }
 
 void Console::print(const std::string& text, bool is_bar) {

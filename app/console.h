@@ -14,6 +14,11 @@ class Console {
 public:
     /// A quiet one shows warnings alone.
     explicit Console(bool quiet = false);
+    /// Hands everything to a host, such as an interpreter, in place of standard error. Any thread may call the
+    /// listener.
+    enum class Message : uint8_t { note, warning, progress };
+    using Listener = std::function<void(Message, const std::string&)>;
+    Console(bool quiet, Listener listener);
     Console(const Console&) = delete;
     Console& operator=(const Console&) = delete;
     ~Console();
@@ -41,6 +46,7 @@ private:
 
     bool quiet_;
     bool is_terminal_;
+    Listener listener_;
     bool shows_bar_ = false;
     std::string unsent_;
     Stopwatch stopwatch_;

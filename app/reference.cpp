@@ -12,12 +12,13 @@ namespace {
 
 using json = nlohmann::ordered_json;
 
-std::array<std::pair<const char*, bool>, 5> named(const Traits& traits) {
+std::array<std::pair<const char*, bool>, 6> named(const Traits& traits) {
     return {{{"reciprocal", traits.reciprocal},
              {"conserving", traits.conserving},
              {"isotropic", traits.isotropic},
              {"delta", traits.delta},
-             {"stochastic", traits.stochastic}}};
+             {"stochastic", traits.stochastic},
+             {"lossless", traits.lossless}}};
 }
 
 std::string traits_text(const Traits& traits) {

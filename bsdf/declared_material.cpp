@@ -87,6 +87,12 @@ void DeclaredMaterial::bind(const TexturedField& field) {
     is_constant_ = false;
 }
 
+void DeclaredMaterial::follow_pixels(const Builder& builder) {
+    pixel_cone_ = builder.pixel_cone();
+    detail_ = {.uv = true, .tangents = true};
+    is_constant_ = false;
+}
+
 void DeclaredMaterial::settle_wavelengths(const Node& node, Builder& builder, bool asks_for_them) {
     const bool is_dispersive = find_plugin(node.kind, node.type).traits.dispersive;
     if (!builder.is_spectral()) {

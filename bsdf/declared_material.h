@@ -125,6 +125,12 @@ protected:
     /// them. So does one whose `prepare` changed a colour, since the spectrum would undo the change.
     void settle_wavelengths(const Node& node, Builder& builder, bool asks_for_them);
 
+    /// Makes it vary from hit to hit, with the uv and the tangents that a footprint needs.
+    void follow_pixels(const Builder& builder);
+    filtering::Footprint footprint_at(const Surface& surface) const {
+        return pixel_cone_ ? pixel_cone_->footprint_at(surface) : filtering::Footprint{};
+    }
+
     /// Overwrites the textured fields in a copy of the settings.
     void apply_textures(void* settings, const Surface& surface) const;
     void apply_textures(void* settings, const spectral::Wavelengths& wavelengths) const;
@@ -153,6 +159,7 @@ private:
     std::vector<Binding> bindings_;
     std::vector<const Material*> nested_;
     const AreaEmission* emission_ = nullptr;
+    std::optional<filtering::PixelCone> pixel_cone_;
 };
 
 }  // namespace nacre

@@ -27,6 +27,7 @@ public:
     ModelMaterial(const Node& node, Builder& builder) {
         const bool is_anisotropic = !find_plugin(node.kind, node.type).traits.isotropic;
         detail_.tangents = is_anisotropic;
+        if constexpr (has_footprint) follow_pixels(builder);
         Parameters parameters;
         settings_.declare(parameters);
         const std::vector<TexturedField> textured = read(node, builder, parameters, &settings_);
@@ -58,6 +59,10 @@ private:
         { settings.wavelengths } -> std::same_as<spectral::Wavelengths&>;
     };
 
+    static constexpr bool has_footprint = requires(Settings settings) {
+        { settings.footprint } -> std::same_as<filtering::Footprint&>;
+    };
+
     const Bsdf& build(const Surface& surface, Arena& arena) const override {
         return assemble(surface, surface.wavelengths, arena);
     }
@@ -72,6 +77,7 @@ private:
         Settings here = settings_;
         apply_textures(&here, place);
         if constexpr (has_wavelengths) here.wavelengths = wavelengths;
+        if constexpr (has_footprint && std::is_same_v<Place, Surface>) here.footprint = footprint_at(place);
         if constexpr (has_nested) build_nested(here.nested, place, arena);
         if constexpr (has_edf) build_nested(here.edf, place, arena);
         return instantiate(here, arena);
@@ -120,7 +126,8 @@ void register_material(std::string_view name, std::string_view help, Traits trai
 /// `const Bsdf& build(Arena&) const` that assembles the BSDF from other classes.
 ///
 /// In a spectral render its colours are read at the path's wavelengths. Settings that have a member
-/// `spectral::Wavelengths wavelengths` are told those too.
+/// `spectral::Wavelengths wavelengths` are told those too, and those with a `filtering::Footprint footprint` are
+/// told what a pixel covers at each hit.
 template <class Model>
 class BsdfRegistration {
 public:

@@ -44,6 +44,8 @@ public:
         BvhKind bvh = BvhKind::by_size;
         /// Camera rays pass through glowing shapes, and see a black environment.
         bool hide_emitters = false;
+        /// That of an earlier scene, whose shapes must still live. It is used again if it serves.
+        std::shared_ptr<const Accelerator> earlier_geometry;
     };
 
     /// Uses the description's first sensor. The builder must outlive the scene.
@@ -53,6 +55,7 @@ public:
     const Node& root() const { return *root_; }
     const Camera& camera() const { return *camera_; }
     const Accelerator& geometry() const { return *geometry_; }
+    const std::shared_ptr<const Accelerator>& shared_geometry() const { return geometry_; }
     const LightSet& lights() const { return lights_; }
     const Nesting& nesting() const { return *nesting_; }
 
@@ -204,7 +207,7 @@ private:
     const Motion* camera_motion_ = nullptr;
     std::vector<Binding> bindings_;
     std::vector<Origin> origins_;
-    std::unique_ptr<Accelerator> geometry_;
+    std::shared_ptr<const Accelerator> geometry_;
     std::optional<Nesting> nesting_;
     std::deque<MaterialEmission> glowing_materials_;
     std::deque<AreaLight> area_lights_;

@@ -25,6 +25,7 @@ public:
         const std::vector<NodePtr> sensors = root.children_of_kind(Camera::kind);
         if (sensors.empty()) throw InputError(root.where, "the scene has no <sensor>");
         scene_.camera_ = &builder_.build<Camera>(*sensors.front());
+        builder_.set_pixel_cone(filtering::PixelCone(*scene_.camera_));
         // Unused nodes too, so that a mistake is reported wherever it is. Textures come before their users.
         builder_.build_all(descendants(root));
 
@@ -48,7 +49,10 @@ public:
         for (const NodePtr& node : root.children_of_kind(Light::kind)) add_light(*node);
 
         anticipate_indices();
-        scene_.geometry_ = std::make_unique<Accelerator>(std::move(contents_), options_.bvh);
+        const std::shared_ptr<const Accelerator>& earlier = options_.earlier_geometry;
+        scene_.geometry_ = earlier && earlier->serves(contents_, options_.bvh)
+                               ? earlier
+                               : std::make_shared<const Accelerator>(std::move(contents_), options_.bvh);
         warn_of_touching_volumes();
         find_bounds();
         scene_.lights_ = LightSet(std::move(sources_), scene_.geometry_->bounds());
@@ -237,9 +241,11 @@ private:
             blame(node.where, node.label(), [&] { builder_.build<Texture>(*part).require_support(shape); });
         }
 
-        const SurfaceEmission* emission =
-            settings.emitter.empty() ? nullptr : &builder_.build<SurfaceEmission>(*settings.emitter[0]);
-        const Node& bsdf = settings.bsdf.empty() ? *default_bsdf(emission != nullptr) : *settings.bsdf[0];
+        // A shape that was adopted from an earlier scene still lists that one's nodes in its settings.
+        const std::vector<NodePtr> emitters = node.children_of_kind(SurfaceEmission::kind);
+        const std::vector<NodePtr> bsdfs = node.children_of_kind(Material::kind);
+        const SurfaceEmission* emission = emitters.empty() ? nullptr : &builder_.build<SurfaceEmission>(*emitters[0]);
+        const Node& bsdf = bsdfs.empty() ? *default_bsdf(emission != nullptr) : *bsdfs[0];
         const auto& material = builder_.build<Material>(bsdf);
         require_no_medium(material, bsdf);
         if (node.type == "sphere" && settings.flip_normals && (settings.has_priority || !settings.media.empty()) &&

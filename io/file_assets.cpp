@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "io/array_assets.h"
 #include "io/files.h"
 #include "io/image/image_files.h"
 #include "io/measured/measured_readers.h"
@@ -34,6 +35,8 @@ std::shared_ptr<const Image> FileAssets::image(std::string_view name) { return i
 
 std::shared_ptr<const Image> FileAssets::image_channel(std::string_view name, std::string_view channel) {
     return images_.get(fmt::format("{}\n{}", name, channel), [&] {
+        if (const memory::Array* array = offered(name))
+            return std::make_shared<const Image>(memory::image_of(*array, channel));
         const fs::path path = find_file(name, folders_);
         record(name, MappedFile(path).bytes());
         const auto warn = [&](const std::string& cause) {
@@ -45,6 +48,8 @@ std::shared_ptr<const Image> FileAssets::image_channel(std::string_view name, st
 
 std::shared_ptr<const media::VoxelGrid> FileAssets::voxels(std::string_view name, std::string_view grid) {
     return grids_.get(fmt::format("{}\n{}", name, grid), [&] {
+        if (const memory::Array* array = offered(name))
+            return std::make_shared<const media::VoxelGrid>(memory::voxels_of(*array));
         const fs::path path = find_file(name, folders_);
         record(name, MappedFile(path).bytes());
         return std::make_shared<const media::VoxelGrid>(media::read_voxels(path, grid));
@@ -75,7 +80,19 @@ MeasuredData FileAssets::measured(std::string_view name) {
     return blame({path.string()}, "", [&] { return read_measured(file.bytes(), path); });
 }
 
+void FileAssets::offer(const std::shared_ptr<const memory::Array>& array) {
+    const std::scoped_lock lock(mutex_);
+    arrays_.try_emplace(array->name(), array);
+}
+
+const memory::Array* FileAssets::offered(std::string_view name) const {
+    const std::scoped_lock lock(mutex_);
+    const auto found = arrays_.find(name);
+    return found == arrays_.end() ? nullptr : found->second.get();
+}
+
 std::string FileAssets::bytes(std::string_view name) {
+    if (const memory::Array* array = offered(name)) return memory::bytes_of(*array);
     const MappedFile file(find_file(name, folders_));
     record(name, file.bytes());
     return std::string(file.bytes());

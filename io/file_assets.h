@@ -15,7 +15,7 @@ namespace nacre {
 /// The first of the folders' files with that name, in which a backslash may stand for a slash. Throws an InputError.
 std::filesystem::path find_file(std::string_view name, std::span<const std::string> folders);
 
-/// Assets on disk.
+/// Assets on disk, and arrays that stand in for them.
 class FileAssets final : public Assets {
 public:
     explicit FileAssets(std::vector<std::string> folders, Diagnostics* diagnostics = nullptr)
@@ -27,6 +27,7 @@ public:
     MeshData mesh(std::string_view name, MeshFormat format, int index) override;
     MeasuredData measured(std::string_view name) override;
     std::string bytes(std::string_view name) override;
+    void offer(const std::shared_ptr<const memory::Array>& array) override;
 
     /// A hash of every file read so far, under the name that the scene gave it.
     Fingerprint fingerprint() const;
@@ -35,6 +36,8 @@ public:
 
 private:
     void record(std::string_view name, std::string_view bytes);
+    /// It is null for the name of a file.
+    const memory::Array* offered(std::string_view name) const;
 
     std::vector<std::string> folders_;
     Diagnostics* diagnostics_;
@@ -44,6 +47,7 @@ private:
     OnceMap<std::string, std::shared_ptr<const ObjFile>> objs_;
     mutable std::mutex mutex_;
     Fingerprint hashes_;
+    std::map<std::string, std::shared_ptr<const memory::Array>, std::less<>> arrays_;
 };
 
 }  // namespace nacre

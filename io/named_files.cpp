@@ -17,7 +17,7 @@ std::vector<std::string> find_all(const SceneDescription& scene) {
     std::set<std::string> seen;
     for (const NodePtr& node : descendants(*scene.root)) {
         const Property* property = node->find("filename");
-        if (property == nullptr || !is_registered(node->kind, node->type)) continue;
+        if (property == nullptr || property->array || !is_registered(node->kind, node->type)) continue;
         const std::string name = to_text(property->value);
         if (!seen.insert(name).second) continue;
         try {

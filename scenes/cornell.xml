@@ -1,10 +1,11 @@
 <!-- A box after the one that Goral, Torrance, Greenberg and Battaile measured at Cornell. -->
 <scene version="3.0.0">
+    <default name="spp" value="64"/>
     <integrator type="mis"/>
     <sensor type="perspective">
         <float name="fov" value="38"/>
         <transform name="to_world"><lookat origin="0, 0, 3.9" target="0, 0, 0" up="0, 1, 0"/></transform>
-        <sampler type="sobol"><integer name="sample_count" value="64"/></sampler>
+        <sampler type="sobol"><integer name="sample_count" value="$spp"/></sampler>
         <film type="hdrfilm"><integer name="width" value="400"/><integer name="height" value="400"/></film>
     </sensor>
 

@@ -4,7 +4,7 @@ add_executable(nacre_tests EXCLUDE_FROM_ALL ${test_sources})
 target_link_libraries(nacre_tests PRIVATE nacre doctest::doctest fmt::fmt TBB::tbb nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_compile_definitions(nacre_tests PRIVATE
     NACRE_SOURCE="${PROJECT_SOURCE_DIR}" NACRE_PROGRAM="$<TARGET_FILE:nacre_cli>"
-    NACRE_PLUGINS="$<TARGET_FILE_DIR:velvet>" NACRE_HAS_OPENVDB=$<BOOL:${OPENVDB_LIBRARY}> DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+    NACRE_PLUGINS="$<TARGET_FILE_DIR:velvet>" NACRE_HAS_OPENVDB=$<TARGET_EXISTS:OpenVDB::openvdb> DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 if(NACRE_LEVELS)
   # The tests hand packs to the library, so they need the one that has their own width, whatever the processor.
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/baseline)
@@ -16,7 +16,7 @@ target_compile_options(nacre_tests PRIVATE -O1)
 target_precompile_headers(nacre_tests PRIVATE ${NACRE_PRECOMPILED_HEADERS} <doctest/doctest.h>)
 set_source_files_properties(main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
-foreach(source ../examples/velvet/velvet.cpp ../examples/schlick/schlick.cpp ../examples/grating/grating.cpp ../examples/path_tracer/path_tracer.cpp plugins/colours.cpp plugins/lamp.cpp plugins/mistakes.cpp plugins/silhouette.cpp)
+foreach(source ../examples/velvet/velvet.cpp ../examples/schlick/schlick.cpp ../examples/grating/grating.cpp ../examples/glints/glints.cpp ../examples/path_tracer/path_tracer.cpp plugins/colours.cpp plugins/lamp.cpp plugins/mistakes.cpp plugins/researcher.cpp plugins/silhouette.cpp)
     cmake_path(GET source STEM plugin)
     nacre_add_plugin(${plugin} EXCLUDE_FROM_ALL ${source})
     add_dependencies(nacre_tests ${plugin})

@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-sources() { find app benchmarks bsdf core examples integrators io lights tests -name "$1" -not -path '*/build/*' | sort; }
+sources() { find app benchmarks bsdf core examples integrators io lights python tests -name "$1" -not -path '*/build/*' | sort; }
 
 if [ "$1" = format ]; then
     { sources '*.h' && sources '*.cpp'; } | xargs clang-format-19 -i
@@ -19,8 +19,8 @@ mkdir -p "$passed"
 # Debian has no ruff.
 source tools/python.sh
 python=$(python_with "$passed" ruff==0.17.8 mypy==1.15.0 numpy==1.26.4)
-"$python/ruff" check --quiet --no-cache --line-length 120 benchmarks scenes tests tools
-"$python/mypy" --strict --ignore-missing-imports --no-error-summary --cache-dir "$passed/mypy" benchmarks scenes tools
+"$python/ruff" check --quiet --no-cache --line-length 120 benchmarks python scenes tests tools
+"$python/mypy" --strict --ignore-missing-imports --no-error-summary --cache-dir "$passed/mypy" benchmarks python scenes tools
 
 tidy=$(if [ -n "${CXX:-}" ] && [ -x "$(dirname "$CXX")/clang-tidy" ]; then echo clang-tidy; else echo clang-tidy-19; fi)
 settings=$({ "$tidy" --version | grep -i version && cat .clang-tidy environment.yml cmake/*.cmake; } | sha256sum)

@@ -35,6 +35,34 @@ inline Estimate albedo_of(const Bsdf& bsdf, const Vec3& w, int samples, int chan
     return albedo;
 }
 
+namespace workbench {
+
+/// Gives a point of Roberts's R3 sequence, moved by `shift`. A mean over these has less noise than one at random.
+inline BsdfRandom even_random(int index, const BsdfRandom& shift) {
+    const auto along = [&](float start, double stride) {
+        const double place = start + index * stride;
+        return std::min(static_cast<float>(place - std::floor(place)), almost_one);
+    };
+    return {{along(shift.direction.x, 0.8191725133961645), along(shift.direction.y, 0.6710436067037893)},
+            along(shift.lobe, 0.5497004779019703)};
+}
+
+/// Does what `albedo_of` does in all channels, from those points.
+inline Spectrum mean_albedo(const Bsdf& bsdf, const Vec3& w, int samples, uint64_t seed) {
+    Rng rng(Rng(seed).bits());
+    const BsdfRandom shift = random_for(rng);
+    Vec3d sum;
+    for (int i = 0; i < samples; ++i) {
+        if (const auto sample =
+                bsdf.sample(w, even_random(i, shift), {.transport = Transport::importance, .rng = &rng}))
+            sum += Vec3d{sample->weight[0], sample->weight[1], sample->weight[2]};
+    }
+    const auto [red, green, blue] = Vec3(sum / static_cast<double>(samples));
+    return {red, green, blue};
+}
+
+}  // namespace workbench
+
 /// Rusinkiewicz's coordinates, in radians, as wo and wi. Either may be under the surface.
 inline std::pair<Vec3, Vec3> from_half_and_difference(double half, double difference, double azimuth) {
     const Vec3d h{std::sin(half), 0, std::cos(half)};

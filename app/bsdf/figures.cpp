@@ -4,7 +4,6 @@
 
 #include "app/bsdf/check/chi_square.h"
 #include "app/bsdf/directions.h"
-#include "app/bsdf/loaded_bsdf.h"
 #include "core/schedule/stopwatch.h"
 
 namespace nacre {
@@ -14,18 +13,28 @@ constexpr int side = 64;
 
 Vec3 light_at(double incidence) { return direction_at(incidence, 0.5f); }
 
-float value_at(const Bsdf& bsdf, const Vec3& wo, const Vec3& wi, int seed) {
-    return mean_value(bsdf, wo, wi, 48, seed).mean();
+/// `point_at` gives the x and the colour of each point.
+template <class PointAt>
+Plot::Curve curve_through(int count, PointAt point_at) {
+    Plot::Curve curve{.points = std::vector<std::array<double, 2>>(count), .channels = std::vector<Spectrum>(count)};
+    tbb::parallel_for(0, count, [&](int i) {
+        std::tie(curve.points[i][0], curve.channels[i]) = point_at(i);
+        curve.points[i][1] = curve.channels[i].mean();
+    });
+    return curve;
 }
 
 /// `directions` gives wo and wi for a point of the map, if it has any.
 template <class Directions>
 HeatMap filled(HeatMap map, const Bsdf& bsdf, Directions directions) {
     map.values.assign(size_t{side} * side, std::numeric_limits<float>::quiet_NaN());
+    map.colours.assign(map.values.size(), map.values[0]);
     tbb::parallel_for(0, side * side, [&](int i) {
         const std::optional<std::pair<Vec3, Vec3>> pair =
-            directions(map.coordinate(i % side), map.coordinate(i / side));
-        if (pair) map.values[i] = value_at(bsdf, pair->first, pair->second, i);
+            directions(map.x_coordinate(i % side), map.coordinate(i / side));
+        if (!pair) return;
+        map.colours[i] = mean_value(bsdf, pair->first, pair->second, 48, i);
+        map.values[i] = map.colours[i].mean();
     });
     return map;
 }
@@ -34,13 +43,11 @@ HeatMap filled(HeatMap map, const Bsdf& bsdf, Directions directions) {
 
 Plot::Curve lobe_in_plane(const Bsdf& bsdf, double incidence) {
     constexpr int steps = 720;
-    Plot::Curve curve{.points = std::vector<std::array<double, 2>>(steps + 1)};
-    tbb::parallel_for(0, steps + 1, [&](int i) {
+    return curve_through(steps + 1, [&](int i) {
         const double angle = 360.0 * i / steps - 180;
         const Vec3 wo = direction_at(angle);
-        curve.points[i] = {angle, mean_value(bsdf, wo, light_at(incidence), 256, i).mean() * std::abs(wo.z)};
+        return std::pair(angle, mean_value(bsdf, wo, light_at(incidence), 256, i) * std::abs(wo.z));
     });
-    return curve;
 }
 
 Plot::Curve lobe_in_plane(const media::PhaseFunction& phase, double incidence) {
@@ -50,6 +57,53 @@ Plot::Curve lobe_in_plane(const media::PhaseFunction& phase, double incidence) {
         curve.points.push_back({step / 2.0, phase.evaluate(std::clamp(cosine, -1.f, 1.f))});
     }
     return curve;
+}
+
+Plot workbench::polar_plot(std::span<const LoadedBsdf* const> materials, std::span<const std::string> labels,
+                           double incidence) {
+    Plot plot{"the viewer's angle", "f cos", Plot::Axes::logarithmic_polar};
+    for (size_t i = 0; i < materials.size(); ++i) {
+        const media::PhaseFunction* phase = materials[i]->phase();
+        plot.curves.push_back(phase != nullptr ? lobe_in_plane(*phase, incidence)
+                                               : lobe_in_plane(materials[i]->bsdf(), incidence));
+        plot.curves.back().name = labels[i];
+    }
+    return plot;
+}
+
+void workbench::scale_together(std::span<HeatMap> maps) {
+    double top = -6;
+    double bottom = unbounded;
+    for (const HeatMap& map : maps) {
+        std::vector<double> logarithms;
+        for (const Spectrum colour : map.colours) {
+            for (int channel = 0; channel < Spectrum::channels; ++channel) {
+                if (colour[channel] > 0 && colour[channel] < infinity)
+                    logarithms.push_back(std::log10(colour[channel]));
+            }
+        }
+        if (logarithms.empty()) continue;
+        std::ranges::sort(logarithms);
+        top = std::max(top, logarithms[logarithms.size() * 98 / 100]);
+        bottom = std::min(bottom, logarithms[logarithms.size() / 20]);
+    }
+    const double decade = std::pow(10, std::floor(top));
+    const double brightest = std::ceil(std::pow(10, top) / decade) * decade;
+    for (HeatMap& map : maps) {
+        map.brightest = brightest;
+        map.decades = static_cast<int>(std::clamp(std::ceil(std::log10(brightest) - bottom), 1.0, 5.0));
+    }
+}
+
+HeatMap workbench::ratio_of(HeatMap map, const HeatMap& target) {
+    constexpr float dark = 0.01f;
+    for (size_t i = 0; i < map.values.size(); ++i) {
+        map.colours[i] = (map.colours[i] + dark) / (target.colours[i] + dark);
+        map.values[i] = map.colours[i].mean();
+    }
+    map.title += " / " + target.title;
+    map.shows_ratios = true;
+    return map;
 }
 
 HeatMap lobe_from_above(const Bsdf& bsdf, double incidence, bool transmitted) {
@@ -62,20 +116,20 @@ HeatMap lobe_from_above(const Bsdf& bsdf, double incidence, bool transmitted) {
 }
 
 HeatMap half_difference_slice(const Bsdf& bsdf) {
-    return filled({"", "half angle", "difference angle", 0, 90, side}, bsdf, [](double half, double difference) {
-        return std::optional(from_half_and_difference(radians(half), radians(difference), radians(90)));
-    });
+    return filled({.x_label = "half angle",
+                   .y_label = "difference angle",
+                   .lowest = 0,
+                   .highest = 90,
+                   .side = side,
+                   .has_quadratic_x = true},
+                  bsdf, [](double half, double difference) {
+                      return std::optional(from_half_and_difference(radians(half), radians(difference), radians(90)));
+                  });
 }
 
 Plot::Curve albedo_by_angle(const Bsdf& bsdf) {
-    constexpr int steps = 45;
-    Plot::Curve curve{.points = std::vector<std::array<double, 2>>(steps)};
-    tbb::parallel_for(0, steps, [&](int i) {
-        curve.points[i] = {2.0 * i, 0};
-        for (int channel = 0; channel < Spectrum::channels; ++channel)
-            curve.points[i][1] += albedo_of(bsdf, light_at(2 * i), 6000, channel, channel).mean() / Spectrum::channels;
-    });
-    return curve;
+    return curve_through(
+        45, [&](int i) { return std::pair(2.0 * i, workbench::mean_albedo(bsdf, light_at(2 * i), 8192, 0)); });
 }
 
 Plot::Curve reflectance_by_wavelength(const Material& material, double incidence) {
@@ -89,15 +143,11 @@ Plot::Curve reflectance_by_wavelength(const Material& material, double incidence
         const Bsdf& bsdf = material.typical_at(spectral::Wavelengths::single(nanometres), arena);
         double sum = 0;
         const auto add = [&](const BsdfSample& sample) { sum += same_side(light, sample.wi) ? sample.weight[0] : 0; };
-        // Every wavelength takes the same points of Roberts's R3 sequence, so that noise draws no ripples in the curve.
+        // Every wavelength takes the same points, so that noise draws no ripples in the curve.
         for (int i = 0; i < samples; ++i) {
             Rng rng(i);
             const BsdfContext context{.transport = Transport::importance, .rng = &rng};
-            const auto along = [&](double stride) {
-                return std::min(static_cast<float>(std::fmod(0.5 + i * stride, 1)), almost_one);
-            };
-            const auto sample =
-                bsdf.sample(light, {{along(0.8191725134), along(0.6710436067)}, along(0.5497004779)}, context);
+            const auto sample = bsdf.sample(light, workbench::even_random(i, {{0.5f, 0.5f}, 0.5f}), context);
             if (sample && !sample->is_delta()) add(*sample);
             bsdf.for_each_delta(light, context, add);
         }

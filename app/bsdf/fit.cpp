@@ -1,277 +1,255 @@
 #include "app/bsdf/fit.h"
 
 #include <fmt/format.h>
-#include <nlopt.h>
+#include <nlohmann/json.hpp>
 
-#include "app/bsdf/check/specimens.h"
-#include "app/bsdf/directions.h"
+#include "app/bsdf/fit/search.h"
+#include "app/job/scene_options.h"
 #include "app/plugins.h"
 #include "core/text/words.h"
 #include "io/mitsuba/writer.h"
 
-namespace nacre {
+namespace nacre::fitting {
 namespace {
 
-/// The target at pairs of directions, half of them drawn from its own lobes so that no highlight is missed.
-class Measurements {
-public:
-    explicit Measurements(const LoadedBsdf& loaded) {
-        // Measured data is unreliable nearer to the horizon than 80 degrees (Ngan et al. 2005).
-        constexpr float lowest_cosine = 0.17f;
-        const Bsdf& target = loaded.bsdf();
-        const bool transmits = has(target.lobes(), Lobe::diffuse_transmission | Lobe::glossy_transmission);
-        Rng rng(0);
-        for (int i = 0; i < 3000; ++i) {
-            const Vec3 wo = direction_at(75 * std::sqrt(rng.uniform()), rng.uniform());
-            const Vec3 even = sample_cosine_hemisphere(rng.uniform_2d());
-            const auto sample = i % 2 == 0 ? target.sample(wo, random_for(rng), {.rng = &rng})
-                                           : BsdfSample{transmits && i % 4 == 1 ? -even : even};
-            if (!sample || sample->is_delta() || std::abs(sample->wi.z) < lowest_cosine) continue;
-            const float cosine = std::abs(sample->wi.z);
-            const Spectrum value = mean_value(target, wo, sample->wi, 512, i) * cosine;
-            if (!value.is_finite())
-                throw InputError(loaded.node().where,
-                                 loaded.node().label() + " is NaN or infinite somewhere; nacre bsdf check tells where");
-            const float weight =
-                1 / (target.evaluate(wo, sample->wi, {.rng = &rng}).pdf + cosine * inv_pi / (transmits ? 2.f : 1.f));
-            points_.push_back({wo, sample->wi, value, weight});
-            norm_ += weight * sqr(value).mean();
-        }
-        if (!(norm_ > 0)) throw InputError(loaded.node().where, "it has no diffuse or glossy lobe to fit to");
-    }
+using workbench::NestedParameter;
 
-    /// The square of a residual.
-    double loss(const Bsdf& model, FitRequest::Loss kind) const {
-        constexpr float dark = 0.01f;
-        double sum = 0;
-        for (const auto& [wo, wi, expected, weight] : points_) {
-            const Spectrum value = mean_value(model, wo, wi, 4) * std::abs(wi.z);
-            sum +=
-                kind == FitRequest::Loss::cosine
-                    ? weight * sqr(value - expected).mean()
-                    : sqr(((value + dark) / (expected + dark)).map([](float ratio) { return std::log(ratio); })).mean();
-        }
-        return sum / (kind == FitRequest::Loss::cosine ? norm_ : static_cast<double>(points_.size()));
-    }
+/// A loss below this counts as none.
+constexpr double exact = 1e-4;
 
-private:
-    struct Point {
-        Vec3 wo;
-        Vec3 wi;
-        /// f cos.
-        Spectrum value;
-        /// The solid angle that it stands for.
-        float weight;
-    };
-
-    std::vector<Point> points_;
-    double norm_ = 0;
-};
-
-/// A parameter under fit. The optimiser sees asinh(value / knee), so it moves large values by factors.
-struct Unknown {
-    ParameterSummary parameter;
-    std::vector<double> values;
-    bool is_of_diffuse = false;
-
-    double knee() const { return parameter.range.lowest > 0 ? std::max(parameter.range.lowest, 1e-3) : 0.3; }
-    double scaled(double value) const { return std::asinh(std::clamp(value, -1e7, 1e7) / knee()); }
-    double unscaled(double x) const {
-        return std::clamp(std::sinh(x) * knee(), parameter.range.lowest, parameter.range.highest);
-    }
-};
-
-struct Candidate {
-    std::vector<Unknown> unknowns;
-    double loss = unbounded;
-
-    const Unknown* find(const std::string& name) const {
-        const auto found = std::ranges::find_if(
-            unknowns, [&](const Unknown& one) { return !one.is_of_diffuse && one.parameter.name == name; });
-        return found == unknowns.end() ? nullptr : &*found;
-    }
-};
-
+/// Chooses the unknowns, and judges the result.
 class Fitter {
 public:
     Fitter(const FitRequest& request, const SceneDescription& model, const Measurements& measurements)
-        : request_(request), model_(model), measurements_(measurements) {
-        parameters_ =
-            blame(model.root->where, "", [&] { return find_plugin(Material::kind, model.root->type).parameters(); });
-        std::erase_if(parameters_, [](const ParameterSummary& parameter) { return !is_numeric(parameter); });
+        : request_(request),
+          measurements_(measurements),
+          model_{model.root->deep_copy(), model.folders},
+          parameters_(workbench::numeric_parameters_of(model_.root)) {
+        if (request.diffuse) add_diffuse();
+        parts_ = workbench::parts_of(model_.root);
     }
 
     Fit run() {
-        Candidate best;
-        if (request_.diffuse)
-            best.unknowns.push_back({{.name = "reflectance", .range = unit_range}, {0.2, 0.2, 0.2}, true});
-        for (const std::string& name : request_.free) {
-            std::vector<std::string_view> names(parameters_.size());
-            std::ranges::transform(parameters_, names.begin(), &ParameterSummary::name);
-            if (std::ranges::count(names, name) == 0)
-                throw InputError({"--free"}, fmt::format("{} has no number or colour '{}'; {}", model_.root->label(),
-                                                         name, suggest(name, names)));
+        const Candidate start = first_candidate();
+        Search search(request_, model_, measurements_, start);
+        Candidate best = start;
+        if (!request_.only_scores) {
+            best = search.explore({start});
+            if (request_.free.empty()) best = extended(best, search);
+            best = rounded(search.refine(best));
         }
-        if (!request_.free.empty()) {
-            best = with(best,
-                        [&](const ParameterSummary& one) { return std::ranges::count(request_.free, one.name) > 0; });
-        } else {
-            best = with(best,
-                        [&](const ParameterSummary& one) { return is_open(one) && !stands_in(one) && !is_off(one); });
-        }
-        // Reports what is wrong with the model as it is given.
-        score(best, request_.loss);
-        best = optimised(best);
-        if (request_.free.empty()) best = extended(best);
-        if (best.unknowns.empty()) throw InputError(model_.root->where, "it has no parameter left to fit");
-        if (!(best.loss < 1e30))
-            throw InputError(model_.root->where,
-                             model_.root->label() + " is NaN or infinite somewhere; nacre bsdf check tells where");
-        for (Unknown& unknown : best.unknowns) {
-            for (double& value : unknown.values)
-                value = std::clamp(parse_number(fmt::format("{:.5g}", value)), unknown.parameter.range.lowest,
-                                   unknown.parameter.range.highest);
-        }
-        return {node_of(best), std::sqrt(score(best, FitRequest::Loss::log)),
-                std::sqrt(score(best, FitRequest::Loss::cosine))};
+        // A stochastic model is slow to score, so its start is scored only where the user has chosen it.
+        const bool has_start = !request_.free.empty() || !request_.start.empty();
+        if (has_start && search.score(start, Measurements::full) < search.score(best, Measurements::full)) best = start;
+
+        const auto loaded = search.load(best);
+        const auto residual = [&](FitRequest::Loss kind) {
+            return std::sqrt(sum_of_squares(measurements_.residuals(loaded->bsdf(), kind, Measurements::full)));
+        };
+        Fit fit{loaded->description().root, residual(FitRequest::Loss::log), residual(FitRequest::Loss::cosine),
+                request_.loss};
+        if (fit.cosine_residual == unbounded)
+            throw InputError(
+                parts_[first_own_part()]->where,
+                parts_[first_own_part()]->label() + " is NaN or infinite somewhere; nacre bsdf check tells where");
+        for (const Unknown& unknown : best.unknowns) fit.parameters.push_back({unknown.name(), unknown.value()});
+        fit.evaluations = search.evaluations();
+        fit.was_ended_by_budget = search.was_cut_short();
+        if (!request_.only_scores) fit.warnings = doubts(best, search, fit.log_residual < 10 * exact);
+        return fit;
     }
 
 private:
-    bool is_open(const ParameterSummary& one) const {
-        const bool is_textured = std::ranges::count(model_.root->children, one.name, &Child::name) > 0;
-        return !is_textured && model_.root->find(one.name) == nullptr && model_.root->find(one.default_text) == nullptr;
+    /// The sum and its Lambert lobe come before the model's own parts.
+    size_t first_own_part() const { return request_.diffuse ? 2 : 0; }
+
+    void add_diffuse() {
+        const NodePtr sum = make_node("bsdf", "composite");
+        sum->set("weights", std::string("1, 1"), {});
+        sum->add("bsdf", "diffuse");
+        sum->children.push_back({"", model_.root, {}});
+        model_.root = sum;
+        for (NestedParameter& parameter : parameters_) parameter.part += first_own_part();
+        const bool is_taken = workbench::find_parameter(parameters_, "diffuse.reflectance").has_value();
+        parameters_.insert(parameters_.begin(),
+                           {1,
+                            {.name = "reflectance", .type = "colour", .default_text = "0.2", .range = unit_range},
+                            {is_taken ? "added.reflectance" : "diffuse.reflectance"}});
     }
 
-    /// Tells whether one parameter refines another, as alpha_u refines alpha.
-    bool stands_in(const ParameterSummary& one) const {
-        return std::ranges::count(parameters_, one.default_text, &ParameterSummary::name) > 0;
+    const NestedParameter& named(const std::string& name, const std::string& option) const {
+        const auto found = workbench::find_parameter(parameters_, name);
+        if (!found) throw InputError({option}, workbench::no_such_parameter(parameters_, name));
+        return parameters_[*found];
     }
 
-    /// Tells whether the default turns something off, as 0 does the Fresnel term.
-    static bool is_off(const ParameterSummary& one) { return one.default_text == "0" || one.default_text.empty(); }
+    Candidate first_candidate() const {
+        Candidate first;
+        if (request_.diffuse) add(first, parameters_[0]);
+        for (const std::string& name : request_.free) add(first, named(name, "--free"));
+        for (const std::string& text : request_.start) {
+            const auto [name, value] = split_assignment(text, {"--start"});
+            Unknown& unknown = add(first, named(name, "--start"));
+            blame({"--start " + text}, "", [&, given = value] { unknown.assign(Untyped{given}); });
+        }
+        if (request_.only_scores || !request_.free.empty()) return first;
+        for (const NestedParameter& one : parameters_) {
+            if (is_open(one) && !refines_another(one) && !is_off(one.summary) && !is_refined(one, first))
+                add(first, one);
+        }
+        return first;
+    }
 
-    /// Adds what is off by default, and what refines another parameter, if that is clearly better.
-    Candidate extended(Candidate best) const {
-        for (const auto& [off, refining] : {std::pair(true, false), std::pair(false, true), std::pair(true, true)}) {
-            constexpr double exact = 1e-9;
-            const Candidate wider =
-                with(best, [&, takes_off = off, takes_refining = refining](const ParameterSummary& one) {
-                    return is_open(one) && ((takes_off && is_off(one)) || (takes_refining && stands_in(one)));
-                });
-            if (best.loss < exact || wider.unknowns.size() == best.unknowns.size()) continue;
-            if (const Candidate better = optimised(wider); better.loss < sqr(0.9) * best.loss) best = better;
+    Unknown& add(Candidate& candidate, const NestedParameter& one) const {
+        const auto known = std::ranges::find(candidate.unknowns, one.names[0], &Unknown::name);
+        if (known != candidate.unknowns.end()) return *known;
+        return candidate.unknowns.emplace_back(one, *parts_[one.part]);
+    }
+
+    /// Only the ratio of two indices matters, so the outer one stays.
+    bool is_open(const NestedParameter& one) const {
+        const Node& node = *parts_[one.part];
+        return std::ranges::count(node.children, one.summary.name, &Child::name) == 0 &&
+               node.find(one.summary.name) == nullptr && node.find(one.summary.default_text) == nullptr &&
+               one.summary.name != "ext_ior";
+    }
+
+    /// Tells whether it stands in for another by default, as alpha_u does for alpha.
+    bool refines_another(const NestedParameter& one) const {
+        return std::ranges::any_of(parameters_, [&](const NestedParameter& other) {
+            return other.part == one.part && other.summary.name == one.summary.default_text;
+        });
+    }
+
+    /// Tells whether it has been replaced by all of those that refine it.
+    bool is_refined(const NestedParameter& one, const Candidate& candidate) const {
+        bool has_any = false;
+        for (const NestedParameter& other : parameters_) {
+            if (other.part != one.part || other.summary.default_text != one.summary.name) continue;
+            if (candidate.find(other.part, other.summary.name) == nullptr &&
+                parts_[one.part]->find(other.summary.name) == nullptr)
+                return false;
+            has_any = true;
+        }
+        return has_any;
+    }
+
+    /// Frees what is off by default, or what refines another parameter, as far as the model accepts them together.
+    Candidate widened(const Candidate& narrow, bool takes_off, bool takes_refining, const Search& search) const {
+        Candidate wide = narrow;
+        for (const NestedParameter& one : parameters_) {
+            if (!is_open(one) || wide.find(one.part, one.summary.name) != nullptr) continue;
+            const Candidate before = wide;
+            if (takes_off && is_off(one.summary)) {
+                add(wide, one);
+                if (search.score(wide, Measurements::quick) == unbounded) wide = before;
+            } else if (const Unknown* coarse = before.find(one.part, one.summary.default_text);
+                       takes_refining && coarse != nullptr) {
+                add(wide, one).assign(coarse->value());
+            }
+        }
+        const Candidate all = wide;
+        std::erase_if(wide.unknowns, [&](const Unknown& one) { return is_refined(one.parameter, all); });
+        return wide;
+    }
+
+    /// Widens the fit where that is clearly better, and then drops each new unknown that does nothing.
+    Candidate extended(Candidate best, Search& search) const {
+        const Candidate narrow = best;
+        for (const auto& [off, refining] : {std::pair(false, true), std::pair(true, false), std::pair(true, true)}) {
+            if (best.sum < sqr(exact) || search.was_cut_short()) break;
+            const Candidate wide = widened(best, off, refining, search);
+            // The last pair is worth a search only if it is more than either alone.
+            const auto size_with = [&](bool a, bool b) { return widened(best, a, b, search).unknowns.size(); };
+            if (wide.unknowns.size() == best.unknowns.size() ||
+                (off && refining && wide.unknowns.size() == std::max(size_with(true, false), size_with(false, true))))
+                continue;
+            Candidate as_before = wide;
+            for (Unknown& one : as_before.unknowns) {
+                if (is_off(one.parameter.summary) &&
+                    best.find(one.parameter.part, one.parameter.summary.name) == nullptr)
+                    std::ranges::fill(one.values, std::max(one.range().lowest, 0.0));
+            }
+            const Candidate better = search.explore(off ? std::vector{wide, as_before} : std::vector{wide});
+            if (better.sum < sqr(0.9) * best.sum) best = better;
+        }
+        for (size_t i = best.unknowns.size(); i-- > 0;) {
+            const NestedParameter& one = best.unknowns[i].parameter;
+            if (!is_off(one.summary) || narrow.find(one.part, one.summary.name) != nullptr) continue;
+            Candidate without = best;
+            without.unknowns.erase(without.unknowns.begin() + static_cast<ptrdiff_t>(i));
+            if (search.score(without, Measurements::quick) < 1.002 * best.sum + sqr(exact / 10)) best = without;
         }
         return best;
     }
 
-    Candidate with(Candidate candidate, const std::function<bool(const ParameterSummary&)>& is_added) const {
-        const Candidate before = candidate;
-        for (const ParameterSummary& one : parameters_) {
-            if (!is_added(one) || before.find(one.name) != nullptr) continue;
-            const double usual =
-                is_off(one) ? (one.range.highest > 1 ? 1.5 : 0.3) : to_number(one.default_text).value_or(0.3);
-            std::vector<double> values(one.type == "colour" ? Spectrum::channels : 1,
-                                       std::clamp(usual, one.range.lowest, one.range.highest));
-            if (const Unknown* coarse = before.find(one.default_text)) values.assign(values.size(), coarse->values[0]);
-            candidate.unknowns.push_back({one, values});
-            std::erase_if(candidate.unknowns, [&](const Unknown& other) {
-                return !other.is_of_diffuse && other.parameter.name == one.default_text;
-            });
+    static Candidate rounded(Candidate candidate) {
+        for (Unknown& unknown : candidate.unknowns) {
+            for (double& value : unknown.values)
+                value = std::clamp(parse_number(fmt::format("{:.6g}", value)), unknown.range().lowest,
+                                   unknown.range().highest);
         }
         return candidate;
     }
 
-    NodePtr node_of(const Candidate& candidate) const {
-        NodePtr model = std::make_shared<Node>(*model_.root);
-        const NodePtr diffuse = make_node("bsdf", "diffuse");
-        for (const auto& [parameter, values, is_of_diffuse] : candidate.unknowns) {
-            const auto channel = [&, numbers = &values](int c) { return static_cast<float>((*numbers)[c]); };
-            (is_of_diffuse ? diffuse : model)
-                ->set(parameter.name, values.size() == 1 ? Value(values[0]) : Value(Spectrum::generate(channel)), {});
-        }
-        if (!request_.diffuse) return model;
-        NodePtr sum = make_node("bsdf", "composite");
-        sum->set("weights", std::string("1, 1"), {});
-        sum->children = {{"", diffuse, {}}, {"", model, {}}};
-        return sum;
+    /// A colour that tints a lobe shows what the lobe gives by what is lost without it.
+    bool scales_nothing(const Candidate& best, size_t index, const Search& search) const {
+        const Unknown& one = best.unknowns[index];
+        if (one.values.size() == 1 || is_off(one.parameter.summary) || one.range().lowest != 0) return false;
+        if (one.range().highest > 1) return std::ranges::max(one.values) == 0;
+        Candidate black = best;
+        black.unknowns[index].assign(0.0);
+        const double lost =
+            measurements_.light_of(search.load(best)->bsdf()) - measurements_.light_of(search.load(black)->bsdf());
+        return std::abs(lost) < 2e-3;
     }
 
-    double score(const Candidate& candidate, FitRequest::Loss kind) const {
-        Diagnostics unheard([](const std::string&) {});
-        return measurements_.loss(
-            LoadedBsdf({node_of(candidate), model_.folders}, unheard, Builder::Purpose::evaluation).bsdf(), kind);
-    }
-
-    /// Powell's BOBYQA, started again from where it ends, with ever shorter steps.
-    Candidate optimised(const Candidate& start) const {
-        struct Search {
-            const Fitter& fitter;
-            Candidate best;
-            std::exception_ptr failure;
-            nlopt_opt optimiser;
-        };
-        const nlopt_func objective = [](unsigned, const double* x, double*, void* data) {
-            auto& [fitter, best, failure, optimiser] = *static_cast<Search*>(data);
-            Candidate trial = best;
-            for (Unknown& unknown : trial.unknowns) {
-                for (double& value : unknown.values) value = unknown.unscaled(*x++);
+    std::vector<std::string> doubts(const Candidate& best, const Search& search, bool is_exact) const {
+        std::vector<std::string> all;
+        if (search.was_cut_short())
+            all.push_back(fmt::format("the budget of {} evaluations ended the fit; more --evaluations may better it",
+                                      request_.evaluations));
+        for (size_t i = 0; i < best.unknowns.size(); ++i) {
+            const Unknown& one = best.unknowns[i];
+            if (scales_nothing(best, i, search)) {
+                all.push_back(fmt::format(
+                    "the lobe that '{}' scales has vanished, so its other parameters mean nothing", one.name()));
+                continue;
             }
-            trial.loss = unbounded;
-            try {
-                trial.loss = fitter.score(trial, fitter.request_.loss);
-            } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a setting that the model refuses fits badly.
-            } catch (...) {
-                failure = std::current_exception();
-                nlopt_force_stop(optimiser);
+            for (const double bound : {one.range().lowest, one.range().highest}) {
+                const auto is_there = [&](double value) {
+                    return std::abs(one.scaled(value) - one.scaled(bound)) < 1e-4;
+                };
+                if (is_exact || (bound == 0 && is_off(one.parameter.summary)) ||
+                    std::ranges::none_of(one.values, is_there))
+                    continue;
+                all.push_back(fmt::format("'{}' ends on its bound of {:g}, so the model may not reach the target",
+                                          one.name(), bound));
             }
-            if (trial.loss < best.loss) best = trial;
-            return trial.loss < 1e3 ? trial.loss : 1e3 + std::log(trial.loss < 1e300 ? trial.loss : 1e300);
-        };
-        Search search{*this, {start.unknowns}, nullptr, nullptr};
-        for (const double step : {0.7, 0.3, 0.05}) {
-            std::vector<double> x;
-            std::vector<double> lowest;
-            std::vector<double> highest;
-            std::vector<double> steps;
-            for (const Unknown& unknown : search.best.unknowns) {
-                for (const double value : unknown.values) {
-                    x.push_back(unknown.scaled(value));
-                    lowest.push_back(unknown.scaled(unknown.parameter.range.lowest));
-                    highest.push_back(unknown.scaled(unknown.parameter.range.highest));
-                    steps.push_back(std::min(step, (highest.back() - lowest.back()) / 3));
-                }
-            }
-            if (x.empty()) break;
-            const std::unique_ptr<nlopt_opt_s, decltype(&nlopt_destroy)> optimiser(
-                nlopt_create(x.size() > 1 ? NLOPT_LN_BOBYQA : NLOPT_LN_SBPLX, x.size()), nlopt_destroy);
-            search.optimiser = optimiser.get();
-            nlopt_set_min_objective(optimiser.get(), objective, &search);
-            nlopt_set_lower_bounds(optimiser.get(), lowest.data());
-            nlopt_set_upper_bounds(optimiser.get(), highest.data());
-            nlopt_set_initial_step(optimiser.get(), steps.data());
-            nlopt_set_xtol_abs1(optimiser.get(), 1e-5);
-            nlopt_set_maxeval(optimiser.get(), 4000);
-            // Only a model that builds large tables meets this.
-            nlopt_set_maxtime(optimiser.get(), 2);
-            double ignored = 0;
-            nlopt_optimize(optimiser.get(), x.data(), &ignored);
-            if (search.failure) std::rethrow_exception(search.failure);
         }
-        return search.best;
+        return all;
     }
 
     const FitRequest& request_;
-    const SceneDescription& model_;
     const Measurements& measurements_;
-    std::vector<ParameterSummary> parameters_;
+    SceneDescription model_;
+    std::vector<NestedParameter> parameters_;
+    std::vector<NodePtr> parts_;
 };
 
 }  // namespace
+}  // namespace nacre::fitting
+
+namespace nacre {
 
 Fit fit_bsdf(const FitRequest& request, Diagnostics& diagnostics) {
     const SceneDescription model = describe_bsdf(request.model, diagnostics);
-    const SceneDescription target = describe_bsdf(request.target, diagnostics);
-    std::optional<Measurements> measurements;
+    return fit_bsdf(request, model, describe_bsdf(request.target, diagnostics), diagnostics);
+}
+
+Fit fit_bsdf(const FitRequest& request, const SceneDescription& model, const SceneDescription& target,
+             Diagnostics& diagnostics) {
+    std::optional<fitting::Measurements> measurements;
     blame_plugins(target, [&] {
         const LoadedBsdf loaded(target, diagnostics);
         if (has(loaded.bsdf().lobes(), Lobe::delta))
@@ -279,13 +257,38 @@ Fit fit_bsdf(const FitRequest& request, Diagnostics& diagnostics) {
         measurements.emplace(loaded);
     });
     Fit fit;
-    blame_plugins(model, [&] { fit = Fitter(request, model, *measurements).run(); });
+    blame_plugins(model, [&] { fit = fitting::Fitter(request, model, *measurements).run(); });
+    for (const std::string& warning : fit.warnings) diagnostics.warn({}, warning);
     return fit;
 }
 
 std::string Fit::xml() const {
     return fmt::format("{}<!-- residual: log {:.4g}, cosine-weighted {:.4g} -->\n", mitsuba::text_of_element(bsdf),
                        log_residual, cosine_residual);
+}
+
+std::string Fit::json() const {
+    using Json = nlohmann::ordered_json;
+    Json values = Json::object();
+    for (const Property& parameter : parameters) {
+        const std::vector<double> numbers = parse_numbers(to_text(parameter.value));
+        values[parameter.name] = numbers.size() == 1 ? Json(numbers[0]) : Json(numbers);
+    }
+    const bool is_log = loss == FitRequest::Loss::log;
+    const auto has_array = [](const NodePtr& part) {
+        return std::ranges::any_of(part->properties,
+                                   [](const Property& property) { return property.array != nullptr; });
+    };
+    const bool is_in_memory = has_array(bsdf) || std::ranges::any_of(descendants(*bsdf), has_array);
+    const Json all{{"parameters", values},
+                   {"loss", is_log ? log_residual : cosine_residual},
+                   {"minimised", is_log ? "log" : "cosine"},
+                   {"residuals", {{"log", log_residual}, {"cosine", cosine_residual}}},
+                   {"evaluations", evaluations},
+                   {"ended_by_budget", was_ended_by_budget},
+                   {"warnings", warnings},
+                   {"xml", is_in_memory ? Json() : Json(xml())}};
+    return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace nacre

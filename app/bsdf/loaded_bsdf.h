@@ -16,6 +16,24 @@ SceneDescription describe_bsdf_or_phase(const std::string& spec, Diagnostics& di
 
 bool names_a_file(const std::string& spec);
 
+namespace workbench {
+
+/// A BSDF to check, fit or plot, which a spec has named or a program has made.
+struct Subject {
+    /// Its spec, if it has one.
+    std::string name;
+    SceneDescription description;
+    /// Whether it is a model whose other parameters are open, and not a finished material.
+    bool is_model = false;
+    bool has_spec = false;
+
+    static Subject of(const std::string& spec, Diagnostics& diagnostics) {
+        return {spec, describe_bsdf_or_phase(spec, diagnostics), !names_a_file(spec), true};
+    }
+};
+
+}  // namespace workbench
+
 /// A material outside any scene, or a phase function in the form of one.
 class LoadedBsdf {
 public:

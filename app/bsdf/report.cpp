@@ -7,13 +7,15 @@
 
 #include "app/bsdf/check/check.h"
 #include "app/bsdf/figures.h"
-#include "app/bsdf/loaded_bsdf.h"
-#include "app/bsdf/scaffold.h"
-#include "app/job/loaded_scene.h"
+#include "app/bsdf/nested_parameters.h"
+#include "app/bsdf/studio.h"
+#include "app/compare/flip.h"
+#include "app/compare/metrics.h"
+#include "app/job/scene_options.h"
 #include "app/plugins.h"
+#include "app/report/false_colour.h"
 #include "app/report/markup.h"
 #include "core/text/words.h"
-#include "integrators/renderer.h"
 #include "io/files.h"
 #include "io/image/image_files.h"
 
@@ -53,42 +55,39 @@ Sweep sweep_from(const std::string& text) {
     return sweep;
 }
 
-/// A phase function is shown in a ball of fog.
-void dress(Node& ball, const NodePtr& material) {
-    ball.children.clear();
-    if (material->kind == Material::kind) return ball.children.push_back({"", material, {}});
-    ball.add("bsdf", "null");
-    Node& fog = ball.add("medium", "homogeneous", "interior");
-    fog.set("sigma_t", 2.0, {});
-    fog.set("albedo", 0.95, {});
-    fog.children.push_back({"", material, {}});
-}
-
 class Reporter {
 public:
-    Reporter(const ReportRequest& request, Console& console)
-        : request_(request), console_(console), sweep_(sweep_from(request.sweep)) {
-        for (const std::string& spec : request.specs) {
-            const SceneDescription description = describe_bsdf_or_phase(spec, console.diagnostics());
-            spectral_subjects_.push_back(load_spectral_bsdf(description, console.diagnostics()));
-            subjects_.emplace_back(description, unheard_);
-            all_.root->children.push_back({"", description.root, {}});
-            for (const double value : takes_sweep(*description.root) ? sweep_.values : std::vector<double>{})
-                LoadedBsdf(swept(description, value), console.diagnostics(), Builder::Purpose::evaluation, true).bsdf();
+    Reporter(const ReportRequest& request, std::vector<workbench::Subject> subjects, Console& console)
+        : request_(request),
+          console_(console),
+          sweep_(sweep_from(request.sweep)),
+          given_(std::move(subjects)),
+          labels_(workbench::labels_of(given_, request.labels)) {
+        std::vector<workbench::NestedParameter> parameters;
+        for (const workbench::Subject& subject : given_) {
+            spectral_subjects_.push_back(load_spectral_bsdf(subject.description, console.diagnostics()));
+            const LoadedBsdf& loaded = subjects_.emplace_back(subject.description, unheard_);
+            if (loaded.phase() != nullptr && has_target())
+                throw InputError({"--to"}, "a phase function has no error images");
+            all_.root->children.push_back({"", subject.description.root, {}});
+            for (const SceneDescription& one : swept(subject.description))
+                LoadedBsdf(one, console.diagnostics(), Builder::Purpose::evaluation, true).bsdf();
+            std::ranges::copy(workbench::numeric_parameters_of(subject.description.root),
+                              std::back_inserter(parameters));
         }
-        if (!sweep_.key.empty() &&
-            std::ranges::none_of(subjects_, [&](const LoadedBsdf& one) { return takes_sweep(one.node()); }))
-            throw InputError({"--sweep"}, "none of these BSDFs has a parameter '" + sweep_.key + "'");
+        const auto is_swept = [&](const workbench::Subject& one) { return !swept(one.description).empty(); };
+        if (!sweep_.key.empty() && std::ranges::none_of(given_, is_swept)) {
+            throw InputError({"--sweep"}, "none of these BSDFs has a parameter '" + sweep_.key +
+                                              "': " + workbench::no_such_parameter(parameters, sweep_.key));
+        }
     }
 
     void write() {
         make_folder(request_.folder);
-        // It is never committed, so it replaces nothing and does not stay.
-        PendingFile studio(request_.folder / "studio.xml");
-        studio.write(0, material_ball_scene("diffuse"));
-        studio_ = studio.temporary();
+        const workbench::Studio studio(request_.folder, request_.samples, request_.spectral, console_);
         blame_plugins(all_, [&] {
-            for (size_t i = 0; i < subjects_.size(); ++i) describe(i);
+            for (size_t i = 0; i < subjects_.size(); ++i) describe(i, studio);
+            for (size_t i = 0; has_target() && i + 1 < subjects_.size(); ++i) show_error(i);
             for (const int incidence : incidences) plot_lobes(incidence);
             plot_overviews();
             plot_spectra();
@@ -98,15 +97,19 @@ public:
     }
 
 private:
-    bool takes_sweep(const Node& node) const {
-        return std::ranges::count(find_plugin(node.kind, node.type).parameters(), sweep_.key, &ParameterSummary::name) >
-               0;
-    }
+    bool has_target() const { return !request_.target.empty(); }
 
-    SceneDescription swept(const SceneDescription& description, double value) const {
-        SceneDescription changed{std::make_shared<Node>(*description.root), description.folders};
-        changed.root->set(sweep_.key, value, {"--sweep"});
-        return changed;
+    /// Gives it at each value of the sweep, if it has that parameter.
+    std::vector<SceneDescription> swept(const SceneDescription& description) const {
+        const std::vector<workbench::NestedParameter> all = workbench::numeric_parameters_of(description.root);
+        const std::optional<size_t> found = workbench::find_parameter(all, sweep_.key);
+        std::vector<SceneDescription> steps;
+        for (size_t step = 0; found && step < sweep_.values.size(); ++step) {
+            steps.push_back({description.root->deep_copy(), description.folders});
+            workbench::parts_of(steps.back().root)[all[*found].part]->set(all[*found].summary.name, sweep_.values[step],
+                                                                          {"--sweep"});
+        }
+        return steps;
     }
 
     std::string stem_of(size_t i) const { return fmt::format("{}-{}", i + 1, file_name_of(subjects_[i].node().type)); }
@@ -119,105 +122,100 @@ private:
         return svg;
     }
 
-    json ball(const SceneDescription& material, const std::string& caption, const std::string& size,
-              const std::string& stem) const {
-        SceneDescription scene = read_description({.file = studio_}, console_.diagnostics());
-        scene.folders = material.folders;
-        for (const NodePtr& shape : scene.root->children_of_kind("shape")) {
-            if (shape->id == "ball") dress(*shape, material.root);
-        }
-        const bool disperses =
-            LoadedBsdf(material, console_.diagnostics(), Builder::Purpose::evaluation, true).material().disperses();
-        const LoadedScene loaded(scene, {.size = size, .spectral = request_.spectral || disperses},
-                                 console_.diagnostics());
-        const FilmState film = render(loaded.scene(), loaded.integrator(), {.samples = request_.samples});
-        if (film.invalid_samples() > 0)
-            console_.warn(
-                fmt::format("{}: {} samples of its ball were NaN or infinite", caption, film.invalid_samples()));
+    json save_picture(const Picture& picture, const std::string& caption, const std::string& stem,
+                      bool is_encoded = false) const {
         const std::filesystem::path file = request_.folder / (stem + ".png");
-        write_image(file, film.picture());
+        is_encoded ? write_encoded_image(file, picture, {}) : write_image(file, picture);
         return {{"caption", caption}, {"png", to_base64(MappedFile(file, MappedFile::Role::own).bytes())}};
     }
 
-    void describe(size_t i) {
-        const std::string& spec = request_.specs[i];
+    void describe(size_t i, const workbench::Studio& studio) {
+        const std::string& label = labels_[i];
         const SceneDescription& description = subjects_[i].description();
-        console_.note("checking and rendering " + spec);
+        console_.note("checking and rendering " + label);
         const auto [evaluate, sample] = time_calls(subjects_[i].bsdf());
-        const CheckResult checks = check_bsdf(spec, {}, console_.diagnostics());
-        if (!checks.holds()) console_.warn(spec + " fails a check, which the page shows");
-        json entry{{"name", spec},
+        const CheckResult checks = check_bsdf(given_[i], {}, console_.diagnostics());
+        if (!checks.holds()) console_.warn(label + " fails a check, which the page shows");
+        balls_.push_back(studio.ball(description, label, 280));
+        const auto [furnace, share] = studio.furnace(description, label, 180);
+        const std::string kept = fmt::format("{}\nkeeps {:.3f}, {:.3f}, {:.3f}", label, share[0], share[1], share[2]);
+        json entry{{"name", label},
+                   {"spec", given_[i].name},
                    {"evaluate_ns", evaluate},
                    {"sample_ns", sample},
                    {"has_delta", has(subjects_[i].bsdf().lobes(), Lobe::delta)},
                    {"check", json::parse(checks_json({&checks, 1}))["bsdfs"][0]},
-                   {"ball", ball(description, spec, "280x280", "ball-" + stem_of(i))},
+                   {"ball", save_picture(balls_.back(), label, "ball-" + stem_of(i))},
+                   {"furnace", save_picture(furnace, kept, "furnace-" + stem_of(i))},
                    {"strip", json::array()}};
-        for (size_t step = 0; step < sweep_.values.size() && takes_sweep(subjects_[i].node()); ++step) {
-            const double value = sweep_.values[step];
-            entry["strip"].push_back(ball(swept(description, value), fmt::format("{} = {:.3g}", sweep_.key, value),
-                                          "180x180", fmt::format("sweep-{}-{}", stem_of(i), step)));
+        const std::vector<SceneDescription> steps = swept(description);
+        for (size_t step = 0; step < steps.size(); ++step) {
+            const std::string caption = fmt::format("{} = {:.3g}", sweep_.key, sweep_.values[step]);
+            entry["strip"].push_back(save_picture(studio.ball(steps[step], caption, 180), caption,
+                                                  fmt::format("sweep-{}-{}", stem_of(i), step)));
         }
         data_["bsdfs"].push_back(entry);
     }
 
-    /// On one scale, so that they can be compared.
-    json save_maps(std::vector<std::pair<HeatMap, std::string>> maps) const {
-        float largest = 1e-6f;
-        for (const auto& [map, stem] : maps) {
-            for (const float value : map.values) largest = value > largest && value < infinity ? value : largest;
+    /// FLIP, unlike a difference of pixels, looks past the noise of the two renders.
+    void show_error(size_t i) {
+        const Picture flip = flip_of_radiance(balls_[i], balls_.back());
+        const std::string caption =
+            fmt::format("{} against {}\nmean FLIP {:.3f}", labels_[i], labels_.back(), mean_value(flip));
+        data_["errors"].push_back(save_picture(figures::heat_picture(flip), caption, "error-ball-" + stem_of(i), true));
+    }
+
+    /// Saves one map of each subject that `draw` gives one for, on one scale, and then its ratio to the target's.
+    void save_maps(json& svgs, const std::string& kind, const std::string& suffix,
+                   const std::function<std::optional<HeatMap>(const Bsdf&)>& draw) const {
+        std::vector<HeatMap> maps;
+        std::vector<size_t> owners;
+        for (size_t i = 0; i < subjects_.size(); ++i) {
+            std::optional<HeatMap> map = subjects_[i].phase() == nullptr ? draw(subjects_[i].bsdf()) : std::nullopt;
+            if (!map) continue;
+            map->title = labels_[i] + (kind == "transmitted" ? ", transmitted" : "");
+            maps.push_back(std::move(*map));
+            owners.push_back(i);
         }
-        json svgs = json::array();
-        for (auto& [map, stem] : maps) {
-            map.brightest = std::pow(10, std::ceil(std::log10(largest)));
-            svgs.push_back(save(map, stem));
-        }
-        return svgs;
+        workbench::scale_together(maps);
+        const auto stem = [&](size_t map) { return fmt::format("{}-{}{}", kind, stem_of(owners[map]), suffix); };
+        for (size_t map = 0; map < maps.size(); ++map) svgs.push_back(save(maps[map], stem(map)));
+        for (size_t map = 0; has_target() && map + 1 < maps.size() && owners.back() + 1 == subjects_.size(); ++map)
+            svgs.push_back(save(workbench::ratio_of(maps[map], maps.back()), "error-" + stem(map)));
     }
 
     void plot_lobes(int incidence) {
-        Plot polar{"the viewer's angle", "f cos", Plot::Axes::polar};
         Plot histogram{"the sample's angle from the normal", "samples a degree"};
-        std::vector<std::pair<HeatMap, std::string>> maps;
+        std::vector<const LoadedBsdf*> all;
         for (size_t i = 0; i < subjects_.size(); ++i) {
-            const Bsdf& bsdf = subjects_[i].bsdf();
-            const std::string& name = request_.specs[i];
-            const media::PhaseFunction* phase = subjects_[i].phase();
-            polar.curves
-                .emplace_back(phase != nullptr ? lobe_in_plane(*phase, incidence) : lobe_in_plane(bsdf, incidence))
-                .name = name;
-            for (Plot::Curve curve : samples_and_pdf(bsdf, incidence)) {
-                curve.name = name + (curve.dashed ? ", pdf" : ", sampled");
+            all.push_back(&subjects_[i]);
+            for (Plot::Curve curve : samples_and_pdf(subjects_[i].bsdf(), incidence)) {
+                curve.name = labels_[i] + (curve.dashed ? ", pdf" : ", sampled");
                 curve.colour = static_cast<int>(i);
                 histogram.curves.push_back(curve);
             }
-            if (phase != nullptr) continue;
-            for (const bool transmitted : {false, true}) {
-                if (transmitted && !has(bsdf.lobes(), Lobe::diffuse_transmission | Lobe::glossy_transmission)) continue;
-                const std::string stem =
-                    fmt::format("{}-{}-{}", transmitted ? "transmitted" : "hemisphere", stem_of(i), incidence);
-                maps.emplace_back(lobe_from_above(bsdf, incidence, transmitted), stem).first.title =
-                    name + (transmitted ? ", transmitted" : "");
-            }
         }
-        data_["angles"].push_back(
-            {{"incidence", incidence},
-             {"plots",
-              {save(polar, fmt::format("polar-{}", incidence)), save(histogram, fmt::format("samples-{}", incidence))}},
-             {"maps", save_maps(maps)}});
+        const std::string suffix = fmt::format("-{}", incidence);
+        json maps = json::array();
+        save_maps(maps, "hemisphere", suffix,
+                  [&](const Bsdf& bsdf) { return lobe_from_above(bsdf, incidence, false); });
+        save_maps(maps, "transmitted", suffix, [&](const Bsdf& bsdf) {
+            const bool transmits = has(bsdf.lobes(), Lobe::diffuse_transmission | Lobe::glossy_transmission);
+            return transmits ? std::optional(lobe_from_above(bsdf, incidence, true)) : std::nullopt;
+        });
+        data_["angles"].push_back({{"incidence", incidence},
+                                   {"plots",
+                                    {save(workbench::polar_plot(all, labels_, incidence), "polar" + suffix),
+                                     save(histogram, "samples" + suffix)}},
+                                   {"maps", maps}});
     }
 
     void plot_overviews() {
         Plot albedo{"the angle of incidence", "albedo"};
-        std::vector<std::pair<HeatMap, std::string>> slices;
-        for (size_t i = 0; i < subjects_.size(); ++i) {
-            albedo.curves.emplace_back(albedo_by_angle(subjects_[i].bsdf())).name = request_.specs[i];
-            if (subjects_[i].phase() != nullptr) continue;
-            slices.emplace_back(half_difference_slice(subjects_[i].bsdf()), "slice-" + stem_of(i)).first.title =
-                request_.specs[i];
-        }
+        for (size_t i = 0; i < subjects_.size(); ++i)
+            albedo.curves.emplace_back(albedo_by_angle(subjects_[i].bsdf())).name = labels_[i];
         data_["albedo"] = save(albedo, "albedo");
-        data_["slices"] = save_maps(slices);
+        save_maps(data_["slices"] = json::array(), "slice", "", half_difference_slice);
     }
 
     void plot_spectra() {
@@ -227,7 +225,7 @@ private:
             Plot plot{"the wavelength in nm", "reflectance"};
             for (const int incidence : {0, 30, 45, 60, 75}) {
                 plot.curves.emplace_back(reflectance_by_wavelength(spectral_subjects_[i]->material(), incidence)).name =
-                    fmt::format("{}, at {}°", request_.specs[i], incidence);
+                    fmt::format("{}, at {}°", labels_[i], incidence);
             }
             data_["spectra"].push_back(save(plot, "spectrum-" + stem_of(i)));
         }
@@ -236,7 +234,9 @@ private:
     const ReportRequest& request_;
     Console& console_;
     Sweep sweep_;
-    std::filesystem::path studio_;
+    std::vector<workbench::Subject> given_;
+    std::vector<std::string> labels_;
+    std::vector<Picture> balls_;
     /// The spectral subjects give the warnings, where those in RGB would complain of dispersion.
     Diagnostics unheard_{[](const std::string&) {}};
     std::deque<LoadedBsdf> subjects_;
@@ -248,6 +248,37 @@ private:
 
 }  // namespace
 
-void write_bsdf_report(const ReportRequest& request, Console& console) { Reporter(request, console).write(); }
+std::vector<std::string> workbench::labels_of(std::span<const Subject> subjects, std::vector<std::string> given) {
+    if (given.size() > subjects.size())
+        throw InputError({"--label"}, fmt::format("there are {} labels for {} BSDFs", given.size(), subjects.size()));
+    for (const Subject& subject : subjects.subspan(given.size())) {
+        const Node& node = *subject.description.root;
+        const Property* file = node.find("filename");
+        std::string name = subject.name;
+        if (file != nullptr && !file->array) {
+            name = std::filesystem::path(to_text(file->value)).stem().string();
+        } else if (subject.has_spec && !subject.is_model) {
+            name = node.id.empty() ? std::filesystem::path(name).stem().string() : node.id;
+        }
+        std::string label = name;
+        for (int repeat = 2; std::ranges::count(given, label) > 0; ++repeat)
+            label = fmt::format("{} ({})", name, repeat);
+        given.push_back(label);
+    }
+    return given;
+}
+
+void write_bsdf_report(const ReportRequest& request, Console& console) {
+    std::vector<workbench::Subject> subjects;
+    subjects.reserve(request.specs.size() + 1);
+    for (const std::string& spec : request.specs)
+        subjects.push_back(workbench::Subject::of(spec, console.diagnostics()));
+    if (!request.target.empty()) subjects.push_back(workbench::Subject::of(request.target, console.diagnostics()));
+    write_bsdf_report(request, std::move(subjects), console);
+}
+
+void write_bsdf_report(const ReportRequest& request, std::vector<workbench::Subject> subjects, Console& console) {
+    Reporter(request, std::move(subjects), console).write();
+}
 
 }  // namespace nacre

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include "app/bsdf/batch.h"
+#include "app/bsdf/direction_file.h"
 #include "app/bsdf/loaded_bsdf.h"
 #include "app/cli/commands.h"
 #include "app/plugins.h"
@@ -17,49 +19,74 @@ Vec3 direction_from(const std::string& text, const std::string& option) {
     return Vec3(normalize(vector));
 }
 
-void add_eval(CLI::App& bsdf) {
-    struct Arguments {
-        std::string spec;
-        std::string wi;
-        std::string wo;
-        bool delta = false;
-        std::optional<float> wavelength;
+struct EvalArguments {
+    std::string spec;
+    std::string wi;
+    std::string wo;
+    std::filesystem::path directions;
+    bool delta = false;
+    std::optional<float> wavelength;
+    std::optional<int> estimates;
+};
+
+void print_values(const EvalArguments& arguments, const Material& material) {
+    const std::optional<float> wavelength = arguments.wavelength;
+    const spectral::Wavelengths wavelengths =
+        wavelength ? spectral::Wavelengths::single(*wavelength) : spectral::Wavelengths{};
+    const auto text_of = [&](Spectrum value) {
+        return wavelength ? fmt::format("{:.7g}", value[0])
+                          : fmt::format("{:.7g} {:.7g} {:.7g}", value[0], value[1], value[2]);
     };
-    const auto arguments = std::make_shared<Arguments>();
+    if (!arguments.directions.empty()) {
+        const auto [wo, wi] = batch::read_direction_pairs(arguments.directions);
+        std::vector<float> f(wo.size());
+        batch::evaluate({material, f.size() / 3, wavelengths, arguments.estimates.value_or(256)}, wo, wi, f, {});
+        for (size_t i = 0; i < f.size(); i += 3) fmt::print("{}\n", text_of({f[i], f[i + 1], f[i + 2]}));
+        return;
+    }
+    Arena arena;
+    const Bsdf& model = material.typical_at(wavelengths, arena);
+    const Vec3 wo = direction_from(arguments.wo, "--wo");
+    if (!arguments.delta) {
+        const Vec3 wi = direction_from(arguments.wi, "--wi");
+        return fmt::print("{}\n", text_of(mean_value(model, wo, wi, arguments.estimates.value_or(1 << 20))));
+    }
+    for (const BsdfSample& lobe : mean_delta_lobes(model, wo))
+        fmt::print("{:.7g},{:.7g},{:.7g} {}\n", lobe.wi.x + 0, lobe.wi.y + 0, lobe.wi.z + 0, text_of(lobe.weight));
+}
+
+void add_eval(CLI::App& bsdf) {
+    const auto arguments = std::make_shared<EvalArguments>();
     CLI::App& command = *bsdf.add_subcommand("eval", "Prints f, without the cosine, as red, green and blue");
     command.footer("Example: nacre bsdf eval ggx:alpha=0.3 --wi=1,0,1 --wo=-1,0,1");
     command.add_option("spec", arguments->spec, spec_help)->required();
     auto* wi = command.add_option("--wi", arguments->wi, "towards the light; the normal is +Z")->type_name("X,Y,Z");
-    command.add_option("--wo", arguments->wo, "towards the viewer")->type_name("X,Y,Z")->required();
+    auto* wo = command.add_option("--wo", arguments->wo, "towards the viewer")->type_name("X,Y,Z");
+    auto* delta = command
+                      .add_flag("--delta", arguments->delta,
+                                "prints instead each mirror or clear lobe: its direction and its weight")
+                      ->excludes(wi);
     command
-        .add_flag("--delta", arguments->delta, "prints instead each mirror or clear lobe: its direction and its weight")
-        ->excludes(wi);
+        .add_option("--directions", arguments->directions,
+                    "has six numbers on each line, wo and then wi; prints a line for each")
+        ->type_name("FILE")
+        ->excludes(wi, wo, delta);
     command.add_option("--wavelength", arguments->wavelength, "prints the one value there, in place of the three")
         ->check(CLI::Range(cie::shortest_wavelength, cie::longest_wavelength))
         ->type_name("NM");
+    command
+        .add_option("--estimates", arguments->estimates,
+                    "averaged for a stochastic model: 2^20, or 256 with --directions")
+        ->check(CLI::Range(1, 1 << 30))
+        ->type_name("N");
     add_plugin_option(command);
     command.callback([arguments] {
-        if (!arguments->delta && arguments->wi.empty()) throw InputError("give --wi, or --delta");
+        if (arguments->directions.empty() && (arguments->wo.empty() || (!arguments->delta && arguments->wi.empty())))
+            throw InputError(arguments->wo.empty() ? "give --wo, or --directions" : "give --wi, or --delta");
         Console console;
-        const std::optional<float> wavelength = arguments->wavelength;
         const LoadedBsdf loaded(describe_bsdf(arguments->spec, console.diagnostics()), console.diagnostics(),
-                                Builder::Purpose::rendering, wavelength.has_value());
-        const auto text_of = [&](Spectrum value) {
-            return wavelength ? fmt::format("{:.7g}", value[0])
-                              : fmt::format("{:.7g} {:.7g} {:.7g}", value[0], value[1], value[2]);
-        };
-        const Vec3 wo = direction_from(arguments->wo, "--wo");
-        blame_plugins(loaded.description(), [&] {
-            Arena arena;
-            const Bsdf& model = loaded.material().typical_at(
-                wavelength ? spectral::Wavelengths::single(*wavelength) : spectral::Wavelengths{}, arena);
-            if (!arguments->delta)
-                return fmt::print("{}\n", text_of(mean_value(model, wo, direction_from(arguments->wi, "--wi"))));
-            for (const BsdfSample& lobe : mean_delta_lobes(model, wo)) {
-                fmt::print("{:.7g},{:.7g},{:.7g} {}\n", lobe.wi.x + 0, lobe.wi.y + 0, lobe.wi.z + 0,
-                           text_of(lobe.weight));
-            }
-        });
+                                Builder::Purpose::rendering, arguments->wavelength.has_value());
+        blame_plugins(loaded.description(), [&] { print_values(*arguments, loaded.material()); });
     });
 }
 

@@ -5,6 +5,13 @@
 
 #include "app/job/render_job.h"
 
+namespace nacre {
+struct CheckOptions;
+struct Comparison;
+struct FitRequest;
+struct ReportRequest;
+}  // namespace nacre
+
 namespace nacre::cli {
 
 /// Ends the program with this status, and no further message.
@@ -19,6 +26,13 @@ void add_inspect_commands(CLI::App& app);
 void add_file_commands(CLI::App& app);
 void add_bsdf_commands(CLI::App& app);
 void add_workbench_commands(CLI::App& bsdf);
+
+// These add one command's options, which Python's keywords are too. Once those are parsed, the result gives the job.
+std::function<RenderJob()> add_render_options(CLI::App& command);
+std::function<Comparison()> add_compare_options(CLI::App& command);
+std::function<FitRequest()> add_fit_options(CLI::App& command);
+std::function<CheckOptions()> add_check_options(CLI::App& command);
+std::function<ReportRequest()> add_report_options(CLI::App& command);
 
 inline constexpr const char* spec_help =
     "TYPE[:KEY=VALUE...], measured data, an XML file with one <bsdf>, or SCENE.xml#ID";

@@ -38,70 +38,14 @@ Comparison::Variant variant_from(const std::string& text, const SceneOptions& ba
 }
 
 void add_compare(CLI::App& app) {
-    struct Arguments {
-        Comparison job{.cache = default_reference_cache()};
-        std::vector<std::string> integrators;
-        std::vector<std::string> variants;
-        std::string reference_integrator = "mis";
-        bool quiet = false;
-    };
-    const auto arguments = std::make_shared<Arguments>();
-    Comparison& job = arguments->job;
     CLI::App& command = *app.add_subcommand("compare", "Races integrators on one scene, and tests each for bias");
     command.footer("Example: nacre compare scenes/veach.xml --integrators mis,nee --time 5s -o veach");
-    add_scene_options(command, job.scene);
-    command.get_option("--integrator")->description("of each --variant that names none; by default the scene's");
-    command.add_option("--integrators", arguments->integrators, "the contestants")
-        ->type_name("A,B:KEY=VALUE,...")
-        ->allow_extra_args(false);
-    command
-        .add_option("--variant", arguments->variants, "one more, as in 'random=--sampler independent'; may be repeated")
-        ->type_name("'LABEL=OPTIONS'")
-        ->allow_extra_args(false);
-    add_fixed_budget_options(command, job.budget, "The budget of each run (one of these)");
-    command.add_option("--runs", job.runs, "independent runs of each contestant")
-        ->check(CLI::Range(2, 1024))
-        ->type_name("N")
-        ->capture_default_str();
-    const std::string group = "The reference";
-    auto* file = command.add_option("--reference", job.reference, "an EXR; without it one is rendered")
-                     ->type_name("FILE")
-                     ->group(group);
-    command.add_option("--reference-integrator", arguments->reference_integrator, "renders it")
-        ->type_name("NAME[:KEY=VALUE...]")
-        ->capture_default_str()
-        ->excludes(file)
-        ->group(group);
-    command.add_option("--reference-factor", job.reference_factor, "each of its 4 runs has this many times the budget")
-        ->check(CLI::Range(0.01, 1e6))
-        ->type_name("X")
-        ->capture_default_str()
-        ->excludes(file)
-        ->group(group);
-    command.add_option("--cache", job.cache, "keeps it; by default ~/.cache/nacre/references")
-        ->type_name("DIR")
-        ->group(group);
-    command.add_option("-o,--output", job.folder, "the same command resumes a comparison that was stopped")
-        ->type_name("DIR")
-        ->required();
-    add_threads_option(command, job.threads);
-    add_plugin_option(command, &job.scene.plugins);
-    command.add_flag("-q,--quiet", arguments->quiet, "shows only the table, warnings and errors");
-    command.callback([arguments] {
+    const std::function<Comparison()> parsed = add_compare_options(command);
+    const CLI::Option* quiet = command.add_flag("-q,--quiet")->description("shows only the table, warnings and errors");
+    command.callback([parsed, quiet] {
         signals::install();
-        Comparison& comparison = arguments->job;
-        for (const std::string& list : arguments->integrators) {
-            for (const std::string& spec : split_integrators(list)) {
-                SceneOptions& scene =
-                    comparison.variants.emplace_back(Comparison::Variant{spec, comparison.scene}).scene;
-                scene.integrator = spec;
-                if (sets_depth(spec)) scene.max_depth.clear();
-            }
-        }
-        for (const std::string& text : arguments->variants)
-            comparison.variants.push_back(variant_from(text, comparison.scene));
-        comparison.scene.integrator = arguments->reference_integrator;
-        Console console(arguments->quiet);
+        const Comparison comparison = parsed();
+        Console console(quiet->as<bool>());
         const std::optional<Results> results = compare(comparison, console);
         if (!results) {
             console.announce("stopped and saved; the same command goes on from here");
@@ -138,6 +82,74 @@ void add_diff(CLI::App& app) {
 }
 
 }  // namespace
+
+std::function<Comparison()> add_compare_options(CLI::App& command) {
+    struct Arguments {
+        Comparison job{.cache = default_reference_cache()};
+        std::vector<std::string> integrators;
+        std::vector<std::string> variants;
+        std::string reference_integrator = "mis";
+    };
+    const auto arguments = std::make_shared<Arguments>();
+    Comparison& job = arguments->job;
+    add_scene_options(command, job.scene);
+    command.get_option("--integrator")->description("of each --variant that names none; by default the scene's");
+    command.add_option("--integrators", arguments->integrators, "the contestants")
+        ->type_name("A,B:KEY=VALUE,...")
+        ->allow_extra_args(false);
+    command
+        .add_option("--variant", arguments->variants, "one more, as in 'random=--sampler independent'; may be repeated")
+        ->type_name("'LABEL=OPTIONS'")
+        ->allow_extra_args(false);
+    add_fixed_budget_options(command, job.budget, "The budget of each run (one of these)");
+    command.add_option("--runs", job.runs, "independent runs of each contestant")
+        ->check(CLI::Range(2, 1024))
+        ->type_name("N")
+        ->capture_default_str();
+    const std::string group = "The reference";
+    auto* file = command.add_option("--reference", job.reference, "an EXR; without it one is rendered")
+                     ->type_name("FILE")
+                     ->group(group);
+    command.add_option("--reference-integrator", arguments->reference_integrator, "renders it")
+        ->type_name("NAME[:KEY=VALUE...]")
+        ->capture_default_str()
+        ->excludes(file)
+        ->group(group);
+    command.add_option("--reference-factor", job.reference_factor, "each of its 4 runs has this many times the budget")
+        ->check(CLI::Range(0.01, 1e6))
+        ->type_name("X")
+        ->capture_default_str()
+        ->excludes(file)
+        ->group(group);
+    command.add_option("--cache", job.cache, "keeps it; by default ~/.cache/nacre/references")
+        ->type_name("DIR")
+        ->group(group);
+    command.add_option("-o,--output", job.folder, "the same command resumes a comparison that was stopped")
+        ->type_name("DIR")
+        ->required();
+    add_tone_map_option(command, job.tone_map);
+    command.add_option("--inset", job.insets, "a part for the strip of insets; may be repeated")
+        ->type_name("X,Y,W,H")
+        ->allow_extra_args(false)
+        ->group("Images");
+    add_threads_option(command, job.threads);
+    add_plugin_option(command, &job.scene.plugins);
+    return [arguments] {
+        Comparison comparison = arguments->job;
+        for (const std::string& list : arguments->integrators) {
+            for (const std::string& spec : split_integrators(list)) {
+                SceneOptions& scene =
+                    comparison.variants.emplace_back(Comparison::Variant{spec, comparison.scene}).scene;
+                scene.integrator = spec;
+                if (sets_depth(spec)) scene.max_depth.clear();
+            }
+        }
+        for (const std::string& text : arguments->variants)
+            comparison.variants.push_back(variant_from(text, comparison.scene));
+        comparison.scene.integrator = arguments->reference_integrator;
+        return comparison;
+    };
+}
 
 void add_compare_commands(CLI::App& app) {
     add_compare(app);

@@ -5,14 +5,7 @@
 namespace nacre::cli {
 namespace {
 
-struct RenderArguments {
-    RenderJob job;
-    std::string shard;
-    bool quiet = false;
-};
-
-void add_run_options(CLI::App& command, RenderArguments& arguments) {
-    RenderJob& job = arguments.job;
+void add_run_options(CLI::App& command, RenderJob& job) {
     add_job_options(command, job);
     command.add_option("--stats", job.stats, "writes times and counts as JSON")->type_name("FILE");
     command
@@ -25,20 +18,41 @@ void add_run_options(CLI::App& command, RenderArguments& arguments) {
         ->type_name("[PORT]");
     command.add_flag("--accept-changed-plugins", job.accepts_changed_plugins,
                      "resumes although a plugin has been built again; it must give the same light");
-    command.add_flag("-q,--quiet", arguments.quiet, "shows only warnings and errors");
 }
 
-void run(const RenderJob& job, Console& console) {
-    if (run_job(job, console) == Outcome::stopped) throw Exit{signals::stopped_status};
+void run_when_parsed(CLI::App& command, const std::function<RenderJob()>& job) {
+    const CLI::Option* quiet = command.add_flag("-q,--quiet")->description("shows only warnings and errors");
+    command.callback([quiet, job] {
+        signals::install();
+        Console console(quiet->as<bool>());
+        if (run_job(job(), console) == Outcome::stopped) throw Exit{signals::stopped_status};
+    });
 }
 
 void add_render(CLI::App& app) {
-    const auto arguments = std::make_shared<RenderArguments>();
-    RenderJob& job = arguments->job;
     CLI::App& command = *app.add_subcommand("render", "Renders a scene");
     command.footer("Example: nacre render scenes/cornell.xml --time 10s -o cornell.png");
+    run_when_parsed(command, add_render_options(command));
+}
+
+void add_resume(CLI::App& app) {
+    const auto changes = std::make_shared<RenderJob>();
+    CLI::App& command = *app.add_subcommand("resume", "Goes on from a checkpoint, or takes a finished render further");
+    command.footer("Example: nacre resume cornell.checkpoint.exr --spp 4096");
+    command.add_option("checkpoint", changes->checkpoint)->type_name("FILE")->required();
+    add_moved_scene_option(command, changes->scene.file);
+    add_run_options(command, *changes);
+    run_when_parsed(command, [changes] { return resumed_job(*changes); });
+}
+
+}  // namespace
+
+std::function<RenderJob()> add_render_options(CLI::App& command) {
+    const auto parsed = std::make_shared<RenderJob>();
+    RenderJob& job = *parsed;
     add_scene_options(command, job.scene);
-    add_run_options(command, *arguments);
+    add_run_options(command, job);
+
     const std::string group = "Checkpoints";
     auto* file =
         command.add_option("--checkpoint", job.checkpoint, "by default NAME.checkpoint.exr, beside the output");
@@ -56,32 +70,15 @@ void add_render(CLI::App& app) {
                "--no-checkpoint", [&job] { job.keeps_checkpoint = false; }, "keeps none")
         ->excludes(resume, file)
         ->group(group);
-    command.add_option("--shard", arguments->shard, "renders one machine's share of the samples; K counts from 0")
+    const auto read_shard = [&job](const std::string& text) {
+        if (!text.empty()) job.shard = blame({"--shard"}, "", [&] { return Shard::parse(text); });
+    };
+    command
+        .add_option_function<std::string>("--shard", read_shard,
+                                          "renders one machine's share of the samples; K counts from 0")
         ->type_name("K/N");
-    command.callback([arguments] {
-        signals::install();
-        if (!arguments->shard.empty())
-            arguments->job.shard = blame({"--shard"}, "", [&] { return Shard::parse(arguments->shard); });
-        Console console(arguments->quiet);
-        run(arguments->job, console);
-    });
+    return [parsed] { return *parsed; };
 }
-
-void add_resume(CLI::App& app) {
-    const auto arguments = std::make_shared<RenderArguments>();
-    CLI::App& command = *app.add_subcommand("resume", "Goes on from a checkpoint, or takes a finished render further");
-    command.footer("Example: nacre resume cornell.checkpoint.exr --spp 4096");
-    command.add_option("checkpoint", arguments->job.checkpoint)->type_name("FILE")->required();
-    add_moved_scene_option(command, arguments->job.scene.file);
-    add_run_options(command, *arguments);
-    command.callback([arguments] {
-        signals::install();
-        Console console(arguments->quiet);
-        run(resumed_job(arguments->job), console);
-    });
-}
-
-}  // namespace
 
 void add_render_commands(CLI::App& app) {
     add_render(app);

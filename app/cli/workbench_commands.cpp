@@ -25,7 +25,6 @@ void add_new(CLI::App& bsdf) {
 void add_check(CLI::App& bsdf) {
     struct Arguments {
         std::vector<std::string> specs;
-        CheckOptions options;
         bool all = false;
         bool json = false;
     };
@@ -35,20 +34,17 @@ void add_check(CLI::App& bsdf) {
     command.footer("Example: nacre bsdf check ggx:eta=1.5");
     auto* specs = command.add_option("spec", arguments->specs, spec_help);
     auto* all = command.add_flag("--all", arguments->all, "every model, those of plugins too")->excludes(specs);
-    command.add_option("--seed", arguments->options.seed, "picks other settings, directions and samples")
-        ->type_name("N");
-    command.add_option("--setting", arguments->options.setting, "only this one of the sweep")
-        ->type_name("N")
-        ->excludes(all);
+    const std::function<CheckOptions()> options = add_check_options(command);
+    command.get_option("--setting")->excludes(all);
     command.add_flag("--json", arguments->json, "as JSON");
     add_plugin_option(command);
-    command.callback([arguments] {
+    command.callback([arguments, options] {
         if (!arguments->all && arguments->specs.empty()) throw InputError("give a BSDF, or --all");
         Console console;
         std::vector<CheckResult> results;
-        if (arguments->all) results = check_all_bsdfs(arguments->options, console.diagnostics());
+        if (arguments->all) results = check_all_bsdfs(options(), console.diagnostics());
         for (const std::string& spec : arguments->specs)
-            results.push_back(check_bsdf(spec, arguments->options, console.diagnostics()));
+            results.push_back(check_bsdf(spec, options(), console.diagnostics()));
         if (arguments->json) fmt::print("{}", checks_json(results));
         for (const CheckResult& result : results) fmt::print("{}", arguments->json ? "" : result.text(arguments->all));
         if (!std::ranges::all_of(results, &CheckResult::holds)) throw Exit{1};
@@ -56,46 +52,27 @@ void add_check(CLI::App& bsdf) {
 }
 
 void add_report(CLI::App& bsdf) {
-    const auto request = std::make_shared<ReportRequest>();
     CLI::App& command = *bsdf.add_subcommand("report", "Writes a page of plots, checks and rendered balls");
     command.footer("Example: nacre bsdf report ggx ward --sweep alpha=0.02..0.6 -o report");
-    command.add_option("spec", request->specs, spec_help)->required();
-    command.add_option("-o,--output", request->folder, "gets index.html, and each plot as SVG and CSV")
-        ->type_name("DIR")
-        ->required();
-    command.add_option("--sweep", request->sweep, "a strip of balls over one parameter")->type_name("KEY=A..B");
-    command.add_flag("--spectral", request->spectral, "renders the balls with wavelengths");
-    command.add_option("--spp", request->samples, "of the balls")
-        ->check(CLI::Range(1, 1 << 20))
-        ->type_name("N")
-        ->capture_default_str();
+    const std::function<ReportRequest()> request = add_report_options(command);
     add_plugin_option(command);
     command.callback([request] {
         Console console;
-        write_bsdf_report(*request, console);
-        fmt::print("{}\n", (request->folder / "index.html").string());
+        write_bsdf_report(request(), console);
+        fmt::print("{}\n", (request().folder / "index.html").string());
     });
 }
 
 void add_fit(CLI::App& bsdf) {
-    const auto request = std::make_shared<FitRequest>();
     CLI::App& command = *bsdf.add_subcommand("fit", "Fits a model's parameters to measured data or to another BSDF");
     command.footer("Example: nacre bsdf fit ggx --to ward:alpha=0.2 --loss cosine");
-    command.add_option("model", request->model, "as a spec; what it sets is kept")->required();
-    command.add_option("--to", request->target, spec_help)->type_name("SPEC")->required();
-    const CLI::Option* loss = command.add_option("--loss", "log weighs the tails too, and cosine mostly the peak")
-                                  ->check(CLI::IsMember({"log", "cosine"}))
-                                  ->default_str("log");
-    command.add_flag("--diffuse", request->diffuse, "adds a diffuse term");
-    command.add_option("--free", request->free, "the parameters to fit; by default those that clearly help")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->type_name("LIST");
+    const std::function<FitRequest()> request = add_fit_options(command);
+    const CLI::Option* json = command.add_flag("--json")->description("prints the parameters and the loss as JSON");
     add_plugin_option(command);
-    command.callback([request, loss] {
-        if (loss->as<std::string>() == "cosine") request->loss = FitRequest::Loss::cosine;
+    command.callback([request, json] {
         Console console;
-        fmt::print("{}", fit_bsdf(*request, console.diagnostics()).xml());
+        const Fit fit = fit_bsdf(request(), console.diagnostics());
+        fmt::print("{}", json->count() > 0 ? fit.json() : fit.xml());
     });
 }
 
@@ -126,6 +103,66 @@ void add_bake(CLI::App& bsdf) {
 }
 
 }  // namespace
+
+std::function<CheckOptions()> add_check_options(CLI::App& command) {
+    const auto options = std::make_shared<CheckOptions>();
+    command.add_option("--seed", options->seed, "picks other settings, directions and samples")->type_name("N");
+    command.add_option("--setting", options->setting, "only this one of the sweep")->type_name("N");
+    command
+        .add_option("--trait", options->traits,
+                    "claims or waives reciprocal, conserving, isotropic, physical or lossless; may be repeated")
+        ->type_name("NAME[=false]")
+        ->allow_extra_args(false);
+    return [options] { return *options; };
+}
+
+std::function<ReportRequest()> add_report_options(CLI::App& command) {
+    const auto request = std::make_shared<ReportRequest>();
+    command.add_option("spec", request->specs, spec_help)->required();
+    command.add_option("-o,--output", request->folder, "gets index.html, and each plot as SVG and CSV")
+        ->type_name("DIR")
+        ->required();
+    command.add_option("--to", request->target, "a target, against which it shows error images")->type_name("SPEC");
+    command.add_option("--label", request->labels, "names the next BSDF in legends; the target is the last")
+        ->type_name("TEXT")
+        ->allow_extra_args(false);
+    command.add_option("--sweep", request->sweep, "a strip of balls over one parameter")->type_name("[ID.]PARAM=A..B");
+    command.add_flag("--spectral", request->spectral, "renders the balls with wavelengths");
+    command.add_option("--spp", request->samples, "of the balls")
+        ->check(CLI::Range(1, 1 << 20))
+        ->type_name("N")
+        ->capture_default_str();
+    return [request] { return *request; };
+}
+
+std::function<FitRequest()> add_fit_options(CLI::App& command) {
+    const auto request = std::make_shared<FitRequest>();
+    command.add_option("model", request->model, "as a spec; what it sets is kept, unless it is freed")->required();
+    command.add_option("--to", request->target, spec_help)->type_name("SPEC")->required();
+    const CLI::Option* loss = command.add_option("--loss", "log weighs the tails too, and cosine mostly the peak")
+                                  ->check(CLI::IsMember({"log", "cosine"}))
+                                  ->default_str("log");
+    command.add_flag("--diffuse", request->diffuse, "adds a diffuse term");
+    auto* free =
+        command.add_option("--free", request->free, "the parameters to fit; by default those that clearly help")
+            ->delimiter(',')
+            ->allow_extra_args(false)
+            ->type_name("[ID.]PARAM,...");
+    command.add_option("--start", request->start, "frees it, and ends no worse than this; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("[ID.]PARAM=VALUE");
+    command.add_flag("--score", request->only_scores, "fits nothing, and gives the loss of the model as it is")
+        ->excludes(free);
+    command.add_option("--evaluations", request->evaluations, "the most times that the search builds the model")
+        ->check(CLI::Range(1, 1 << 30))
+        ->type_name("N")
+        ->capture_default_str();
+    command.add_option("--seed", request->seed, "picks other starting points")->type_name("N");
+    return [request, loss] {
+        if (loss->as<std::string>() == "cosine") request->loss = FitRequest::Loss::cosine;
+        return *request;
+    };
+}
 
 void add_workbench_commands(CLI::App& bsdf) {
     add_new(bsdf);

@@ -10,6 +10,7 @@
 #include "app/job/running_render.h"
 #include "app/report/markup.h"
 #include "app/version.h"
+#include "core/scene/registry.h"
 #include "core/text/durations.h"
 #include "core/text/words.h"
 #include "io/file_guard.h"
@@ -58,6 +59,28 @@ std::string key_of(const Fingerprint& fingerprint, const std::string& more) {
     return hash_bytes(fmt::format("{} {} {}", fingerprint, build_identity(), more));
 }
 
+/// A hash of one sample a pixel shows a change that the fingerprint has missed, as in a table that a plugin has read by
+/// itself. It is empty for an integrator whose samples do not repeat.
+std::string witness_of(const Contestant::Entry& entry) {
+    if (find_plugin(Integrator::kind, entry.fingerprint.at("integrator")).traits.stochastic) return "";
+    std::vector<float> values;
+    for (const Spectrum& pixel : render(entry.scene, entry.integrator, {.samples = 1}).picture().pixels)
+        values.insert(values.end(), {pixel[0], pixel[1], pixel[2]});
+    return hash_bytes({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(float)});
+}
+
+Window inset_from(const std::string& text, const Window& picture) {
+    const SourcePosition option{"--inset"};
+    const std::vector<double> numbers = blame(option, "", [&] { return parse_numbers(text); });
+    const bool fits = numbers.size() == 4 && std::ranges::min(numbers) >= 0 && numbers[2] >= 1 && numbers[3] >= 1 &&
+                      numbers[0] + numbers[2] <= picture.width && numbers[1] + numbers[3] <= picture.height;
+    if (!fits)
+        throw InputError(option, fmt::format("'{}' should be X,Y,W,H, within the picture's {}x{}", text, picture.width,
+                                             picture.height));
+    const auto whole = [&](size_t i) { return static_cast<int>(numbers[i]); };
+    return {whole(0), whole(1), whole(2), whole(3)};
+}
+
 std::string text_of(const Budget& budget) {
     return budget.seconds ? fmt::format("{:g}s", *budget.seconds) : fmt::format("{} spp", *budget.samples);
 }
@@ -68,12 +91,13 @@ public:
         : job_(comparison), console_(console), scenes_(console.diagnostics()) {}
 
     std::optional<Results> run() {
-        with_threads(job_.threads, [&] { load(); });
+        const int threads = with_threads(job_.threads, [&] { load(); });
         make_folder(job_.folder);
         std::vector<std::string> names;
         names.reserve(entries_.size());
         for (const Contestant::Entry& entry : entries_) names.push_back(entry.name);
-        std::vector<fs::path> files = Results::files_of(names, job_.folder);
+        std::vector<fs::path> files = Results::files_of(names, job_.folder, job_.runs);
+        for (const fs::path& file : files) make_folder(file.parent_path());
         if (reference_entry_) files.push_back(job_.folder / "reference.exr");
         require_outputs(files);
         const FollowedFolder followed(job_.folder, console_.warnings());
@@ -99,8 +123,15 @@ public:
         };
         if (!race(field, job_.budget, job_.threads, console_, measure)) return std::nullopt;
 
-        Results results{job_.scene.file.filename().string(), text_of(job_.budget), job_.runs, reference_source_,
-                        *reference_};
+        Results results{job_.scene.file.filename().string(),
+                        text_of(job_.budget),
+                        job_.runs,
+                        reference_source_,
+                        *reference_,
+                        {},
+                        threads,
+                        tone_map_,
+                        insets_};
         with_threads(job_.threads, [&] {
             for (const Contestant& contestant : contestants) results.standings.emplace_back(contestant, *reference_);
         });
@@ -129,6 +160,10 @@ private:
             if (entry.scene.camera().film().layout() != layout)
                 throw InputError("'" + entry.name + "' has a picture of another size");
         }
+        for (const std::string& text : job_.insets) insets_.push_back(inset_from(text, layout.crop));
+        tone_map_ = job_.tone_map.empty() ? std::string(entries_[0].scene.camera().film().tone_map()) : job_.tone_map;
+        // A bad one is refused now, and not after the race.
+        const Display display(tone_map_);
         if (job_.reference.empty()) return;
         const Image image = read_image(job_.reference, NonFinite::refuse);
         const Picture picture = decode(image);
@@ -158,10 +193,21 @@ private:
         if (!reference_entry_->integrator.facts().biased_by.empty())
             console_.warn(reference_entry_->fingerprint.at("integrator") +
                           " is biased, so the errors and verdicts tell only how the others differ from it");
-        reference_key_ = key_of(reference_entry_->fingerprint, "");
+        const std::string scene_key = key_of(reference_entry_->fingerprint, "");
+        with_threads(job_.threads, [&] { reference_key_ = scene_key + "-" + witness_of(*reference_entry_); });
         const fs::path stem = job_.cache / reference_key_;
         require_writable(stem);
         Contestant reference(*reference_entry_, runs, first_replica, stem, console_.warnings());
+        const auto is_of_this_scene = [&](const fs::directory_entry& file) {
+            const std::string name = file.path().filename().string();
+            return name.starts_with(scene_key) && !name.starts_with(reference_key_);
+        };
+        if (reference.samples() == 0 && std::ranges::any_of(fs::directory_iterator(job_.cache), is_of_this_scene)) {
+            console_.warn(
+                "the cached reference is stale: its own integrator no longer gives the same samples, so a new one is "
+                "rendered. Does a plugin read a file by itself, and not through Assets? Another processor does this "
+                "too");
+        }
         console_.note(fmt::format(
             "the reference takes {} runs of {}{}", runs, text_of(budget),
             reference.samples() > 0 ? fmt::format(", and has {} spp in the cache", reference.samples()) : ""));
@@ -181,6 +227,8 @@ private:
                                  .biased_by = declared_bias(entries_[i].integrator, entries_[i].scene)},
                                 entries_[i].fingerprint, field[i]->first_film(), field[i]->seconds());
             write_image(job_.folder / names[i], results.standings[i].picture, metadata);
+            for (size_t run = 0; run < job_.runs; ++run)
+                write_image(job_.folder / Results::run_file(names[i], run), results.standings[i].runs[run], metadata);
         }
         if (reference_entry_)
             write_image(job_.folder / "reference.exr", reference_->mean, {{"nacre:reference", reference_source_}});
@@ -216,6 +264,8 @@ private:
     std::optional<Contestant::Entry> reference_entry_;
     std::optional<Ensemble> reference_;
     std::string reference_source_;
+    std::string tone_map_;
+    std::vector<Window> insets_;
     /// Stays the same while a cached reference gets more samples.
     std::string reference_key_;
 };

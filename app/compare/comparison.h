@@ -27,6 +27,10 @@ struct Comparison {
     std::filesystem::path cache;
     std::filesystem::path folder;
     int threads = 0;
+    /// The 8-bit pictures take this, or else the scene's.
+    std::string tone_map;
+    /// Each is X,Y,W,H, a part of the picture for the strip to enlarge.
+    std::vector<std::string> insets;
 };
 
 /// Splits "mis,whitted:ambient=1,0,0" at the commas that start a name.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "app/compare/paper.h"
 #include "app/report/markup.h"
 #include "app/report/plot.h"
 #include "app/version.h"
@@ -17,7 +18,7 @@ constexpr std::string_view page =
 #include "compare_page.inc"
     ;
 
-json json_of(const Standing& standing, const std::string& image) {
+json json_of(const Standing& standing, const std::string& image, const Results& results) {
     json regions = json::array();
     for (const auto& [window, difference, excess] : standing.verdict.regions) {
         if (std::abs(excess) > 1)
@@ -27,6 +28,14 @@ json json_of(const Standing& standing, const std::string& image) {
     json history = json::array();
     for (const auto& [samples, seconds, error] : standing.history)
         history.push_back({{"spp", samples}, {"seconds", seconds}, {"relmse", error}});
+    json runs = json::array();
+    for (const Picture& picture : standing.runs) {
+        const Errors errors = errors_of(picture, results.reference.mean);
+        runs.push_back({{"image", Results::run_file(image, runs.size()).string()},
+                        {"relmse", errors.relative_mse},
+                        {"rmse", std::sqrt(errors.mse)},
+                        {"mae", errors.absolute}});
+    }
     return {{"name", standing.name},
             {"spp", standing.samples},
             {"seconds", standing.seconds},
@@ -44,6 +53,9 @@ json json_of(const Standing& standing, const std::string& image) {
             {"detectable_bias", standing.verdict.detectable},
             {"verdict", standing.verdict.text()},
             {"image", image},
+            {"threads", results.threads},
+            {"processor", processor_name()},
+            {"runs", runs},
             {"biased_regions", regions},
             {"history", history}};
 }
@@ -79,7 +91,8 @@ std::string stem_of_plot(bool by_time) { return by_time ? "error-by-time" : "err
 void add_image_name(const std::string& contestant, std::vector<std::string>& names) {
     std::string name = file_name_of(contestant) + ".exr";
     const auto is_same = [&](const std::string& other) { return equal_ignoring_case(name, other); };
-    while (is_same("reference.exr") || std::ranges::any_of(names, is_same)) name.insert(name.size() - 4, "_");
+    while (is_same("reference.exr") || is_same("insets.exr") || std::ranges::any_of(names, is_same))
+        name.insert(name.size() - 4, "_");
     names.push_back(name);
 }
 
@@ -113,14 +126,23 @@ std::vector<std::string> Results::image_names() const {
     return names;
 }
 
+std::filesystem::path Results::run_file(const std::string& image, size_t run) {
+    return "runs" / std::filesystem::path(image).replace_extension(fmt::format(".{}.exr", run));
+}
+
 std::vector<std::filesystem::path> Results::files_of(const std::vector<std::string>& contestants,
-                                                     const std::filesystem::path& folder) {
-    std::vector<std::string> names{"index.html", "results.json", "results.csv"};
+                                                     const std::filesystem::path& folder, size_t runs) {
+    std::vector<std::string> images;
+    for (const std::string& contestant : contestants) add_image_name(contestant, images);
+    std::vector<std::filesystem::path> files = paper::files_for(images);
+    files.insert(files.end(), {"index.html", "results.json", "results.csv"});
     for (const bool by_time : {true, false})
-        names.insert(names.end(), {stem_of_plot(by_time) + ".svg", stem_of_plot(by_time) + ".csv"});
-    for (const std::string& contestant : contestants) add_image_name(contestant, names);
-    std::vector<std::filesystem::path> files(names.size());
-    std::ranges::transform(names, files.begin(), [&](const std::string& name) { return folder / name; });
+        files.insert(files.end(), {stem_of_plot(by_time) + ".svg", stem_of_plot(by_time) + ".csv"});
+    for (const std::string& image : images) {
+        files.emplace_back(image);
+        for (size_t run = 0; run < runs; ++run) files.push_back(run_file(image, run));
+    }
+    for (std::filesystem::path& file : files) file = folder / file;
     return files;
 }
 
@@ -129,6 +151,7 @@ void Results::write(const std::filesystem::path& folder) const {
     json data{{"scene", scene},
               {"nacre", version()},
               {"processor", processor_name()},
+              {"threads", threads},
               {"width", reference.mean.width},
               {"height", reference.mean.height},
               {"budget", budget},
@@ -137,9 +160,11 @@ void Results::write(const std::filesystem::path& folder) const {
                {{"source", reference_source},
                 {"relmse", reference.knows_noise() ? json(errors_from(reference.variance, reference.mean).relative_mse)
                                                    : json()}}}};
-    for (size_t i = 0; i < standings.size(); ++i) data["integrators"].push_back(json_of(standings[i], images[i]));
+    for (size_t i = 0; i < standings.size(); ++i)
+        data["integrators"].push_back(json_of(standings[i], images[i], *this));
     write_file(folder / "results.json", text_of(data, 2) + "\n");
     write_file(folder / "results.csv", csv_of(scene, data["integrators"]));
+    paper::write(*this, folder);
 
     for (const bool by_time : {true, false}) {
         const Plot plot = plot_of(standings, by_time);

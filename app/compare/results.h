@@ -14,6 +14,11 @@ struct Results {
     std::string reference_source;
     Ensemble reference;
     std::vector<Standing> standings;
+    int threads = 0;
+    /// The 8-bit pictures take this, as --tonemap spells it.
+    std::string tone_map;
+    /// The strip enlarges these. By default it takes two places where the contestants differ most.
+    std::vector<Window> insets;
 
     /// Lays them out for a terminal.
     std::string table() const;
@@ -21,11 +26,13 @@ struct Results {
     /// The EXR of each standing, without its folder.
     std::vector<std::string> image_names() const;
 
+    /// Gives the file that keeps one run of the contestant with that image, counted from 0.
+    static std::filesystem::path run_file(const std::string& image, size_t run);
     /// Those images and all that `write` makes, for contestants with these names.
     static std::vector<std::filesystem::path> files_of(const std::vector<std::string>& contestants,
-                                                       const std::filesystem::path& folder);
+                                                       const std::filesystem::path& folder, size_t runs = 0);
 
-    /// results.json, results.csv, the plots and index.html. Throws an OutputError.
+    /// Writes the tables, the plots, the 8-bit pictures and index.html. Throws an OutputError.
     void write(const std::filesystem::path& folder) const;
 };
 

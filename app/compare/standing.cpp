@@ -66,7 +66,7 @@ Standing::Standing(const Contestant& contestant, const Ensemble& reference)
       history(contestant.history),
       slope_by_samples(slope_of(history, &Contestant::Moment::samples)),
       slope_by_time(slope_of(history, &Contestant::Moment::seconds)) {
-    const std::vector<Picture> runs = contestant.pictures();
+    runs = contestant.pictures();
     const Ensemble together(runs);
     errors = errors_against(runs, together, reference);
     efficiency = 1 / (errors.relative_mse * seconds);

@@ -29,6 +29,8 @@ struct Standing {
     /// This is the first run's.
     Picture picture;
     Picture flip;
+    /// These are the pictures of all the runs.
+    std::vector<Picture> runs;
 };
 
 }  // namespace nacre

@@ -58,6 +58,8 @@ void report_render(const RenderJob& job, const RunningRender& render, const RunF
     std::vector<std::string> names;
     names.reserve(job.output.files.size());
     for (const auto& file : job.output.files) names.push_back(file.string());
+    // A program that receives the picture reports in its own way.
+    if (names.empty()) return;
     console.note(fmt::format("{}: {}, {:.1f} M rays a second", fmt::join(names, ", "), progress.text(),
                              static_cast<double>(progress.rays) / progress.seconds / 1e6));
     if (!finished && job.keeps_checkpoint)

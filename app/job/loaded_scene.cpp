@@ -1,6 +1,7 @@
 #include "app/job/loaded_scene.h"
 
 #include "app/job/plugin_parts.h"
+#include "app/job/resident_scene.h"
 #include "app/job/scene_warnings.h"
 #include "app/plugins.h"
 #include "core/scene/coercion.h"
@@ -34,7 +35,8 @@ void replace_if_unknown(Node& integrator, Diagnostics& diagnostics) try {
 NodePtr prepare(const SceneOptions& options, SceneDescription& description, Diagnostics& diagnostics) {
     NodePtr own = apply_options(options, description);
     replace_if_unknown(*description.root->children_of_kind(Integrator::kind).front(), diagnostics);
-    require_named_files(description);
+    // A resident scene goes on without the files that it has read.
+    options.resident ? note_named_files(description) : require_named_files(description);
     return own;
 }
 
@@ -49,6 +51,7 @@ SceneDescription read_description(const SceneOptions& options, Diagnostics& diag
     }
     diagnostics.set_unknowns(options.lenient ? Diagnostics::Unknowns::left_out
                                              : Diagnostics::Unknowns::refused_with_hint);
+    if (auto kept = options.resident ? options.resident->description_for(options) : std::nullopt) return *kept;
     return read_scene_file(options.file, options.format, defines, diagnostics, options.revision > 0);
 }
 
@@ -61,8 +64,12 @@ LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& optio
       own_integrator_(prepare(options, description_, diagnostics)),
       assets_(description_.folders, &diagnostics),
       builder_(assets_, diagnostics, Builder::Purpose::rendering, description_.root->find("spectral") != nullptr),
+      resident_files_(options.resident ? options.resident->lend(description_, builder_) : Fingerprint{}),
       integrator_(builder_.build<Integrator>(integrator_node())),
-      scene_(description_, builder_, {bvh_of(options), integrator_.settings().hide_emitters}) {
+      scene_(description_, builder_,
+             {bvh_of(options), integrator_.settings().hide_emitters,
+              options.resident ? options.resident->geometry() : nullptr}) {
+    if (options.resident) options.resident->keep_geometry(scene_);
     for (const NodePtr& node : descendants(*description_.root)) {
         if (const Plugin& plugin = find_plugin(node->kind, node->type); plugin.shadows_built_in) {
             diagnostics.warn({plugin.library},
@@ -89,6 +96,7 @@ Fingerprint LoadedScene::fingerprint_with(const NodePtr& integrator) const {
     }
     Fingerprint parts = fingerprint_of(changed);
     parts.merge(assets_.fingerprint());
+    parts.insert(resident_files_.begin(), resident_files_.end());
     add_plugin_parts(changed, parts);
     // Another tree may break a tie between coincident triangles the other way.
     parts["--bvh"] = bvh_names[static_cast<size_t>(scene_.geometry().kind())];

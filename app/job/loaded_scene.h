@@ -45,6 +45,8 @@ private:
     NodePtr own_integrator_;
     FileAssets assets_;
     Builder builder_;
+    /// The hashes of the files that a resident scene has read.
+    Fingerprint resident_files_;
     const Integrator& integrator_;
     Scene scene_;
 };

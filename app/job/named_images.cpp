@@ -11,7 +11,8 @@ namespace nacre {
 
 std::vector<RenderJob> jobs_for_named_images(const RenderJob& job) {
     namespace fs = std::filesystem;
-    if (!job.output.files.empty() || job.shard.count > 1 || !names_its_images(job.scene.file, job.scene.format))
+    if (!job.output.files.empty() || job.output.receiver || job.shard.count > 1 ||
+        !names_its_images(job.scene.file, job.scene.format))
         return {job};
     // Each job reads the scene again, and warns then.
     Diagnostics quiet([](const std::string&) {});

@@ -90,7 +90,7 @@ std::string OutputOptions::bands() const {
 Outputs::Outputs(OutputOptions options) : options_(std::move(options)), display_(options_.tone_map) {
     if (const std::string text = options_.bands(); !text.empty()) {
         bands_ = blame({"--aov"}, "", [&] { return spectral::Bands::parse(text); });
-        if (std::ranges::none_of(options_.files, is_linear_format))
+        if (!options_.receiver && std::ranges::none_of(options_.files, is_linear_format))
             throw InputError({"--aov"}, "bands need an output that ends in .exr");
         std::erase_if(options_.aovs, names_bands);
     }
@@ -153,6 +153,7 @@ void Outputs::write(const FilmState& film, Metadata metadata, bool is_final) con
         picture = denoise(picture, guides_.at("albedo"), guides_.at("normal"));
         add_bias(metadata, "denoising");
     }
+    if (options_.receiver) options_.receiver(picture, layers, metadata);
     std::exception_ptr failure;
     for (const fs::path& file : options_.files) {
         try {

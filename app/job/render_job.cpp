@@ -32,7 +32,7 @@ RenderJob completed(RenderJob job) {
         job.shard.count > 1 ? fmt::format(".shard-{}-of-{}", job.shard.index, job.shard.count) : "";
     const bool has_output = !job.output.files.empty();
     const fs::path stem = has_output ? fs::path(job.output.files[0]).replace_extension() : job.scene.file.stem();
-    if (!has_output) job.output.files.emplace_back(stem.string() + shard + ".exr");
+    if (!has_output && !job.output.receiver) job.output.files.emplace_back(stem.string() + shard + ".exr");
     job.output.files.erase(std::ranges::unique(job.output.files).begin(), job.output.files.end());
     job.gather_bands();
     if (job.checkpoint.empty()) job.checkpoint = stem.string() + shard + ".checkpoint.exr";
@@ -86,7 +86,8 @@ public:
         const bool is_unchanged =
             may_be_left && render.header().finished && render.film().at_rest().total_samples() == samples_before;
         const bool has_new_look = was_finished && job_.output.tone_map != earlier_tone_map_;
-        with_threads(job_.threads, [&] { saver_.save_last(render, !is_unchanged || has_new_look); });
+        const bool is_wanted = job_.saves_when_finished || !render.header().finished;
+        with_threads(job_.threads, [&] { saver_.save_last(render, is_wanted && (!is_unchanged || has_new_look)); });
         job_.checkpoint = FollowedFolder::place_of(job_.checkpoint);
         for (fs::path& file : job_.output.files) file = FollowedFolder::place_of(file);
         report_render(job_, render, {load_seconds, threads}, console_);

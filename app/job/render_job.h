@@ -5,6 +5,7 @@
 #include "app/console.h"
 #include "app/job/scene_options.h"
 #include "core/schedule/scheduler.h"
+#include "io/image/image_files.h"
 
 namespace nacre {
 
@@ -16,6 +17,8 @@ struct OutputOptions {
     bool denoise = false;
     /// NAME[:KEY=VALUE...], for 8-bit images. Empty takes the scene's.
     std::string tone_map;
+    /// It is given each picture that is written, with its layers. A job that has this needs no files.
+    std::function<void(const Picture&, std::span<const ImageLayer>, const Metadata&)> receiver;
 
     /// Gives what follows the colon of an AOV bands:N, which the film must gather from the start; or nothing.
     std::string bands() const;
@@ -58,6 +61,8 @@ struct RenderJob {
 
     /// Whether the budget's seconds come on top of those that the checkpoint has had.
     bool adds_time = false;
+    /// If not, a render that finishes leaves its checkpoint as the last save made it, for the caller to delete.
+    bool saves_when_finished = true;
 
     /// Makes the scene gather the bands that the outputs ask for. Throws an InputError if it gathers others.
     void gather_bands();

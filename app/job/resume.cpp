@@ -3,6 +3,7 @@
 #include "app/job/command_line.h"
 #include "app/job/job_record.h"
 #include "app/job/plugin_parts.h"
+#include "app/job/resident_scene.h"
 #include "core/text/words.h"
 #include "io/checkpoint/checkpoint_store.h"
 
@@ -12,6 +13,11 @@ namespace {
 
 std::filesystem::path scene_file(const RenderJob& stored, const std::filesystem::path& given) {
     if (!given.empty()) return given;
+    if (stored.scene.file.filename() == memory::ResidentScene::no_file) {
+        throw InputError(
+            {stored.checkpoint.string()},
+            "its scene was made from a dictionary; make that again in Python, and render it with resume=True");
+    }
     std::error_code ignored;
     if (std::filesystem::exists(stored.scene.file, ignored)) return stored.scene.file;
     throw InputError({stored.checkpoint.string()},

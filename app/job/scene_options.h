@@ -9,6 +9,10 @@
 
 namespace nacre {
 
+namespace memory {
+class ResidentScene;
+}
+
 /// A scene file and the changes to make to it: everything that decides what a sample is. Values are as the command
 /// line spells them, and an empty one keeps the scene's own.
 struct SceneOptions {
@@ -45,6 +49,8 @@ struct SceneOptions {
     std::optional<bool> spectral;
     /// This is N or N:FROM-TO, as a film's `bands` is.
     std::string bands;
+    /// If it is set, the scene is taken from here, and the file is only its name.
+    std::shared_ptr<memory::ResidentScene> resident;
 };
 
 /// Splits "KEY=VALUE". An error names `option`.

@@ -61,7 +61,7 @@ void warn_of_corrected_curves(const SceneDescription& description, Diagnostics& 
         return next.nanometres - one.nanometres < 1;
     };
     for (const NodePtr& node : descendants(*description.root)) {
-        for (const auto& [name, value, where, recipe] : node->properties) {
+        for (const auto& [name, value, where, recipe, array] : node->properties) {
             const auto* curve = std::get_if<SpectralCurve>(&value);
             if (curve == nullptr || curve->points.empty()) continue;
             const auto& points = curve->points;

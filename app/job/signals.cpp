@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <csignal>
 #include <initializer_list>
+#include <stdexcept>
 
 namespace nacre::signals {
 namespace {
@@ -58,6 +59,12 @@ UnsavedWork::UnsavedWork() { ++unsaved_work; }
 UnsavedWork::~UnsavedWork() { --unsaved_work; }
 
 bool stop_requested() { return wants_stop; }
+void request_stop(bool wanted) { wants_stop = wanted; }
+
+void throw_if_stopped() {
+    if (wants_stop) throw std::runtime_error("it was stopped");
+}
+
 bool take_save_request() { return wants_save.exchange(false); }
 
 }  // namespace nacre::signals

@@ -20,6 +20,10 @@ public:
 };
 
 bool stop_requested();
+/// Asks for a stop as a signal would, or withdraws the request. A program that has its own handlers calls this.
+void request_stop(bool wanted = true);
+/// Work that cannot be resumed calls this now and then. It throws once a stop is requested.
+void throw_if_stopped();
 /// Whether a save was asked for since the last call.
 bool take_save_request();
 

@@ -5,67 +5,100 @@
 #include <algorithm>
 #include <array>
 
+#include "app/report/false_colour.h"
 #include "app/report/markup.h"
-#include "core/math/vector.h"
 
 namespace nacre {
 namespace {
 
 constexpr int shades = 80;
-constexpr int decades = 5;
+constexpr int panel_width = 258;
 
-/// The colours run from black through purple and orange to cream, growing steadily lighter.
-std::string colour_of(int shade) {
-    constexpr std::array<Vec3, 5> stops{{{0, 0, 4}, {81, 18, 124}, {183, 55, 121}, {252, 137, 97}, {252, 253, 191}}};
-    const float place = static_cast<float>(shade) * (stops.size() - 1) / shades;
-    const auto below = static_cast<size_t>(place);
-    const auto [red, green, blue] = mix(stops[below], stops[below + 1], place - static_cast<float>(below));
-    return fmt::format("#{:02x}{:02x}{:02x}", std::lround(red), std::lround(green), std::lround(blue));
+std::string colour_of(const HeatMap& map, int shade) {
+    const float share = (static_cast<float>(shade) + 0.5f) / shades;
+    const Spectrum colour = (map.shows_ratios ? figures::diverging_colour(share) : figures::heat_colour(share)) * 255;
+    return fmt::format("#{:02x}{:02x}{:02x}", std::lround(colour[0]), std::lround(colour[1]), std::lround(colour[2]));
+}
+
+/// A channel below 0 is the mean.
+std::string panel(const HeatMap& map, int channel) {
+    // One path for each shade keeps the file small.
+    std::array<std::string, shades> paths;
+    for (int i = 0; i < map.side * map.side; ++i) {
+        const double value = channel < 0 ? map.values[i] : map.colours[i][channel];
+        if (std::isnan(value)) continue;
+        const double share = map.shows_ratios ? 0.5 + std::log2(std::max(value, 1e-30)) / 2
+                                              : 1 + std::log10(std::max(value / map.brightest, 1e-30)) / map.decades;
+        paths[static_cast<size_t>(std::clamp(share * shades, 0.0, shades - 1.0))] +=
+            fmt::format("M{} {}h1v1h-1z", i % map.side, map.side - 1 - i / map.side);
+    }
+    std::string text = fmt::format("<g shape-rendering=\"crispEdges\" transform=\"scale({})\">\n", 240.0 / map.side);
+    for (int shade = 0; shade < shades; ++shade) {
+        if (!paths[shade].empty())
+            text += fmt::format("<path fill=\"{}\" d=\"{}\"/>\n", colour_of(map, shade), paths[shade]);
+    }
+    text += "</g>\n";
+    const int ticks = map.has_quadratic_x ? 3 : 2;
+    for (int tick = 0; tick <= ticks; ++tick) {
+        text += fmt::format("<text x=\"{}\" y=\"254\" text-anchor=\"{}\">{:.3g}</text>\n", 240 * tick / ticks,
+                            tick == 0       ? "start"
+                            : tick == ticks ? "end"
+                                            : "middle",
+                            map.x_at(1.0 * tick / ticks));
+    }
+    constexpr std::array names{"", "red", "green", "blue"};
+    return text +
+           fmt::format(
+               "<g text-anchor=\"middle\"><text x=\"120\" y=\"-4\">{}</text><text x=\"120\" y=\"271\">{}</text></g>\n",
+               names[channel + 1], escape_markup(map.x_label));
+}
+
+std::string scale_bar(const HeatMap& map) {
+    std::string text;
+    for (int shade = 0; shade < shades; ++shade) {
+        text += fmt::format("<path shape-rendering=\"crispEdges\" fill=\"{}\" d=\"M0 {}h12v3h-12z\"/>\n",
+                            colour_of(map, shade), 237 - 3 * shade);
+    }
+    const int steps = map.shows_ratios ? 4 : map.decades;
+    for (int step = 0; step <= steps; ++step) {
+        text += fmt::format("<text x=\"16\" y=\"{}\">{:.3g}</text>\n", 4 + 240 * step / steps,
+                            map.shows_ratios ? std::exp2(1 - step / 2.0) : map.brightest * std::pow(10, -step));
+    }
+    return text;
 }
 
 }  // namespace
 
 std::string HeatMap::svg() const {
-    // One path for each shade keeps the file small.
-    std::array<std::string, shades> paths;
-    for (int i = 0; i < side * side; ++i) {
-        if (std::isnan(values[i])) continue;
-        const double share = 1 + std::log10(std::max<double>(values[i] / brightest, 1e-30)) / decades;
-        paths[static_cast<size_t>(std::clamp(share * shades, 0.0, shades - 1.0))] +=
-            fmt::format("M{} {}h1v1h-1z", i % side, side - 1 - i / side);
+    const bool is_coloured =
+        std::ranges::any_of(colours, [](Spectrum one) { return one.largest() > 1.001f * one.smallest(); });
+    const int panels = is_coloured ? Spectrum::channels : 1;
+    std::string body;
+    for (int i = 0; i <= panels; ++i) {
+        body +=
+            fmt::format("<g transform=\"translate({} 36)\">\n{}</g>\n", 44 + i * panel_width - (i == panels ? 10 : 0),
+                        i == panels ? scale_bar(*this) : panel(*this, is_coloured ? i : -1));
     }
-    std::string cells;
-    std::string bar;
-    for (int shade = 0; shade < shades; ++shade) {
-        if (!paths[shade].empty())
-            cells += fmt::format("<path fill=\"{}\" d=\"{}\"/>\n", colour_of(shade), paths[shade]);
-        bar += fmt::format("<path fill=\"{}\" d=\"M292 {}h12v3h-12z\"/>\n", colour_of(shade), 261 - 3 * shade);
-    }
-    std::string labels;
-    for (int decade = 0; decade <= decades; ++decade)
-        labels += fmt::format("<text x=\"308\" y=\"{}\">{:.2g}</text>\n", 28 + 48 * decade,
-                              brightest * std::pow(10, -decade));
     for (int tick = 0; tick <= 2; ++tick) {
-        labels += fmt::format(
-            "<text x=\"{0}\" y=\"278\" text-anchor=\"middle\">{2:g}</text><text x=\"38\" y=\"{1}\" "
-            "text-anchor=\"end\">{2:g}</text>\n",
-            44 + 120 * tick, 268 - 120 * tick, mix(lowest, highest, tick / 2.0));
+        body += fmt::format("<text x=\"38\" y=\"{}\" text-anchor=\"end\">{:g}</text>\n", 276 - 115 * tick,
+                            mix(lowest, highest, tick / 2.0));
     }
     return fmt::format(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"360\" height=\"302\" viewBox=\"0 0 360 302\" "
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"314\" viewBox=\"0 0 {0} 314\" "
         "font-family=\"Helvetica, Arial, sans-serif\" font-size=\"12\">\n"
-        "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n<g shape-rendering=\"crispEdges\"><g "
-        "transform=\"translate(44 24) scale({})\">\n{}</g>\n{}</g>\n{}"
-        "<text x=\"4\" y=\"13\">{}</text><g text-anchor=\"middle\"><text x=\"164\" y=\"295\">{}</text><text x=\"-144\" "
-        "y=\"13\" transform=\"rotate(-90)\">{}</text></g>\n</svg>\n",
-        240.0 / side, cells, bar, labels, escape_markup(title), escape_markup(x_label), escape_markup(y_label));
+        "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{1}<text x=\"44\" y=\"14\">{2}</text>"
+        "<text x=\"-156\" y=\"13\" text-anchor=\"middle\" transform=\"rotate(-90)\">{3}</text>\n</svg>\n",
+        102 + panels * panel_width, body, escape_markup(title), escape_markup(y_label));
 }
 
 std::string HeatMap::csv() const {
-    std::string text = fmt::format("{},{},{}\n", csv_cell(x_label), csv_cell(y_label), csv_cell(title));
+    std::string text = fmt::format("{},{},{}{}\n", csv_cell(x_label), csv_cell(y_label), csv_cell(title),
+                                   colours.empty() ? "" : ",red,green,blue");
     for (int i = 0; i < side * side; ++i) {
-        if (!std::isnan(values[i]))
-            text += fmt::format("{:.6g},{:.6g},{:.7g}\n", coordinate(i % side), coordinate(i / side), values[i]);
+        if (std::isnan(values[i])) continue;
+        text += fmt::format("{:.6g},{:.6g},{:.7g}", x_coordinate(i % side), coordinate(i / side), values[i]);
+        text += colours.empty() ? "\n"
+                                : fmt::format(",{:.7g},{:.7g},{:.7g}\n", colours[i][0], colours[i][1], colours[i][2]);
     }
     return text;
 }

@@ -29,6 +29,28 @@ std::string escape_markup(std::string_view text) {
     });
 }
 
+std::string escape_latex(std::string_view text) {
+    constexpr std::string_view signs = "\\{}$&#%_^~<>|";
+    constexpr std::array<const char*, signs.size()> commands{"\\textbackslash{}",
+                                                             "\\{",
+                                                             "\\}",
+                                                             "\\$",
+                                                             "\\&",
+                                                             "\\#",
+                                                             "\\%",
+                                                             "\\_",
+                                                             "\\textasciicircum{}",
+                                                             "\\textasciitilde{}",
+                                                             "\\textless{}",
+                                                             "\\textgreater{}",
+                                                             "\\textbar{}"};
+    return replace_each(text, [&](char c) -> const char* {
+        if (c >= 0 && c < ' ') return " ";
+        const size_t sign = signs.find(c);
+        return sign == std::string_view::npos ? nullptr : commands[sign];
+    });
+}
+
 std::string csv_cell(std::string_view text) {
     const size_t start = text.find_first_not_of(" \t\r\n");
     const bool is_formula =

@@ -13,6 +13,9 @@ namespace nacre {
 /// The result is safe in an element or an attribute of HTML or SVG.
 std::string escape_markup(std::string_view text);
 
+/// The result is plain text in LaTeX, on one line.
+std::string escape_latex(std::string_view text);
+
 /// Quoted, and with an apostrophe before what a spreadsheet would take for a formula.
 std::string csv_cell(std::string_view text);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "app/report/markup.h"
 
 namespace nacre {
@@ -13,21 +15,42 @@ constexpr double right = width - 16;
 constexpr double top = 12;
 constexpr double bottom = 292;
 
+using Point = std::array<double, 2>;
+
+bool is_coloured(const Plot::Curve& curve) {
+    return std::ranges::any_of(curve.channels, [](Spectrum one) { return one.largest() > 1.001f * one.smallest(); });
+}
+
+/// Gives one line of points for each channel that the curve shows.
+std::vector<std::vector<Point>> lines_of(const Plot::Curve& curve) {
+    if (!is_coloured(curve)) return {curve.points};
+    std::vector<std::vector<Point>> lines(Spectrum::channels, curve.points);
+    for (int channel = 0; channel < Spectrum::channels; ++channel) {
+        for (size_t i = 0; i < curve.points.size(); ++i) lines[channel][i][1] = curve.channels[i][channel];
+    }
+    return lines;
+}
+
 /// Maps values to a share of an axis that ends on round numbers.
 class Scale {
 public:
-    Scale(const Plot& plot, size_t coordinate) : is_logarithmic_(plot.axes == Plot::Axes::logarithmic) {
-        // Heights are measured from zero, so that they can be compared by eye.
-        double lowest = is_logarithmic_ || coordinate == 0 ? unbounded : 0;
-        double highest = -unbounded;
+    Scale(const Plot& plot, size_t coordinate)
+        : is_logarithmic_(plot.axes == Plot::Axes::logarithmic ||
+                          (plot.axes == Plot::Axes::logarithmic_polar && coordinate == 1)) {
+        std::vector<double> measures;
         for (const Plot::Curve& curve : plot.curves) {
-            for (const auto& point : curve.points) {
-                if (!shows(point[coordinate])) continue;
-                lowest = std::min(lowest, measure(point[coordinate]));
-                highest = std::max(highest, measure(point[coordinate]));
+            for (const Point& point : lines_of(curve) | std::views::join) {
+                if (shows(point[coordinate])) measures.push_back(measure(point[coordinate]));
             }
         }
-        if (!std::isfinite(lowest)) lowest = 0;
+        std::ranges::sort(measures);
+        double lowest = measures.empty() ? 0 : measures.front();
+        double highest = measures.empty() ? 0 : measures.back();
+        // Heights are measured from zero, so that they can be compared by eye.
+        if (!is_logarithmic_ && coordinate == 1) lowest = std::min(lowest, 0.0);
+        // Every lobe falls to nothing at the horizon, and that must not take up the scale.
+        if (plot.axes == Plot::Axes::logarithmic_polar && is_logarithmic_ && !measures.empty())
+            lowest = std::clamp(measures[measures.size() / 10], std::ceil(highest) - 6, std::ceil(highest) - 2);
         if (!(highest > lowest)) highest = lowest + 1;
         const double rough = (highest - lowest) / 6;
         step_ = std::pow(10, std::floor(std::log10(rough)));
@@ -56,8 +79,6 @@ private:
     int steps_;
 };
 
-using Point = std::array<double, 2>;
-
 std::string text_at(Point at, std::string_view anchor, std::string_view text, std::string_view more = "") {
     return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"{}\"{}>{}</text>\n", at[0], at[1], anchor, more,
                        escape_markup(text));
@@ -83,22 +104,30 @@ public:
     std::string svg() const {
         constexpr std::array palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
                                      "#e69f00", "#56b4e9", "#000000", "#999999"};
-        std::string body = plot_.axes == Plot::Axes::polar ? polar_grid() : grid();
+        std::string body = is_polar() ? polar_grid() : grid();
+        constexpr std::array channel_colours{"#d55e00", "#009e73", "#0072b2"};
+        constexpr std::array dashes{"none", "5 4", "1.5 3", "10 3 2 3", "12 5", "7 3 2 3 2 3"};
+        const bool shows_channels = std::ranges::any_of(plot_.curves, is_coloured);
         double y = bottom + 44;
         for (size_t i = 0; i < plot_.curves.size(); ++i) {
             const Plot::Curve& curve = plot_.curves[i];
-            const std::string style = fmt::format(R"(stroke="{}" stroke-width="1.8" stroke-linejoin="round"{})",
-                                                  palette[(curve.colour < 0 ? i : curve.colour) % palette.size()],
-                                                  curve.dashed ? R"( stroke-dasharray="5 4")" : "");
-            std::vector<Point> placed;
-            for (const Point& point : curve.points) {
-                if (x_.shows(point[0]) && y_.shows(point[1]) &&
-                    (is_round_ || plot_.axes != Plot::Axes::polar || std::abs(point[0]) <= 90))
-                    placed.push_back(place(point));
-            }
+            const size_t number = curve.colour < 0 ? i : curve.colour;
+            const std::vector<std::vector<Point>> lines = lines_of(curve);
             y += 17;
-            body += line_through(placed, style) + line_through({{left, y - 4}, {left + 26, y - 4}}, style) +
-                    text_at({left + 34, y}, "start", curve.name);
+            for (size_t line = 0; line < lines.size(); ++line) {
+                const char* colour = lines.size() > 1 ? channel_colours[line]
+                                     : shows_channels ? "#000000"
+                                                      : palette[number % palette.size()];
+                const std::string style = fmt::format(
+                    R"(stroke="{}" stroke-width="1.6" stroke-linejoin="round" stroke-dasharray="{}")", colour,
+                    dashes[shows_channels ? number % dashes.size()
+                           : curve.dashed ? 1
+                                          : 0]);
+                const double level = y - 4 + (lines.size() > 1 ? 3.5 * (static_cast<double>(line) - 1) : 0);
+                body +=
+                    line_through(placed(lines[line]), style) + line_through({{left, level}, {left + 26, level}}, style);
+            }
+            body += text_at({left + 34, y}, "start", curve.name + (lines.size() > 1 ? " (red, green, blue)" : ""));
         }
         return fmt::format(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\" "
@@ -108,10 +137,22 @@ public:
     }
 
 private:
+    bool is_polar() const { return plot_.axes == Plot::Axes::polar || plot_.axes == Plot::Axes::logarithmic_polar; }
+
+    std::vector<Point> placed(const std::vector<Point>& points) const {
+        std::vector<Point> all;
+        for (const Point& point : points) {
+            const bool is_shown = is_polar() ? std::isfinite(point[1]) && (is_round_ || std::abs(point[0]) <= 90)
+                                             : x_.shows(point[0]) && y_.shows(point[1]);
+            if (is_shown) all.push_back(place(point));
+        }
+        return all;
+    }
+
     Point place(const Point& point) const {
-        if (plot_.axes != Plot::Axes::polar)
-            return {mix(left, right, x_.share(point[0])), mix(bottom, top, y_.share(point[1]))};
-        const double radius = y_.share(point[1]) * (is_round_ ? (bottom - top) / 2 : width / 2 - 24);
+        if (!is_polar()) return {mix(left, right, x_.share(point[0])), mix(bottom, top, y_.share(point[1]))};
+        const double radius =
+            (point[1] > 0 ? std::max(y_.share(point[1]), 0.0) : 0) * (is_round_ ? (bottom - top) / 2 : width / 2 - 24);
         return {width / 2 + radius * std::sin(radians(point[0])),
                 (is_round_ ? (top + bottom) / 2 : bottom - 24) - radius * std::cos(radians(point[0]))};
     }
@@ -148,7 +189,9 @@ private:
         for (int angle = -widest; angle <= widest; angle += 30)
             text += line_through({place({0, 0}), place({static_cast<double>(angle), rim})}, grid_style);
         return text + line_through({place({-90, rim}), place({90, rim})}, R"(stroke="black")") +
-               text_at({width / 2, bottom + 30}, "middle", plot_.y_label + " against " + plot_.x_label);
+               text_at({width / 2, bottom + 30}, "middle",
+                       plot_.y_label + (plot_.axes == Plot::Axes::polar ? "" : ", on a log scale,") + " against " +
+                           plot_.x_label);
     }
 
     const Plot& plot_;
@@ -163,9 +206,16 @@ private:
 std::string Plot::svg() const { return Figure(*this).svg(); }
 
 std::string Plot::csv() const {
-    std::string text = fmt::format("curve,{},{}\n", csv_cell(x_label), csv_cell(y_label));
+    const bool has_channels = std::ranges::any_of(curves, [](const Curve& curve) { return !curve.channels.empty(); });
+    std::string text =
+        fmt::format("curve,{},{}{}\n", csv_cell(x_label), csv_cell(y_label), has_channels ? ",red,green,blue" : "");
     for (const Curve& curve : curves) {
-        for (const auto& [x, y] : curve.points) text += fmt::format("{},{:.7g},{:.7g}\n", csv_cell(curve.name), x, y);
+        for (size_t i = 0; i < curve.points.size(); ++i) {
+            const auto [x, y] = curve.points[i];
+            const Spectrum colour = curve.channels.empty() ? static_cast<float>(y) : curve.channels[i];
+            text += fmt::format("{},{:.7g},{:.7g}", csv_cell(curve.name), x, y);
+            text += has_channels ? fmt::format(",{:.7g},{:.7g},{:.7g}\n", colour[0], colour[1], colour[2]) : "\n";
+        }
     }
     return text;
 }

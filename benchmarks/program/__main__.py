@@ -18,7 +18,8 @@ for command in racing, colours:
     command.add_argument("--seconds", type=float, default=10, help="of each of four runs")
 large = commands.add_parser("large", help="the time and memory to load a large PLY")
 large.add_argument("--triangles", type=int, default=28_000_000)
-for command in racing, colours, large:
+arrays = commands.add_parser("eval", help="the time to evaluate a BSDF over NumPy's arrays")
+for command in racing, colours, large, arrays:
     command.add_argument("--mitsuba", action="store_true", help="installs Mitsuba 3, and runs it too")
 commands.add_parser("paths", help="the time a path with 100 times the instances or lamps, and with more threads")
 commands.add_parser("growth", help="the time and memory to load 10 times the shapes, materials, lights and triangles")
@@ -30,6 +31,9 @@ with tempfile.TemporaryDirectory() as name:
         race.race(Path(name), arguments.scenes, arguments.seconds, arguments.mitsuba)
     elif arguments.command == "spectral":
         spectral.spectral(Path(name), arguments.scenes, arguments.seconds, arguments.mitsuba)
+    elif arguments.command == "eval":
+        import evaluation  # Only this command builds the module that it needs.
+        evaluation.evaluation(arguments.mitsuba)
     elif arguments.command == "large":
         scale.large(Path(name), arguments.triangles, arguments.mitsuba)
     else:

@@ -52,7 +52,7 @@ public:
     }
 };
 
-const PackedBsdfRegistration<Lambert> registration("diffuse", "Lambert's ideal matte surface");
+const PackedBsdfRegistration<Lambert> registration("diffuse", "Lambert's ideal matte surface", {.lossless = true});
 
 }  // namespace
 }  // namespace nacre

@@ -14,7 +14,8 @@ struct DiffuseTransmission {
     const Bsdf& build(Arena& arena) const { return arena.make<DiffuseBtdf>(transmittance); }
 };
 
-const BsdfRegistration<DiffuseTransmission> registration("difftrans", "diffuse transmission through a thin sheet");
+const BsdfRegistration<DiffuseTransmission> registration("difftrans", "diffuse transmission through a thin sheet",
+                                                         {.lossless = true});
 
 }  // namespace
 }  // namespace nacre

@@ -20,7 +20,8 @@ private:
     Boundary::Split split(float cosine, const Boundary& boundary) const override { return boundary.split(cosine); }
 };
 
-const PackedBsdfRegistration<IdealDielectric> registration("dielectric", "smooth glass", {.delta = true});
+const PackedBsdfRegistration<IdealDielectric> registration("dielectric", "smooth glass",
+                                                           {.delta = true, .lossless = true});
 
 }  // namespace
 }  // namespace nacre

@@ -34,7 +34,7 @@ private:
 };
 
 const PackedBsdfRegistration<ThinDielectric> registration("thindielectric", "a pane of glass as one surface",
-                                                          {.delta = true});
+                                                          {.delta = true, .lossless = true});
 
 }  // namespace
 }  // namespace nacre

@@ -28,19 +28,24 @@ FilmTable::FilmTable(const FilmStack& films, const Substrate& substrate, const E
     const float eta = substrate.eta[0] / substrate.outer;
     if (substrate.k.is_black() && substrate.eta == substrate.eta[0] && std::abs(eta - 1) > 1e-3f)
         critical_sines_ = {std::min(eta, 1.f), std::min(1 / eta, 1.f)};
+    // Both sides of a refraction then have the same knots, without which it would not be reciprocal.
+    for (size_t side = 0; side < 2; ++side)
+        steps_[side] = extent.angles * (extent.has_back && critical_sines_[side] < 1 ? 2 : 1);
+    extent_.angles = std::max(steps_[0], steps_[1]);
     const int rows = extent.scales * (extent.has_back ? 2 : 1);
-    entries_.resize(static_cast<size_t>(rows) * (extent.angles + 1));
+    entries_.resize(static_cast<size_t>(rows) * (extent_.angles + 1));
     tbb::parallel_for(0, rows, [&](int row) {
         const bool from_front = row < extent.scales;
         const int step = row % extent.scales;
         const float scale = mix(extent.least_scale, extent.most_scale,
                                 static_cast<float>(step) / static_cast<float>(std::max(extent.scales - 1, 1)));
-        for (int angle = 0; angle <= extent.angles; ++angle) {
+        const int steps = steps_[from_front ? 0 : 1];
+        for (int angle = 0; angle <= steps; ++angle) {
             const float cosine =
-                cosine_at(static_cast<float>(angle) / static_cast<float>(extent.angles), critical_sine(from_front));
+                cosine_at(static_cast<float>(angle) / static_cast<float>(steps), critical_sine(from_front));
             const Coating::Split split = films.split(cosine, substrate, from_front, scale);
             // At the critical angle itself rounding could let a trace through, which no refracted ray would carry.
-            const bool is_total = critical_sine(from_front) < 1 && 2 * angle <= extent.angles;
+            const bool is_total = critical_sine(from_front) < 1 && 2 * angle <= steps;
             entries_[index_of(from_front, step, angle)] = {
                 is_total ? split.reflected + split.transmitted : split.reflected, is_total ? 0 : split.transmitted};
         }
@@ -54,9 +59,9 @@ bool FilmTable::covers(const Substrate& substrate, float scale) const {
 }
 
 Coating::Split FilmTable::split(float cosine, bool from_front, float scale) const {
-    const float across =
-        position_of(std::min(cosine, 1.f), critical_sine(from_front)) * static_cast<float>(extent_.angles);
-    const int angle = std::min(static_cast<int>(across), extent_.angles - 1);
+    const int steps = steps_[from_front ? 0 : 1];
+    const float across = position_of(std::min(cosine, 1.f), critical_sine(from_front)) * static_cast<float>(steps);
+    const int angle = std::min(static_cast<int>(across), steps - 1);
     const auto blend = [](const auto& from, const auto& to, float share) {
         return std::pair{mix(from.first, to.first, share), mix(from.second, to.second, share)};
     };

@@ -32,6 +32,8 @@ private:
     Substrate substrate_;
     Extent extent_;
     std::array<float, 2> critical_sines_{1, 1};
+    /// These count the steps of the angle on the front and on the back.
+    std::array<int, 2> steps_{};
     /// Reflected and transmitted.
     std::vector<std::pair<Spectrum, Spectrum>> entries_;
 };

@@ -17,7 +17,7 @@ public:
     }
 
     void add(const Substrate& substrate) {
-        // Each takes up to 2 MB. Beyond them, values are computed.
+        // Each takes up to 4 MB. Beyond them, values are computed.
         constexpr size_t most = 16;
         if (tables_.size() < most && find(substrate, extent_.most_scale) == nullptr)
             tables_.emplace_back(films_, substrate, extent_);

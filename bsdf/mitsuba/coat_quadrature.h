@@ -8,7 +8,7 @@ namespace nacre::generic {
 
 /// Gives the share of the flux at this cosine that a rough boundary transmits, or else that which it reflects.
 template <class Distribution, class Real>
-Real integrate_coat(const Distribution& facets, Real eta, float cosine, int resolution, bool transmits) {
+Real integrate_coat(const Distribution& facets, Real eta, Real cosine, int resolution, bool transmits) {
     const Vector3<Real> wo{safe_sqrt(1 - sqr(cosine)), 0, cosine};
     const int count = sqr(resolution);
     Real sum = 0;
@@ -28,15 +28,23 @@ Real integrate_coat(const Distribution& facets, Real eta, float cosine, int reso
     return sum / static_cast<float>(count);
 }
 
+/// Gives a node's entry in a CoatTransmittance, and its term of the internal reflectance.
+template <class Distribution, class Real>
+std::pair<Real, Real> coat_at_node(const Distribution& facets, Real eta, Real node, int resolution) {
+    constexpr auto nodes = static_cast<float>(CoatTransmittance::nodes);
+    const Real cosine = max(node / (nodes - 1), 1e-6f);
+    // The sum of those terms is about 1.4% below the integral, and Mitsuba's pictures show it.
+    return {min(integrate_coat(facets, eta, cosine, resolution, true), 1),
+            2 * cosine * integrate_coat(facets, 1 / eta, cosine, resolution, false) / nodes};
+}
+
 /// Fills the fields that a CoatTransmittance has.
 template <class Distribution, class Real, class Table>
 void tabulate_coat(const Distribution& facets, Real eta, int resolution, Table& table) {
-    constexpr auto nodes = static_cast<float>(CoatTransmittance::nodes);
     for (size_t node = 0; node < CoatTransmittance::nodes; ++node) {
-        const float cosine = std::max(static_cast<float>(node) / (nodes - 1), 1e-6f);
-        table.by_cosine[node] = min(integrate_coat(facets, eta, cosine, resolution, true), 1);
-        // This sum is about 1.4% below the integral, and Mitsuba's pictures show it.
-        table.internal_reflectance += 2 * cosine * integrate_coat(facets, 1 / eta, cosine, resolution, false) / nodes;
+        const auto [entering, returning] = coat_at_node(facets, eta, Real(static_cast<float>(node)), resolution);
+        table.by_cosine[node] = entering;
+        table.internal_reflectance += returning;
     }
 }
 

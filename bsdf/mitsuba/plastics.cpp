@@ -96,8 +96,18 @@ struct RoughPlastic {
 
     void prepare(const Preparation& preparation) {
         if (preparation.varies(facets.alpha, plastic.indices.inner, plastic.indices.outer)) return;
-        Arena arena;
-        table = &preparation.builder().keep<CoatTransmittance>(facets.build_isotropic(arena), plastic.eta(), 24);
+        // A fit makes thousands of these, so each lane takes a node.
+        CoatTransmittance& made = preparation.builder().keep<CoatTransmittance>();
+        const FacetsPack coat{facets.distribution, {facets.alpha, facets.alpha}};
+        for (uint32_t first = 0; first < CoatTransmittance::nodes; first += pack_size) {
+            const auto [entering, returning] =
+                generic::coat_at_node(coat, Floats(plastic.eta()), to_real(lane_numbers() + first), 24);
+            for (uint32_t lane = 0; lane < pack_size; ++lane) {
+                made.by_cosine[first + lane] = entering[lane];
+                made.internal_reflectance += returning[lane];
+            }
+        }
+        table = &made;
     }
 
     const Bsdf& build(Arena& arena) const {

@@ -95,9 +95,9 @@ struct Composite {
 };
 
 const PackedBsdfRegistration<Composite> composite("composite", "a weighted sum of BSDFs");
-const PackedBsdfRegistration<Null> null("null", "lets all light straight through", {.delta = true});
-const PackedBsdfRegistration<Blend> blend("blendbsdf", "a mix of two BSDFs");
-const PackedBsdfRegistration<OpacityMask> mask("mask", "a BSDF with holes in it", {.delta = true});
+const PackedBsdfRegistration<Null> null("null", "lets all light straight through", {.delta = true, .lossless = true});
+const PackedBsdfRegistration<Blend> blend("blendbsdf", "a mix of two BSDFs", {.lossless = true});
+const PackedBsdfRegistration<OpacityMask> mask("mask", "a BSDF with holes in it", {.delta = true, .lossless = true});
 
 }  // namespace
 }  // namespace nacre

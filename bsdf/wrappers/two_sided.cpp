@@ -109,7 +109,8 @@ private:
     const Bsdf& back_;
 };
 
-const PackedBsdfRegistration<TwoSided> registration("twosided", "puts a reflecting BSDF on both sides");
+const PackedBsdfRegistration<TwoSided> registration("twosided", "puts a reflecting BSDF on both sides",
+                                                    {.lossless = true});
 
 }  // namespace
 }  // namespace nacre

@@ -125,6 +125,22 @@ Accelerator::Accelerator(Contents contents, BvhKind bvh)
 
 Accelerator::~Accelerator() = default;
 
+bool Accelerator::serves(const Contents& contents, BvhKind bvh) const {
+    const auto of_item = [](const Item& item) {
+        return std::tuple(item.shape, item.visibility.kinds, item.detail.uv, item.detail.tangents, item.is_crossable,
+                          item.precedence);
+    };
+    const auto of_group = [](const Group& group) { return std::pair(group.first, group.count); };
+    const auto stand_alike = [](const Placement& a, const Placement& b) {
+        return !a.moves() && !b.moves() && a.group() == b.group() && a.to_world() == b.to_world();
+    };
+    return kind_ == (bvh == BvhKind::by_size ? kind_for(contents) : bvh) &&
+           contents.world_items == contents_.world_items &&
+           std::ranges::equal(contents.items, contents_.items, {}, of_item, of_item) &&
+           std::ranges::equal(contents.groups, contents_.groups, {}, of_group, of_group) &&
+           std::ranges::equal(contents.placements, contents_.placements, stand_alike);
+}
+
 std::vector<std::pair<uint32_t, uint32_t>> Accelerator::face_to_face() const {
     std::vector<std::pair<uint32_t, uint32_t>> pairs;
     for (size_t tree = 0; tree < embree_->trees.size(); ++tree) {

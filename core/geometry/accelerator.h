@@ -84,6 +84,9 @@ public:
         }
     }
 
+    /// Whether an accelerator that was built from these would be the same. It never is if anything moves.
+    bool serves(const Contents& contents, BvhKind bvh) const;
+
     /// It is never `by_size`.
     BvhKind kind() const { return kind_; }
     std::span<const Item> items() const { return contents_.items; }

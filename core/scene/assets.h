@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/scene/array.h"
 #include "core/scene/input_error.h"
 #include "core/scene/measured_data.h"
 
@@ -41,6 +42,11 @@ public:
     /// `grid` picks one of an OpenVDB file's, and may be empty.
     virtual std::shared_ptr<const media::VoxelGrid> voxels(std::string_view /*name*/, std::string_view /*grid*/) {
         throw InputError("these assets give no voxels");
+    }
+
+    /// From now on the array's name stands for a file with its content.
+    virtual void offer(const std::shared_ptr<const memory::Array>& /*array*/) {
+        throw InputError("these assets give only files");
     }
 };
 

@@ -26,7 +26,7 @@ std::unique_ptr<const SceneObject> create(const Plugin& plugin, const Node& node
 
 struct Builder::Store {
     // The key keeps its node alive, so that no later node can take over its address.
-    OnceMap<std::shared_ptr<const Node>, std::unique_ptr<const SceneObject>> objects;
+    OnceMap<std::shared_ptr<const Node>, std::shared_ptr<const SceneObject>> objects;
     std::atomic<bool> has_built_colours = false;
     std::mutex mutex;
     std::vector<std::shared_ptr<const void>> kept;
@@ -63,6 +63,10 @@ void Builder::build_all(std::span<const NodePtr> nodes) {
     for (const std::exception_ptr& failure : failures) {
         if (failure) std::rethrow_exception(failure);
     }
+}
+
+void Builder::adopt(const Node& node, std::shared_ptr<const SceneObject> object) {
+    store_->objects.get(node.shared_from_this(), [&] { return std::move(object); });
 }
 
 void Builder::set_spectral(bool spectral) {

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
+#include "core/camera/footprint.h"
 #include "core/scene/assets.h"
 #include "core/scene/description.h"
 #include "core/scene/diagnostics.h"
@@ -33,6 +35,9 @@ public:
     /// Builds the nodes in parallel. Of several errors, that of the earliest node is thrown.
     void build_all(std::span<const NodePtr> nodes);
 
+    /// Takes an object that another builder has made as this node's, which must not have been built yet.
+    void adopt(const Node& node, std::shared_ptr<const SceneObject> object);
+
     /// Makes an object that lives as long as the scene.
     template <class T, class... Arguments>
     T& keep(Arguments&&... arguments) {
@@ -45,6 +50,10 @@ public:
     /// InputError once a material, a light or a medium has been built.
     bool is_spectral() const { return is_spectral_; }
     void set_spectral(bool spectral);
+
+    /// The cone of the camera's pixels, for materials that ask for their footprint. A Scene sets it.
+    const std::optional<filtering::PixelCone>& pixel_cone() const { return pixel_cone_; }
+    void set_pixel_cone(const filtering::PixelCone& cone) { pixel_cone_ = cone; }
 
     Purpose purpose() const { return purpose_; }
     Assets& assets() const { return assets_; }
@@ -59,6 +68,7 @@ private:
     Diagnostics& diagnostics_;
     Purpose purpose_;
     bool is_spectral_;
+    std::optional<filtering::PixelCone> pixel_cone_;
     std::unique_ptr<Store> store_;
 };
 

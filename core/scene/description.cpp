@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <unordered_map>
 #include <unordered_set>
 
 namespace nacre {
@@ -49,6 +50,11 @@ void Node::set(std::string name, Value value, SourcePosition position) {
     properties.push_back({std::move(name), std::move(value), std::move(position)});
 }
 
+void Node::set_array(std::string name, std::shared_ptr<const memory::Array> array, SourcePosition position) {
+    set(std::move(name), array->name(), std::move(position));
+    properties.back().array = std::move(array);
+}
+
 void Node::remove(std::string_view name) {
     std::erase_if(properties, [&](const Property& property) { return property.name == name; });
     std::erase_if(children, [&](const Child& child) { return child.name == name; });
@@ -73,6 +79,17 @@ NodePtr make_node(std::string kind, std::string type, SourcePosition where) {
     node->type = std::move(type);
     node->where = std::move(where);
     return node;
+}
+
+NodePtr Node::deep_copy() const {
+    std::unordered_map<const Node*, NodePtr> copies;
+    const auto copy_of = [&](const Node& node) {
+        NodePtr copy = std::make_shared<Node>(node);
+        for (Child& child : copy->children) child.node = copies.at(child.node.get());
+        return copy;
+    };
+    for (const NodePtr& node : descendants(*this)) copies[node.get()] = copy_of(*node);
+    return copy_of(*this);
 }
 
 std::vector<NodePtr> descendants(const Node& root) {

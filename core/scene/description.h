@@ -8,6 +8,7 @@
 
 #include "core/colour/spectral_curve.h"
 #include "core/math/transform.h"
+#include "core/scene/array.h"
 #include "core/scene/input_error.h"
 
 namespace nacre {
@@ -29,6 +30,8 @@ struct Property {
     /// The numbers that a computed value was made from. Its own last bits differ between builds, so this stands for it
     /// in a fingerprint.
     std::string recipe;
+    /// If it is set, the value is its name.
+    std::shared_ptr<const memory::Array> array;
 };
 
 struct Node;
@@ -54,12 +57,16 @@ struct Node : std::enable_shared_from_this<Node> {
     const Property* find(std::string_view name) const;
     /// Replaces any property or child of that name.
     void set(std::string name, Value value, SourcePosition position);
+    /// An array serves a parameter that takes one, or stands in for the file that `filename` would name.
+    void set_array(std::string name, std::shared_ptr<const memory::Array> array, SourcePosition position);
     void remove(std::string_view name);
 
     std::vector<NodePtr> children_of_kind(std::string_view wanted) const;
     /// Nests a new node, and returns it.
     Node& add(std::string child_kind, std::string child_type, std::string name = "");
 
+    /// Copies the nodes under it too. One that is shared stays shared.
+    NodePtr deep_copy() const;
     /// Names it for messages, as in: bsdf 'diffuse'.
     std::string label() const { return kind + " '" + type + "'"; }
 };

@@ -85,7 +85,9 @@ private:
         if (name.empty()) return false;
         const auto subject = [&] { return fmt::format("{}: '{}'", node_.label(), name); };
         if (const Property* property = node_.find(name)) {
-            blame(property->where, subject(), [&] { assign_any(property->value, parameter); });
+            blame(property->where, subject(), [&] {
+                property->array ? take_array(property->array, parameter) : assign_any(property->value, parameter);
+            });
             const auto* rgb = std::get_if<Spectrum>(&property->value);
             if (rgb != nullptr && *rgb != (*rgb)[0] && builder_.is_spectral() && spectral::is_index(parameter))
                 warn(parameter, property->where, "its three channels are averaged; dispersion needs a <spectrum>");
@@ -108,6 +110,16 @@ private:
             return true;
         }
         return false;
+    }
+
+    void take_array(const std::shared_ptr<const memory::Array>& array, const Parameter& parameter) const {
+        if (const auto* field = std::get_if<const memory::Array**>(&parameter.field)) {
+            **field = builder_.keep<std::shared_ptr<const memory::Array>>(array).get();
+            return;
+        }
+        if (parameter.name != "filename") throw InputError("it cannot be an array");
+        builder_.assets().offer(array);
+        assign_any(array->name(), parameter);
     }
 
     void bind(const Parameter& parameter, const Texture& texture) {
@@ -249,6 +261,11 @@ private:
         *field = builder_.keep<std::vector<float>>(as_list(value, parameter));
     }
 
+    void assign(const memory::Array** field, const Value& value, const Parameter& parameter) const {
+        std::vector<float> numbers = as_list(value, parameter);
+        const std::vector<size_t> shape{numbers.size()};
+        *field = &builder_.keep<memory::Array>(shape, std::move(numbers));
+    }
     void assign(const Texture** field, const Value& value, const Parameter& parameter) const {
         *field = &builder_.keep<ConstantTexture>(as_colour(value, parameter));
     }

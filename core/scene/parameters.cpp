@@ -19,6 +19,7 @@ std::string type_of(const Transform*) { return "transform"; }
 std::string type_of(const std::string_view*) { return "string"; }
 std::string type_of(const std::span<const float>*) { return "list"; }
 std::string type_of(const Texture* const*) { return "texture"; }
+std::string type_of(const memory::Array* const*) { return "array"; }
 std::string type_of(const Parameter::Choice& choice) { return fmt::format("{}", fmt::join(choice.names, "|")); }
 std::string type_of(const Parameter::Nested&) { return "nested"; }
 std::string type_of(const Parameter::Ignored&) { return "ignored"; }

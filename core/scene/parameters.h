@@ -17,6 +17,7 @@
 
 #include "core/colour/wavelengths.h"
 #include "core/math/transform.h"
+#include "core/scene/array.h"
 
 namespace nacre {
 
@@ -64,8 +65,9 @@ struct Parameter {
     struct Ignored {};
 
     /// Views and pointers refer to memory that lives as long as the scene.
-    using Field = std::variant<float*, int*, bool*, Spectrum*, Vec3d*, Transform*, std::string_view*,
-                               std::span<const float>*, const Texture**, Choice, Nested, Ignored>;
+    using Field =
+        std::variant<float*, int*, bool*, Spectrum*, Vec3d*, Transform*, std::string_view*, std::span<const float>*,
+                     const Texture**, Choice, Nested, Ignored, const memory::Array**>;
 
     Field field;
     std::string_view name;

@@ -14,7 +14,7 @@ class Builder;
 
 /// Every plugin's file holds this text, which is read before any of its code runs. The number rises with any change
 /// to the layout of a class in these headers.
-[[gnu::used]] static const std::array<char, 20> interface_marker{"NACRE_INTERFACE=4;"};
+[[gnu::used]] static const std::array<char, 20> interface_marker{"NACRE_INTERFACE=5;"};
 
 /// What a BSDF claims about itself. The tests hold it to these claims.
 struct Traits {
@@ -32,6 +32,8 @@ struct Traits {
     bool physical = true;
     /// Sends each wavelength its own way, and so works for the hero alone. A path drops the others as it meets it.
     bool dispersive = false;
+    /// Scatters all that it receives when its colours are white, and so vanishes in a furnace.
+    bool lossless = false;
 };
 
 /// A parameter as the reference pages show it.

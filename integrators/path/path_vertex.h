@@ -28,7 +28,12 @@ public:
           ray_(wave.rays_[index]),
           escaped_(!wave.hits_[index].found()),
           rng_(wave.ids_[index].rng(2 * bounce)),
+          step_rng_(wave.ids_[index].rng(first_step_stream + bounce)),
           surface_(wave.surfaces_[member()]) {}
+
+    /// Gives the step any count of random numbers, apart from those of the lights, the BSDF and roulette. They follow
+    /// from the pixel, the sample and the bounce, so a render that uses them still resumes to the bit.
+    Rng& rng() { return step_rng_; }
 
     /// Calls `visit` with each EmitterHit that the segment ends on.
     template <class Visit>
@@ -95,6 +100,9 @@ public:
     }
 
 private:
+    /// BSDFs and shadow rays take the streams from 0 up.
+    static constexpr uint32_t first_step_stream = 1u << 31;
+
     const Scattering& bsdf() const { return *bsdf_; }
 
     float survival_chance(Spectrum throughput) const {
@@ -171,6 +179,7 @@ private:
     Ray& ray_;
     bool escaped_;
     Rng rng_;
+    Rng step_rng_;
     const Surface& surface_;
     std::optional<Scattering> bsdf_;
 };

@@ -34,6 +34,8 @@ std::string spectrum_text(const SpectralCurve& curve) {
 }
 
 void add_property(pugi::xml_node parent, const Property& property) {
+    if (property.array)
+        throw InputError(property.where, "'" + property.name + "' is an array in memory, which XML cannot hold");
     if (const auto* map = std::get_if<Transform>(&property.value)) {
         const auto& [x, y, z, origin] = *map;
         const std::string rows = fmt::format("{} {} {} {}  {} {} {} {}  {} {} {} {}  0 0 0 1", x.x, y.x, z.x, origin.x,

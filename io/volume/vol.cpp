@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "core/text/byte_reader.h"
+#include "io/volume/dense_voxels.h"
 #include "io/volume/volume_readers.h"
 
 namespace nacre::media {
@@ -16,31 +17,6 @@ float decode(std::string_view values, size_t index, int32_t encoding) {
     if (encoding == floats) return ByteReader(values, 4 * index).next<float>();
     if (encoding == halves) return imath_half_to_float(ByteReader(values, 2 * index).next<uint16_t>());
     return static_cast<float>(static_cast<uint8_t>(values[index])) / 255;
-}
-
-void fill(VoxelGrid& grid, std::string_view values, int32_t encoding, size_t channels) {
-    constexpr int side = VoxelGrid::brick_side;
-    const int width = grid.size()[0];
-    const int height = grid.size()[1];
-    const int depth = grid.size()[2];
-    std::vector<float> brick(VoxelGrid::brick_voxels * channels);
-    const auto read_brick = [&](const Voxel& corner) {
-        for (size_t i = 0; i < brick.size(); ++i) {
-            const auto place = static_cast<int>(i / channels);
-            const int x = corner[0] + place / 64;
-            const int y = corner[1] + place / 8 % 8;
-            const int z = corner[2] + place % 8;
-            const size_t voxel = (static_cast<size_t>(z) * height + y) * width + x;
-            brick[i] =
-                x < width && y < height && z < depth ? decode(values, voxel * channels + i % channels, encoding) : 0;
-        }
-        grid.set_brick(corner, brick.data());
-    };
-    for (int z = 0; z < depth; z += side) {
-        for (int y = 0; y < height; y += side) {
-            for (int x = 0; x < width; x += side) read_brick({x, y, z});
-        }
-    }
 }
 
 }  // namespace
@@ -67,7 +43,7 @@ VoxelGrid read_vol(std::string_view bytes) {
     }
     VoxelGrid grid(size, channels);
     grid.box = translation(Vec3d(lower)) * scaling(Vec3d(upper) - Vec3d(lower));
-    fill(grid, reader.rest(), encoding, channels);
+    fill_densely(grid, [values = reader.rest(), type = encoding](size_t index) { return decode(values, index, type); });
     return grid;
 }
 

@@ -85,6 +85,48 @@ TEST_CASE("over 300 seeds the verdict flags nee against mis no more than one tim
     CHECK(flagged + cleared == 300);
 }
 
+TEST_CASE("a changed table gives a new reference, with a warning if the plugin has read it by itself") {
+    for (const std::string type : {"known_table", "hidden_table"}) {
+        const Folder folder;
+        std::filesystem::copy_file(NACRE_PLUGINS "/libresearcher.so", folder / "r.so");
+        folder.write("a.xml", R"(<scene version="3.0.0">)" + white_sky + camera({0, 0, 1}, {}) +
+                                  shape("rectangle", "", bsdf(type + ":filename=table.txt")) + "</scene>");
+        for (const std::string albedo : {"0.5", "0.5", "0.6"}) {
+            folder.write("table.txt", albedo);
+            const Result result =
+                run(folder, "compare a.xml --plugin r.so --integrators mis --spp 16 --cache c -o out");
+            CHECK(mentions(result.messages, "stale") == (albedo == "0.6" && type == "hidden_table"));
+            CHECK(mean_of(decode(read_image(folder / "out/reference.exr"))) == near(std::stod(albedo), 0.01));
+        }
+    }
+}
+
+TEST_CASE("a comparison keeps every run, and writes the figures and the table of a paper") {
+    const Folder folder;
+    Console console(true);
+    Comparison comparison = cornell(folder, 4);
+    comparison.threads = 1;
+    comparison.insets = {"0,0,8,8"};
+    enter(comparison, "50% \\input{a_b}").integrator = "whitted";
+    const Results results = *compare(comparison, console);
+    const auto data = nlohmann::json::parse(folder.read("out/results.json"));
+    CHECK(data["threads"] == 1);
+    const auto picture = [&](const std::string& name) { return decode(read_image(folder / "out" / name)); };
+    for (size_t run = 0; run < 4; ++run)
+        CHECK(picture(data["integrators"][0]["runs"][run]["image"]).pixels == results.standings[0].runs[run].pixels);
+    CHECK(results.standings[0].runs[0].pixels != results.standings[0].runs[1].pixels);
+    CHECK(mentions(folder.read("out/results.tex"), R"({50\% \textbackslash{}input\{a\_b\}} & 4 &)"));
+
+    // Only bounces light the ceiling, so whitted's error is large there. The reference is the strip's last column.
+    const std::string name = "50___input_a_b_.png";
+    CHECK(picture(name).at(8, 2).largest() == 0);
+    CHECK(picture("errors/" + name).at(8, 2).mean() > 0.2);
+    const Picture strip = picture("insets.png");
+    CHECK(strip.at(strip.width - 12, 60) == picture("reference.png").at(7, 2));
+    comparison.insets = {"30,0,8,8"};
+    CHECK(mentions(refusal([&] { compare(comparison, console); }), "--inset"));
+}
+
 TEST_CASE("too few samples give no verdict") {
     const Folder folder;
     Console console(true);

@@ -76,6 +76,59 @@ TEST_CASE("a plugin for another interface, or a file that is none, is refused") 
     }
 }
 
+TEST_CASE("a step's own random numbers are unbiased, and resume to the bit") {
+    const Folder folder;
+    std::filesystem::copy_file(NACRE_PLUGINS "/libresearcher.so", folder / "r.so");
+    folder.write("a.xml", R"(<scene version="3.0.0">)" + white_sky + camera({0, 0, 1}, {}) +
+                              shape("rectangle", "", bsdf("diffuse")) + "</scene>");
+    const std::string render = "render a.xml --plugin r.so --integrator gambler ";
+    REQUIRE(run(folder, render + "--spp 4096 -o whole.exr").status == 0);
+    REQUIRE(run(folder, render + "--spp 100 -o parts.exr").status == 0);
+    REQUIRE(run(folder, "resume parts.checkpoint.exr --spp 4096").status == 0);
+    const Picture whole = decode(read_image(folder / "whole.exr"));
+    CHECK(mean_of(whole) == near(0.5, 0.01));
+    CHECK(whole.pixels[0] != whole.pixels[1]);
+    CHECK(whole.pixels == decode(read_image(folder / "parts.exr")).pixels);
+}
+
+TEST_CASE("a footprint is the patch that a pixel covers") {
+    // The square spans 2 units in each unit of uv, and is seen at 60 degrees by a camera that is 0.8 units wide.
+    const TestScene slanted(camera({0, -std::sqrt(3.0), 1}, {}, 0.8) + shape("rectangle", "", ""));
+    const auto footprint_in = [](const Scene& scene) {
+        const Surface surface{{{}, {0, 0, 1}}, {0, 0, 1}, {0.5f, 0.5f}, {2, 0, 0}, {0, 2, 0}};
+        return filtering::PixelCone(scene.camera()).footprint_at(surface);
+    };
+    const filtering::Footprint patch = footprint_in(slanted.scene());
+    CHECK(patch.width == near(0.1, 1e-4));
+    CHECK(std::abs(patch.minor_axis.x) == near(0.05, 1e-4));
+    CHECK(std::abs(patch.major_axis.y) == near(0.1, 1e-4));
+    const TestScene perspective(R"(<sensor type="perspective"><float name="fov" value="90"/>
+        <transform name="to_world"><translate z="-5"/></transform></sensor>)",
+                                {.size = "100x50"});
+    CHECK(footprint_in(perspective.scene()).width == near(0.1, 1e-3));
+}
+
+TEST_CASE("glints sparkle where a pixel covers few flakes, and keep their mean") {
+    const Folder folder;
+    std::filesystem::copy_file(NACRE_PLUGINS "/libglints.so", folder / "g.so");
+    const auto render = [&](const std::string& flakes) {
+        folder.write(
+            "a.xml",
+            R"(<scene version="3.0.0"><emitter type="directional"><vector name="direction" value="0,0,-1"/></emitter>)" +
+                camera({0, 0, 1}, {}, 1) + shape("rectangle", "", bsdf("glints:flakes=" + flakes)) + "</scene>");
+        REQUIRE(run(folder, "render a.xml --plugin g.so --size 128x128 --spp 4").status == 0);
+        return decode(read_image(folder / "a.exr"));
+    };
+    const auto brightest = [](const Picture& picture) {
+        return std::ranges::max(picture.pixels, {}, &Spectrum::mean).mean();
+    };
+    const double smooth = 0.9 * 14 / (2 * pi) / 4;
+    CHECK(brightest(render("1e12")) == near(smooth, 1e-3));
+    const Picture sparse = render("3e5");
+    CHECK(brightest(sparse) > 3 * smooth);
+    CHECK(mean_of(sparse) == near(smooth, 0.15));
+}
+
 TEST_CASE("docs/reference.md is what `nacre reference` prints") {
     CHECK((MappedFile(project_file("docs/reference.md")).bytes() == reference_page()));
 }

@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include "app/bsdf/bake.h"
-#include "app/bsdf/fit.h"
 #include "app/compare/ensemble.h"
 #include "app/compare/metrics.h"
 #include "io/image/image_files.h"
@@ -35,6 +34,8 @@ TEST_CASE("each classic mistake fails the right checks, with its cause") {
                                                  {"grazing_nan", "finite ", "grazing"},
                                                  {"lopsided", "reciprocity ", ""},
                                                  {"unsqueezed", "reciprocity ", "missing eta squared"},
+                                                 {"half_squeezed", "reciprocity ", "wrong power of the index"},
+                                                 {"lossy", "lossless ", ""},
                                                  {"undeclared", "isotropy ", "isotropic = false"},
                                                  {"pdf_off", "normalisation ", "off by a constant 1.03"},
                                                  {"no_cosine", "normalisation sampling ", "missing cosine"},
@@ -59,6 +60,82 @@ TEST_CASE("each classic mistake fails the right checks, with its cause") {
         }
         CHECK(failures == mistake.failures);
     }
+}
+
+TEST_CASE("errors of 1% to 3% in a sampler or in a stochastic f fail at 19 of 20 seeds, and their twins at none") {
+    const Folder folder;
+    std::map<std::string, int> failures;
+    for (int seed = 0; seed < 20; ++seed) {
+        const Result result = run_with_mistakes(
+            folder,
+            fmt::format("bsdf check --json --seed {} right_steep steep slightly_steep right_noisy dim slightly_dim",
+                        seed));
+        const auto report = nlohmann::json::parse(result.output);
+        for (const auto& one : report["bsdfs"]) failures[one["bsdf"]] += one["passed"] ? 0 : 1;
+    }
+    for (const char* name : {"steep", "slightly_steep", "dim", "slightly_dim"})
+        CHECK_MESSAGE(failures.at(name) >= 19, std::string(name));
+    CHECK(failures.at("right_steep") + failures.at("right_noisy") == 0);
+
+    // The mean cosine of the samples is 2.11 / 3.11, where 2 / 3 belongs.
+    folder.write("a.xml", R"(<scene version="3.0.0">)" + white_sky + camera({0, 0, 1}, {}) +
+                              shape("rectangle", "", bsdf("steep")) + "</scene>");
+    REQUIRE(run_with_mistakes(folder, "render a.xml --integrator naive --spp 1024").status == 0);
+    CHECK(mean_of(decode(read_image(folder / "a.exr"))) == near(1.017 * 2 / 3, 0.001));
+}
+
+TEST_CASE("a check says which laws it has skipped and why, and takes traits") {
+    const Folder folder;
+    const std::string mirror = run(folder, "bsdf check mirror").output;
+    CHECK(mentions(mirror, "skip  normalisation  it has only mirror or clear lobes"));
+    CHECK(mentions(mirror, "skip  lossless       it does not claim the trait lossless"));
+    CHECK(mentions(run(folder, "bsdf check dielectric").output, "ok    lossless"));
+    CHECK(run(folder, "bsdf check ggx:multiscatter=false:eta=0:alpha=0.3 --trait lossless").status == 1);
+    CHECK(run_with_mistakes(folder, "bsdf check gain --trait conserving=false").status == 0);
+    CHECK(mentions(run_with_mistakes(folder, "bsdf check gain").output, "usual causes: "));
+    CHECK(mentions(run_with_mistakes(folder, "bsdf check right_noisy").output,
+                   "skip  reciprocity    its value is a random"));
+    CHECK(run(folder, "bsdf check diffuse --trait shiny").status == 2);
+}
+
+TEST_CASE("eval takes a file of directions, however it was saved") {
+    const Folder folder;
+    const std::string clean = "0 0 1 0 0 2\n-1 0 1 1 0 1\n";
+    folder.write("a.txt", clean);
+    const std::string values = run(folder, "bsdf eval ggx:alpha=0.5 --directions a.txt").output;
+    CHECK(std::stod(values) == near(1 / (4 * pi * sqr(0.5)), 1e-5));
+    CHECK(std::stod(values.substr(values.find('\n'))) ==
+          near(std::stod(run(folder, "bsdf eval ggx:alpha=0.5 --wo=-1,0,1 --wi 1,0,1").output), 1e-5));
+    folder.write("a.txt", "\xEF\xBB\xBF\"WI_X\",wi.y,wi z,wo_x,wo_y,wo_z\r\n");
+    CHECK(mentions(run(folder, "bsdf eval ggx --directions a.txt").messages, "a.txt:1: a heading"));
+    folder.write("a.txt", "\xEF\xBB\xBF\"WI_X\",wi.y,wiz,wo_x,wo_y,wo_z\r\n0;0;2;0;0;1 # up\r\n\r\n1,0,1,\t-1,0,1");
+    CHECK(run(folder, "bsdf eval ggx:alpha=0.5 --directions a.txt").output == values);
+    for (const char* line : {"0 0 1 0 0", "0 0 1 0 0 0", "0 0 1 0 0 nan", "0,5;0;1;0;0;1"}) {
+        folder.write("a.txt", clean + line);
+        const Result result = run(folder, "bsdf eval ggx --directions a.txt");
+        CHECK(result.status == 2);
+        CHECK(mentions(result.messages, "a.txt:3: "));
+    }
+}
+
+TEST_CASE("a report keeps channels apart, sweeps a nested parameter, and shows a furnace and errors") {
+    const Folder folder;
+    folder.write("my paints/red.xml", bsdf("twosided", bsdf("diffuse:reflectance=0.8,0.4,0.2")));
+    REQUIRE(Program(folder.path(), {"bsdf", "report", "my paints/red.xml", "--to", "diffuse:reflectance=0.4", "--sweep",
+                                    "diffuse.reflectance=0..1", "--spp", "2", "-o", "r"})
+                .finish()
+                .status == 0);
+    CHECK(mentions(folder.read("r/albedo.csv"), "red,green,blue\n\"red\",0,0.4666667,0.8,0.4,0.2\n"));
+    CHECK(!mentions(folder.read("r/polar-45.svg"), "my paints"));
+    // These are (0.8 / pi + 0.01) / (0.4 / pi + 0.01), and 1.
+    CHECK(mentions(folder.read("r/error-slice-1-twosided.csv"), ",1.92718,1,"));
+    const auto picture = [&](const char* name) { return decode(read_image(folder / "r" / name)); };
+    const Picture furnace = picture("furnace-1-twosided.png");
+    CHECK(furnace.at(90, 90)[0] / furnace.at(0, 0)[0] == near(0.8, 0.3));
+    CHECK(picture("sweep-1-twosided-0.png").at(90, 70)[0] == 0);
+    CHECK(picture("sweep-1-twosided-5.png").at(90, 70)[0] > 0.1);
+    CHECK(picture("error-ball-1-twosided.png").at(140, 110).mean() >
+          4 * picture("error-ball-1-twosided.png").at(5, 5).mean());
 }
 
 TEST_CASE("an outsider's phase function is checked, reported and rendered") {
@@ -115,32 +192,6 @@ TEST_CASE("a GGX that has only eval renders the built-in one's picture, with at 
     CHECK(mean_value(tabulated.mean) == near(mean_value(built_in.mean), 0.01));
     CHECK(errors_from(tabulated.variance, built_in.mean).relative_mse <
           2 * errors_from(built_in.variance, built_in.mean).relative_mse);
-}
-
-TEST_CASE("fitting recovers a model's own parameters to 1%") {
-    Diagnostics quiet([](const std::string&) {});
-    const auto number = [](const Node& node, const char* name) {
-        REQUIRE(node.find(name) != nullptr);
-        const Value& value = node.find(name)->value;
-        return std::holds_alternative<double>(value) ? std::get<double>(value) : std::get<Spectrum>(value)[1];
-    };
-    for (const auto loss : {FitRequest::Loss::log, FitRequest::Loss::cosine}) {
-        const Fit ggx = fit_bsdf({"ggx", "ggx:alpha=0.07:reflectance=0.9,0.6,0.3", loss}, quiet);
-        CHECK(number(*ggx.bsdf, "alpha") == near(0.07, 0.01));
-        CHECK(number(*ggx.bsdf, "reflectance") == near(0.6, 0.01));
-        const Fit ward = fit_bsdf({"ward", "ward:alpha_u=0.08:alpha_v=0.35:reflectance=0.4", loss}, quiet);
-        CHECK(number(*ward.bsdf, "alpha_u") == near(0.08, 0.01));
-        CHECK(number(*ward.bsdf, "alpha_v") == near(0.35, 0.01));
-        CHECK(ward.log_residual < 1e-3);
-    }
-    const Folder folder;
-    const auto sum = folder.write("sum.xml", bsdf("composite:weights=1,1", bsdf("diffuse:reflectance=0.3") +
-                                                                               bsdf("ggx:alpha=0.15:reflectance=0.2")));
-    const Fit both = fit_bsdf({.model = "ggx", .target = sum.string(), .diffuse = true}, quiet);
-    CHECK(number(*both.bsdf->children[0].node, "reflectance") == near(0.3, 0.01));
-    const LoadedBsdf pasted(folder.write("pasted.xml", both.xml()).string(), quiet);
-    CHECK(mean_value(pasted.bsdf(), {0, 0, 1}, {0, 0, 1})[0] == near(0.3 / pi + 0.2 / (4 * pi * sqr(0.15)), 0.01));
-    CHECK(fit_bsdf({"diffuse", "ggx"}, quiet).log_residual > 0.5);
 }
 
 TEST_CASE("a baked BRDF loads as its source, and an anisotropic one is refused") {

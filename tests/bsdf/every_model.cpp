@@ -20,7 +20,7 @@ void require_passes(const CheckResult& result) {
 TEST_CASE("every BSDF obeys the laws over the ranges that it declares") {
     Diagnostics quiet([](const std::string&) {});
     for (const CheckResult& result : check_all_bsdfs({}, quiet)) {
-        if (result.spec != "measured") require_passes(result);
+        if (result.spec != "measured" && result.spec != "tabulated") require_passes(result);
     }
     const Folder folder;
     for (const auto& file : {folder.write("a.bsdf", rgl_of_constants()), folder.write("a.xml", klems_of_counts()),

@@ -69,14 +69,16 @@ private:
     }
 };
 
-/// Frosted glass that does not squeeze the radiance that enters it.
+/// Frosted glass that squeezes the radiance that enters it by this power of the index, where 2 belongs.
+template <int Power>
 class Unsqueezed final : public Bsdf {
 public:
     using Settings = NoSettings;
     explicit Unsqueezed(const Settings&) : Bsdf(Lobe::diffuse_transmission) {}
 
     BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& /*context*/) const override {
-        return wo.z * wi.z < 0 ? BsdfValue{0.3f * inv_pi, std::abs(wi.z) * inv_pi} : BsdfValue{};
+        const float squeeze = wo.z > 0 ? std::pow(1.5f, -static_cast<float>(Power)) : 1;
+        return wo.z * wi.z < 0 ? BsdfValue{0.3f * inv_pi * squeeze, std::abs(wi.z) * inv_pi} : BsdfValue{};
     }
 
     std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override {
@@ -84,6 +86,45 @@ public:
         if (sample) sample->eta = wo.z > 0 ? 1.5f : 1 / 1.5f;
         return sample;
     }
+};
+
+/// A Phong lobe about the normal, whose samples have an exponent that is too high by this many thousandths. Under an
+/// even sky its render is too bright by 1.7% at 55, and by 1% at 32.
+template <int Excess>
+class Steep final : public Brdf {
+public:
+    using Settings = NoSettings;
+    explicit Steep(const Settings&) {}
+
+    Spectrum eval(const Vec3& wo, const Vec3& wi) const override { return wo.z * wi.z * inv_pi; }
+
+    Vec3 sample_direction(const Vec3& /*wo*/, BsdfRandom u) const override {
+        const float cosine = std::pow(1 - u.direction.x, 1 / (2 * (1 + Excess / 1000.f)));
+        return spherical_direction(safe_sqrt(1 - sqr(cosine)), cosine, u.direction.y);
+    }
+};
+
+/// A matte surface whose value and weights are noisy. Its value is this many hundredths of what its samples bring.
+template <int Percent>
+class Noisy final : public Bsdf {
+public:
+    using Settings = NoSettings;
+    explicit Noisy(const Settings&) : Bsdf(Lobe::diffuse_reflection | Lobe::stochastic) {}
+
+    BsdfValue evaluate(const Vec3& wo, const Vec3& wi, const BsdfContext& context) const override {
+        if (wo.z <= 0 || wi.z <= 0) return {};
+        return {albedo(context) * inv_pi * Percent / 100, cosine_hemisphere_pdf(wi)};
+    }
+
+    std::optional<BsdfSample> sample(const Vec3& wo, BsdfRandom u, const BsdfContext& context) const override {
+        const Vec3 wi = sample_cosine_hemisphere(u.direction);
+        if (wo.z <= 0 || wi.z <= 0) return std::nullopt;
+        return BsdfSample{wi, cosine_hemisphere_pdf(wi), albedo(context), Lobe::diffuse_reflection};
+    }
+
+private:
+    /// It is exponential, so its deviation is as large as its mean.
+    static float albedo(const BsdfContext& context) { return -0.6f * std::log1p(-context.rng->uniform()); }
 };
 
 /// No mistake: GGX with an alpha of 0.1, left to be sampled from a table.
@@ -116,7 +157,16 @@ const BsdfRegistration<Brushed<Mistake::jacobian>> jacobian("jacobian", "the pdf
 const BsdfRegistration<Brushed<Mistake::swapped>> swapped("swapped", "samples with its tangents swapped",
                                                           {.isotropic = false});
 const BsdfRegistration<Brushed<Mistake::none>> undeclared("undeclared", "claims to be isotropic");
-const BsdfRegistration<Unsqueezed> unsqueezed("unsqueezed", "lacks eta squared");
+const BsdfRegistration<Unsqueezed<0>> unsqueezed("unsqueezed", "lacks eta squared");
+const BsdfRegistration<Unsqueezed<1>> half_squeezed("half_squeezed", "has eta for eta squared", {.physical = false});
+const BsdfRegistration<Brushed<Mistake::none>> lossy("lossy", "claims to lose nothing",
+                                                     {.isotropic = false, .lossless = true});
+const BsdfRegistration<Steep<0>> right_steep("right_steep", "no mistake");
+const BsdfRegistration<Steep<55>> steep("steep", "its samples brighten a render by 1.7%");
+const BsdfRegistration<Steep<32>> slightly_steep("slightly_steep", "its samples brighten a render by 1%");
+const BsdfRegistration<Noisy<100>> right_noisy("right_noisy", "no mistake", {.stochastic = true});
+const BsdfRegistration<Noisy<97>> dim("dim", "its f is 3% low", {.stochastic = true});
+const BsdfRegistration<Noisy<99>> slightly_dim("slightly_dim", "its f is 1% low", {.stochastic = true});
 
 /// It is drawn evenly, whatever it says of itself.
 template <Mistake Made>

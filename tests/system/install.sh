@@ -18,7 +18,7 @@ sed 's/.*/#include "&"/' "$root/cmake/installed-headers.txt" >headers.cpp
 "$root/dev" exec cmake -S "$root/tests/released" -B released -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 "$root/dev" exec cmake --build released
 released/released_program >/dev/null
-for example in velvet schlick grating ball; do
+for example in velvet schlick grating glints ball; do
     "$root/dev" exec cmake -S "$prefix/share/nacre/examples/$example" -B $example -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
     "$root/dev" exec cmake --build $example
 done

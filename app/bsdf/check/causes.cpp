@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "app/bsdf/directions.h"
+
 namespace nacre {
 namespace {
 
@@ -17,10 +19,17 @@ struct Factor {
     double (*value)(const Discrepancy&);
 };
 
+constexpr std::array index_powers{2, -2, 1, -1, 4, -4, 3, -3};
+
+std::string wrong_power(std::string_view subject, int power) {
+    return fmt::format("a wrong power of the index: {} is off by eta^{}", subject, power);
+}
+
 Vec3 half_of(const Discrepancy& at) { return normalize_or(at.wo + at.wi, {0, 0, 1}); }
 
 constexpr std::array<Factor, 7> factors{{
-    {"missing eta squared", "missing eta squared: radiance that refracts is scaled by it",
+    {"a wrong power of the index, by a missing eta squared",
+     "a wrong power of the index, by a missing eta squared: radiance that refracts is scaled by it",
      [](const Discrepancy& at) -> double { return sqr(at.eta); }},
     {"missing cosine", "one cosine too many", [](const Discrepancy& at) -> double { return std::abs(at.wi.z); }},
     {"missing 1/(4 wo.h)", "1/(4 wo.h) once too often",
@@ -47,6 +56,13 @@ std::string cause_of_factor(double factor) {
     return fmt::format("off by a constant {:.3f}", factor);
 }
 
+std::string cause_of_index_power(double factor, float eta) {
+    for (const int power : index_powers) {
+        if (is_about(factor, std::pow(eta, power))) return wrong_power("what refracts", power);
+    }
+    return "";
+}
+
 std::string cause_of_discrepancies(const std::vector<Discrepancy>& all) {
     const auto explains = [&](auto predicted) {
         const auto fits =
@@ -58,6 +74,9 @@ std::string cause_of_discrepancies(const std::vector<Discrepancy>& all) {
         if (explains([&](const Discrepancy& at) { return 1 / factor.value(at); }))
             return std::string(factor.if_missing);
         if (explains(factor.value)) return std::string(factor.if_extra);
+    }
+    for (const int power : index_powers) {
+        if (explains([&](const Discrepancy& at) { return std::pow(at.eta, power); })) return wrong_power("it", power);
     }
     const double typical = all[all.size() / 2].ratio;
     return explains([&](const Discrepancy&) { return typical; }) && typical > 0 && typical < unbounded
@@ -82,6 +101,15 @@ std::string cause_of_wrong_pdf(const SampledSphere& samples, const Bsdf& bsdf, c
             };
             if (samples.test(mended).holds()) return std::string(is_missing ? factor.if_missing : factor.if_extra);
         }
+    }
+    Rng rng(0);
+    float eta = 1;
+    for (int i = 0; i < 100 && eta == 1; ++i) eta = bsdf.sample(wo, random_for(rng), {}).value_or(BsdfSample{}).eta;
+    for (const int power : index_powers) {
+        const auto mended = [&](const Vec3& wi) {
+            return pdf(wo, wi) / (same_side(wo, wi) ? 1 : std::pow(eta, power));
+        };
+        if (eta != 1 && samples.test(mended).holds()) return wrong_power("the pdf of a refraction", power);
     }
     const auto swapped = [](const Vec3& w) { return Vec3{w.y, w.x, w.z}; };
     if (samples.test([&](const Vec3& wi) { return pdf(swapped(wo), swapped(wi)); }).holds())

@@ -20,6 +20,8 @@ struct Discrepancy {
 
 std::string cause_of_factor(double factor);
 std::string cause_of_discrepancies(const std::vector<Discrepancy>& all);
+/// `eta` is the index beyond a refraction over that before it.
+std::string cause_of_index_power(double factor, float eta);
 std::string cause_of_gain(double albedo);
 
 /// Tries the classic corrections on the pdf, until the samples follow it.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/bsdf/check/laws.h"
+#include "app/bsdf/loaded_bsdf.h"
 #include "core/scene/diagnostics.h"
 
 namespace nacre {
@@ -9,6 +10,8 @@ struct CheckOptions {
     uint64_t seed = 0;
     /// Tests only this one of the sweep's settings.
     std::optional<size_t> setting;
+    /// Each is NAME or NAME=false, and replaces what the model's registration claims.
+    std::vector<std::string> traits;
 };
 
 /// What `nacre bsdf check` finds of one BSDF.
@@ -26,6 +29,8 @@ struct CheckResult {
     std::vector<Entry> entries;
     /// Why nothing was tested, if so.
     std::string skipped;
+    /// Every other law is here, with the reason why it does not apply.
+    std::vector<std::pair<Law, std::string>> skipped_laws;
 
     bool holds() const;
     /// With `brief`, a single line if it holds.
@@ -34,6 +39,8 @@ struct CheckResult {
 
 /// A model is swept over the parameters that the spec leaves out. A BSDF from a file is tested as it is.
 CheckResult check_bsdf(const std::string& spec, const CheckOptions& options, Diagnostics& diagnostics);
+
+CheckResult check_bsdf(const workbench::Subject& subject, const CheckOptions& options, Diagnostics& diagnostics);
 
 /// Checks every registered BSDF and phase function. Those that need a file are skipped.
 std::vector<CheckResult> check_all_bsdfs(const CheckOptions& options, Diagnostics& diagnostics);

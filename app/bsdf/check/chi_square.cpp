@@ -27,7 +27,7 @@ double chi_square_excess(std::span<const double> observed, std::span<const doubl
     return (std::cbrt(statistic / freedom) - 1 + variance) / std::sqrt(variance);
 }
 
-SampledSphere::SampledSphere(const Draw& draw, int samples, uint64_t seed) : draws_(samples) {
+SampledSphere::SampledSphere(const Draw& draw, int samples, int pilot_count, uint64_t seed) : draws_(samples) {
     Rng rng(seed);
     const auto draw_many = [&](int count) {
         std::vector<Angles> all;
@@ -38,7 +38,7 @@ SampledSphere::SampledSphere(const Draw& draw, int samples, uint64_t seed) : dra
         }
         return all;
     };
-    std::vector<Angles> pilots = draw_many(samples / 4);
+    std::vector<Angles> pilots = draw_many(pilot_count);
     std::vector<Angles> tested = draw_many(samples);
     successes_ = static_cast<double>(tested.size());
     pilots_in_cell_ = std::max<size_t>(pilots.size() / 64, 16);

@@ -29,7 +29,9 @@ public:
     using Draw = std::function<std::optional<Vec3>(Rng&)>;
     using Density = std::function<double(const Vec3&)>;
 
-    SampledSphere(const Draw& draw, int samples, uint64_t seed);
+    SampledSphere(const Draw& draw, int samples, uint64_t seed) : SampledSphere(draw, samples, samples / 4, seed) {}
+    /// The pilots are that first set. With no further samples it is a quadrature alone.
+    SampledSphere(const Draw& draw, int samples, int pilot_count, uint64_t seed);
 
     struct Agreement {
         /// These are the density's integral over the sphere, and the share of samples that succeed.
@@ -48,7 +50,7 @@ public:
 
     Agreement test(const Density& density) const;
 
-    /// Calls `visit` with each point of the quadrature and its solid angle.
+    /// Calls `visit` with each point of the quadrature and its solid angle. They come in pairs, each from one patch.
     void for_each_point(const std::function<void(const Vec3&, double)>& visit) const;
 
 private:

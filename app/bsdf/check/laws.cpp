@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/bsdf/check/balance.h"
 #include "app/bsdf/check/causes.h"
 #include "app/bsdf/check/finite.h"
 #include "app/bsdf/directions.h"
@@ -17,20 +18,20 @@ class View {
 public:
     View(const Bsdf& bsdf, const Vec3& wo, uint64_t seed) : bsdf_(bsdf), wo_(wo), rng_(seed) {}
 
-    Finding energy(int samples) {
-        Finding worst{Law::energy, 0, "", wo_};
-        for (int channel = 0; channel < Spectrum::channels; ++channel) {
-            Estimate albedo = albedo_of(bsdf_, wo_, samples, channel, rng_.bits());
-            const auto noise = [&] { return 5 * std::sqrt(albedo.variance()); };
-            // Samples that have all missed a rare lobe look surer than they are, so a failure gets a closer look too.
-            if ((albedo.mean() > 1.01 && noise() > 0.005) || albedo.mean() - noise() > 1.002)
-                albedo = albedo_of(bsdf_, wo_, 64 * samples, channel, rng_.bits());
-            const double severity = (albedo.mean() - noise()) / 1.002;
-            if (severity >= worst.severity)
-                worst = {Law::energy, severity, fmt::format("the albedo is {:.4f}", albedo.mean()),
-                         wo_,         {},       wo_.z > 0.9f ? cause_of_gain(albedo.mean()) : ""};
-        }
-        return worst;
+    Finding energy() {
+        const Estimate albedo = settled_albedo(false);
+        return {Law::energy,
+                (albedo.mean() - noise_of(albedo)) / 1.002,
+                fmt::format("the albedo is {:.4f}", albedo.mean()),
+                wo_,
+                {},
+                wo_.z > 0.9f ? cause_of_gain(albedo.mean()) : ""};
+    }
+
+    Finding lossless() {
+        const Estimate albedo = settled_albedo(true);
+        return {Law::lossless, std::abs(albedo.mean() - 1) / (0.002 + noise_of(albedo)),
+                fmt::format("with white colours the albedo is {:.4f}", albedo.mean()), wo_};
     }
 
     Finding reciprocity() {
@@ -104,42 +105,6 @@ public:
                 variance(samples)};
     }
 
-    /// For a stochastic model: the weights that samples bring to each patch of the sphere, against the integral of f.
-    Finding mean_weights(Transport transport) {
-        constexpr int samples = 20000;
-        const auto patch_of = [](const Vec3& w) {
-            return std::min(static_cast<int>((w.z + 1) * 2), 3) * 4 + (w.x > 0 ? 2 : 0) + (w.y > 0 ? 1 : 0);
-        };
-        std::array<Estimate, 16> sampled;
-        std::array<Estimate, 16> evaluated;
-        const BsdfContext context{.transport = transport, .rng = &rng_};
-        double heaviest = 1;
-        for (int i = 0; i < samples; ++i) {
-            const auto sample = bsdf_.sample(wo_, random_for(rng_), context);
-            if (sample && !sample->is_delta()) sampled[patch_of(sample->wi)].add(sample->weight.mean());
-            if (sample) heaviest = std::max<double>(heaviest, sample->weight.mean());
-            const Vec3 wi = sample_sphere(rng_.uniform_2d());
-            const float f = transport == Transport::radiance ? bsdf_.evaluate(wo_, wi, context).f.mean()
-                                                             : bsdf_.evaluate(wi, wo_, {.rng = &rng_}).f.mean();
-            evaluated[patch_of(wi)].add(f * std::abs(wi.z) / sphere_pdf);
-        }
-        Finding worst{transport == Transport::radiance ? Law::weights : Law::transport};
-        for (size_t patch = 0; patch < sampled.size(); ++patch) {
-            sampled[patch].count = evaluated[patch].count = samples;
-            // A patch that few samples reach is given the error of a few. Even directions miss a sharp lobe, and
-            // then fall short by more than their variance shows.
-            const double error = std::sqrt(sampled[patch].variance() + evaluated[patch].variance() +
-                                           sqr(2 * heaviest / samples) + sampled[patch].mean() * peak() / samples);
-            const double severity = std::abs(sampled[patch].mean() - evaluated[patch].mean()) / (5.5 * error);
-            if (severity > worst.severity)
-                worst = {worst.law, severity,
-                         fmt::format("samples bring {:.4f} to a patch over which f integrates to {:.4f}",
-                                     sampled[patch].mean(), evaluated[patch].mean()),
-                         wo_};
-        }
-        return worst;
-    }
-
 private:
     /// What is, and what should be.
     using Values = std::array<Spectrum, 2>;
@@ -160,13 +125,26 @@ private:
         return sum;
     }
 
-    /// About the largest weight that an even sample of the sphere can have.
-    double peak() {
-        for (int i = 0; peak_samples_.count < 200 && i < 1000; ++i) {
-            const auto sample = bsdf_.sample(wo_, random_for(rng_), {.rng = &rng_});
-            if (sample && !sample->is_delta()) peak_samples_.add(sample->weight.mean() * sample->pdf / sphere_pdf);
+    static double noise_of(const Estimate& albedo) { return 5 * std::sqrt(albedo.variance()); }
+
+    /// Gives the worst channel's, with as many samples as it takes to tell a gain of 1%, and a loss if that counts.
+    Estimate settled_albedo(bool counts_loss) {
+        const auto excess = [&](const Estimate& albedo) {
+            return counts_loss ? std::abs(albedo.mean() - 1) : albedo.mean() - 1;
+        };
+        Estimate worst;
+        for (const int samples : {128, 1024, 16384}) {
+            std::array<Estimate, Spectrum::channels> albedos;
+            for (int replica = 0; replica < 16; ++replica) {
+                const Spectrum albedo = workbench::mean_albedo(bsdf_, wo_, samples, rng_.bits());
+                for (int channel = 0; channel < Spectrum::channels; ++channel) albedos[channel].add(albedo[channel]);
+            }
+            worst = std::ranges::max(albedos, {}, excess);
+            // Samples that have all missed a rare lobe look surer than they are, so a failure gets a closer look too.
+            if (excess(worst) + noise_of(worst) / 2 < 0.01 && excess(worst) - noise_of(worst) < 0.002) break;
+            if (samples > 128 && excess(worst) - noise_of(worst) > 0.02) break;
         }
-        return peak_samples_.count > 0 ? peak_samples_.mean() : 0;
+        return worst;
     }
 
     template <class Measure>
@@ -232,7 +210,6 @@ private:
     const Bsdf& bsdf_;
     Vec3 wo_;
     Rng rng_;
-    Estimate peak_samples_;
 };
 
 }  // namespace
@@ -261,18 +238,18 @@ std::vector<Finding> test_laws(const Bsdf& bsdf, const Traits& traits, Depth dep
     const bool has_back = has(bsdf.lobes(), Lobe::transmission);
 
     for (const double degrees : {0., 50., 80., 89., 130.}) {
-        if (traits.conserving) add(View(bsdf, direction_at(degrees, rng.uniform()), rng.bits()).energy(1000));
+        if (traits.conserving) add(View(bsdf, direction_at(degrees, rng.uniform()), rng.bits()).energy());
     }
     if (depth == Depth::finite_and_energy) return findings;
 
+    if (has(bsdf.lobes(), Lobe::stochastic)) {
+        add(workbench::test_balance(bsdf, Transport::radiance, depth, rng.bits()));
+        if (traits.physical) add(workbench::test_balance(bsdf, Transport::importance, depth, rng.bits()));
+        return findings;
+    }
     for (const double degrees : {5., 60., 110.}) {
         if (degrees > 90 && !has_back) continue;
         View view(bsdf, direction_at(degrees + (degrees > 90 ? 60. : 22.) * rng.uniform(), rng.uniform()), rng.bits());
-        if (has(bsdf.lobes(), Lobe::stochastic)) {
-            add(view.mean_weights(Transport::radiance));
-            if (traits.physical) add(view.mean_weights(Transport::importance));
-            continue;
-        }
         if (traits.reciprocal) add(view.reciprocity());
         if (traits.isotropic) add(view.isotropy());
         add(view.weights({}));
@@ -282,7 +259,24 @@ std::vector<Finding> test_laws(const Bsdf& bsdf, const Traits& traits, Depth dep
         }
         if (has(bsdf.lobes(), Lobe::smooth)) std::ranges::for_each(view.distribution(), add);
     }
+    // A wrong pdf or weight would only be reported twice.
+    const auto upsets_balance = [](const Finding& one) {
+        return !one.holds() && (one.law == Law::normalisation || one.law == Law::sampling || one.law == Law::weights);
+    };
+    if (std::ranges::none_of(findings, upsets_balance))
+        add(workbench::test_balance(bsdf, Transport::radiance, depth, rng.bits()));
     return findings;
+}
+
+Finding test_lossless(const Bsdf& bsdf, uint64_t seed) {
+    Rng rng(seed);
+    std::vector<Finding> worst;
+    for (const double degrees : {0., 50., 80., 130., 170.}) {
+        if (degrees < 90 ||
+            has(bsdf.lobes(), Lobe::diffuse_transmission | Lobe::glossy_transmission | Lobe::delta_transmission))
+            keep_worst(worst, View(bsdf, direction_at(degrees, rng.uniform()), rng.bits()).lossless());
+    }
+    return worst[0];
 }
 
 Finding test_wavelengths(const Material& material) {

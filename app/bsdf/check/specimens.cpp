@@ -38,7 +38,7 @@ public:
         for (size_t variety = 0; variety < (can_vary ? 2 * contents.size() : 1); ++variety) {
             const NodePtr node = plain(variety);
             if (variety > 0) vary(*node, [&](const ParameterSummary& parameter) { return near_default(parameter); });
-            specimens_.push_back({node, Depth::all_laws});
+            specimens_.push_back({node, variety == 0 ? Depth::closely : Depth::all_laws});
         }
         for (const ParameterSummary& parameter : free_) {
             if (!is_numeric(parameter)) continue;
@@ -54,6 +54,13 @@ public:
             specimens_.push_back({node, Depth::finite_and_energy});
         }
         add_coloured();
+        // An error is often largest where several parameters are far out together.
+        for (size_t variety = 0; variety < 4 && std::ranges::count_if(free_, is_numeric) > 1; ++variety) {
+            const NodePtr node = plain(variety);
+            vary(*node,
+                 [&](const ParameterSummary& parameter) { return towards_end(parameter, rng_.uniform() < 0.6f); });
+            specimens_.push_back({node, Depth::all_laws});
+        }
         return specimens_;
     }
 
@@ -78,7 +85,7 @@ private:
                 node->set(parameter.name, Untyped{"0.3,0.7"}, {});
             } else if (parameter.required && is_numeric(parameter)) {
                 node->set(parameter.name, std::clamp(0.4, parameter.range.lowest, parameter.range.highest), {});
-            } else if (parameter.required && parameter.type != "string") {
+            } else if (parameter.required && parameter.type != "string" && parameter.type != "array") {
                 node->set(parameter.name, Untyped{"0.6,0.4,0.9"}, {});
             }
         }

@@ -12,9 +12,9 @@ struct Specimen {
 };
 
 /// Settings made from the model's declaration, so that it is tested by being registered: as it is given; near that;
-/// each number across its range, and at its ends; mixtures of ends; and in colour. What `given` sets is kept in all of
-/// them. A wrapper that holds nothing is given several contents. The model may refuse some, since settings can exclude
-/// each other.
+/// each number across its range, and at its ends; mixtures of ends; in colour; and with several far out. What `given`
+/// sets is kept in all of them. A wrapper that holds nothing is given several contents. The model may refuse some,
+/// since settings can exclude each other.
 std::vector<Specimen> specimens_of(const Node& given, uint64_t seed);
 
 /// Spells it as the command line does, with nested nodes in brackets.
