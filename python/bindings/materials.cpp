@@ -5,6 +5,7 @@
 #include "app/bsdf/report.h"
 #include "app/bsdf/tabulate.h"
 #include "app/plugins.h"
+#include "core/texture/image.h"
 #include "python/bindings/bindings.h"
 
 namespace nacre::python {
