@@ -24,5 +24,7 @@ dependencies:
   - zlib
   - cpp-httplib
   - openvdb
+  - draco
+  - meshoptimizer
   - openimagedenoise
   - python=3.12  # the bindings need one that loads this compiler's C++ library
