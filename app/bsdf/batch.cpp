@@ -20,6 +20,8 @@ Vector3<Number> row_of(std::span<const Number> numbers, size_t row) {
 }
 
 [[gnu::noinline]] Vec3 normalised(const Vec3d& vector, const char* name, size_t row) {
+    // That is the wi of a failed sample.
+    if (vector == Vec3d{} && name == std::string_view("wi")) return {};
     if (!(length(vector) > 0 && length(vector) < unbounded))
         throw InputError(fmt::format("{}[{}] is {}, which is no direction", name, row, to_text(vector)));
     return Vec3(normalize(vector));
@@ -71,10 +73,14 @@ void evaluate(const Request& request, Rows wo, Rows wi, std::span<float> f, std:
         if (request.wavelengths.is_spectral || !evaluate_in_packs(request.material, to_viewer, to_light, values)) {
             for (size_t i = 0; i < values.size(); ++i) {
                 const uint64_t seed = seed_of(request, first + i);
+                if (to_light[i] == Vec3{}) continue;
                 Rng rng(seed);
                 values[i] = bsdf.evaluate(to_viewer[i], to_light[i], {.rng = &rng});
                 if (averages) values[i].f = mean_value(bsdf, to_viewer[i], to_light[i], request.estimates, seed);
             }
+        }
+        for (size_t i = 0; i < values.size(); ++i) {
+            if (to_light[i] == Vec3{}) values[i] = {};
         }
         for (size_t i = 0; i < values.size() && !f.empty(); ++i) store(f, first + i, values[i].f);
         for (size_t i = 0; i < values.size() && !pdf.empty(); ++i) pdf[first + i] = values[i].pdf;

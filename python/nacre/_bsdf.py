@@ -92,7 +92,8 @@ class Bsdf:
     def sample(self, wo: ArrayLike, u: ArrayLike, *, seed: int = 0) -> tuple[Floats, Floats, Floats]:
         """Gives wi, the weight f |cos| / pdf, and the pdf, which for a delta lobe is the chance of picking it.
 
-        A row of `u` has numbers from 0 to 1: two for the direction, and one for the lobe. A failed sample is all 0.
+        A row of `u` has numbers from 0 to 1: two for the direction, and one for the lobe. A failed sample is all 0,
+        and `eval` and `pdf` give 0 for its wi.
         """
         shape, (outgoing, random) = _rows(wo=wo, u=u)
         wi, weight = np.empty((*shape, 3), np.float32), np.empty((*shape, 3), np.float32)

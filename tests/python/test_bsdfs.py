@@ -7,12 +7,12 @@ import nacre
 
 
 def ggx(wo, wi, alpha=0.1):
-    """Trowbridge and Reitz's facets with Heitz's height-correlated masking."""
+    """Trowbridge and Reitz's facets with Smith's separable masking."""
     h = wo + wi
     cos_h = h[:, 2] / np.linalg.norm(h, axis=1)
     facets = alpha**2 / (np.pi * (cos_h**2 * (alpha**2 - 1) + 1) ** 2)
     root_o, root_i = (np.sqrt(alpha**2 + (1 - alpha**2) * w[:, 2] ** 2) for w in (wo, wi))
-    return facets / (2 * (wi[:, 2] * root_o + wo[:, 2] * root_i))
+    return facets / ((wo[:, 2] + root_o) * (wi[:, 2] + root_i))
 
 
 def lambert(wo, wi):
@@ -36,7 +36,7 @@ def test_samples_agree_with_eval_and_pdf(spec, directions):
     b, wo = nacre.bsdf(spec), directions(2000, 2)
     wi, weight, pdf = b.sample(wo, np.random.default_rng(3).random((2000, 3)))
     drawn = pdf > 0
-    assert 0.5 < drawn.mean() and not weight[~drawn].any()
+    assert 0.5 < drawn.mean() and not weight[~drawn].any() and not b.eval(wo, wi)[~drawn].any()
     assert np.allclose(b.pdf(wo, wi)[drawn], pdf[drawn], rtol=5e-3)
     assert np.allclose(b.eval(wo, wi)[drawn] * np.abs(wi[drawn, 2:]) / pdf[drawn, None], weight[drawn], rtol=5e-3)
 
@@ -115,5 +115,6 @@ def test_check_and_fit(program):
     assert np.allclose(fit.bsdf.albedo([0, 0, 1]), 0.5)
     assert nacre.fit(table, to="diffuse:reflectance=0.25", free=[], loss="cosine").loss == pytest.approx(1)
     printed = json.loads(program("bsdf", "fit", "ward", "--to", "ggx", "--diffuse", "--json").stdout)
+    assert nacre.fit("ward", to="ggx", diffuse=True).parameters == printed["parameters"]
     with pytest.warns(nacre.NacreWarning, match="bound"):
-        assert nacre.fit("ward", to="ggx", diffuse=True).parameters == printed["parameters"]
+        nacre.fit("ward", to="diffuse:reflectance=1")

@@ -93,9 +93,11 @@ def test_a_checkpoint_is_held_to_the_arrays(square_under_sky, program):
 @pytest.mark.filterwarnings("ignore:the checkpoint has more")
 def test_ctrl_c_saves_and_raises_while_other_threads_run(cornell):
     scene = nacre.load(cornell, size=(32, 32))
+    # A shell starts a background job with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        nacre.render(scene, time="1h")
+        nacre.render(scene, time="1m")
     (checkpoint,) = Path(os.environ["XDG_CACHE_HOME"]).rglob("render.checkpoint.exr")
     shutil.copy(checkpoint, "copy.exr")
     saved = float(nacre.render(scene, checkpoint="copy.exr", resume=True, spp=1).metadata["nacre:spp"])
