@@ -18,7 +18,7 @@ nacre_layer(bsdf PER_LEVEL ABOVE core LIBRARIES TBB::tbb)
 nacre_layer(lights PER_LEVEL ABOVE bsdf)
 nacre_layer(integrators PER_LEVEL ABOVE lights LIBRARIES TBB::tbb)
 nacre_layer(io ABOVE core
-  LIBRARIES OpenImageIO::OpenImageIO pugixml::pugixml WebP::webp ZLIB::ZLIB xxhash
+  LIBRARIES OpenImageIO::OpenImageIO pugixml::pugixml WebP::webp ZLIB::ZLIB xxhash draco meshoptimizer
             nlohmann_json::nlohmann_json)
 nacre_layer(app ABOVE integrators io EXCLUDE "/app/cli/" 
     LIBRARIES TBB::tbb nlohmann_json::nlohmann_json httplib::httplib ${CMAKE_DL_LIBS})

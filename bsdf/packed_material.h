@@ -88,6 +88,7 @@ private:
 };
 
 /// This is a BsdfRegistration for a model whose settings also have a `const BsdfPack& pack(const PackInputs&) const`.
+/// If that serves only some settings, they tell which by a `bool has_pack() const`.
 template <class Model>
 class PackedBsdfRegistration {
 public:
@@ -107,6 +108,8 @@ private:
                 children_.push_back(PackedMaterial::of(*material));
             is_whole_ =
                 std::ranges::count(children_, nullptr) == 0 && this->follows_wavelengths() == builder.is_spectral();
+            if constexpr (requires { this->settings().has_pack(); })
+                is_whole_ = is_whole_ && this->settings().has_pack();
         }
 
         const BsdfPack& pack_at(const MaterialPoints& points, Mask wanted, const Vec3Pack& wo) const override {

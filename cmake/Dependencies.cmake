@@ -34,6 +34,8 @@ if(NOT SKBUILD)
 endif()
 import_library(xxhash xxhash xxhash.h libxxhash-dev)
 import_library(WebP::webp webp webp/decode.h libwebp-dev)
+import_library(draco draco draco/compression/decode.h libdraco-dev)
+import_library(meshoptimizer meshoptimizer meshoptimizer.h libmeshoptimizer-dev)
 
 # Debian's has only a pkg-config file.
 find_package(httplib QUIET)

@@ -30,7 +30,7 @@ endforeach()
 install(FILES ${PROJECT_BINARY_DIR}/to_install/NacreConfig.cmake ${PROJECT_BINARY_DIR}/NacreConfigVersion.cmake
   cmake/Plugin.cmake DESTINATION lib/cmake/Nacre)
 install(DIRECTORY scenes examples docs DESTINATION share/nacre PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
-install(FILES README.md LICENSE DESTINATION share/nacre)
+install(FILES README.md LICENSE lights/sky/hosek_wilkie_licence.txt DESTINATION share/nacre)
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_NAME nacre)

@@ -62,6 +62,7 @@ void CameraSamples::generate(const Scene& scene, std::span<const PixelSamples> p
     camera.sampler().draw(ids, 0, numbers_);
 
     const FilmFormat& film = camera.film();
+    const float gain = camera.weight();
     const Vec2 pixel_size{1 / static_cast<float>(film.layout().width), 1 / static_cast<float>(film.layout().height)};
     for_each_pixel([&](const PixelSamples& samples, size_t first) {
         const auto [x, y, key, block] = samples;
@@ -70,7 +71,7 @@ void CameraSamples::generate(const Scene& scene, std::span<const PixelSamples> p
             const auto [offset, weight] = film.filter().sample(numbers_[i].pair);
             const Vec2 pixel = ids[i].index == 0 && film.filter().centres_first_sample() ? centre : centre + offset;
             numbers_[i].pair = {pixel.x * pixel_size.x, pixel.y * pixel_size.y};
-            weights[i] = weight;
+            weights[i] = weight * gain;
         }
     });
     make_rays(camera, numbers_, rays);

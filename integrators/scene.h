@@ -140,8 +140,8 @@ public:
             return visit(EmitterHit{background(ray, wavelengths), 0, nullptr, 0});
         for (const auto& [environment, visibility, source] : environments_) {
             if (!visibility.includes(ray.kind)) continue;
-            const auto [radiance, pdf] = environment->look(at_rest(ray, lights_.motion(source)));
-            visit(EmitterHit{environment->lift_radiance(radiance, wavelengths), source, nullptr, pdf});
+            const auto [radiance, pdf] = environment->spectral_look(at_rest(ray, lights_.motion(source)), wavelengths);
+            visit(EmitterHit{radiance, source, nullptr, pdf});
         }
     }
 

@@ -4,12 +4,13 @@
 #include "bsdf/btdf/dielectric_settings.h"
 #include "bsdf/subsurface/subsurface.h"
 #include "core/colour/curves.h"
-#include "core/geometry/instance.h"
+#include "core/geometry/curves.h"
 #include "core/scene/coercion.h"
 #include "core/scene/unsupported.h"
 #include "core/texture/texture.h"
 #include "integrators/lamp_spectra.h"
 #include "integrators/scene.h"
+#include "integrators/shape_layout.h"
 
 namespace nacre {
 
@@ -33,19 +34,10 @@ public:
             use(builder_.build<Medium>(*node), *node);
         scene_.camera_motion_ = rigid(*sensors.front(), motion_of(*sensors.front()));
 
-        // Embree moves only instances, so a moving shape becomes a group of one.
-        std::vector<const Node*> placed;
-        for (const NodePtr& node : root.children_of_kind(Shape::kind)) {
-            const SceneObject& object = builder_.build_object(*node);
-            const auto* shape = dynamic_cast<const Shape*>(&object);
-            if (shape != nullptr && shape->settings().keyframes.empty()) {
-                add_shape(*node);
-            } else if (dynamic_cast<const ShapeGroup*>(&object) == nullptr) {
-                placed.push_back(node.get());
-            }
-        }
+        const ShapeLayout layout(root, builder_);
+        for (const ShapeLayout::Member& member : layout.world()) add_shape(member);
         contents_.world_items = static_cast<uint32_t>(contents_.items.size());
-        for (const Node* node : placed) place(*node);
+        for (const ShapeLayout::Placed& placed : layout.placed()) place(placed);
         for (const NodePtr& node : root.children_of_kind(Light::kind)) add_light(*node);
 
         anticipate_indices();
@@ -55,6 +47,7 @@ public:
                                : std::make_shared<const Accelerator>(std::move(contents_), options_.bvh);
         warn_of_touching_volumes();
         find_bounds();
+        builder_.set_scene_bounds(scene_.bounds_);
         scene_.lights_ = LightSet(std::move(sources_), scene_.geometry_->bounds());
 
         if (is_spectral_) prepare_wavelengths(root);
@@ -127,17 +120,17 @@ private:
         return motion;
     }
 
-    void place(const Node& node) {
-        const Motion* motion = motion_of(node);
-        if (const auto* instance = dynamic_cast<const Instance*>(&builder_.build_object(node))) {
-            contents_.placements.emplace_back(group_index(instance->group()), instance->to_world(), motion);
+    void place(const ShapeLayout::Placed& placed) {
+        const Motion* motion = motion_of(*placed.mover);
+        if (placed.group != nullptr) {
+            contents_.placements.emplace_back(group_index(*placed.group), placed.to_world, motion);
             return;
         }
         contents_.placements.emplace_back(static_cast<uint32_t>(contents_.groups.size()), Transform{}, motion);
         contents_.groups.push_back({static_cast<uint32_t>(contents_.items.size()), 1});
         const size_t source = sources_.size();
-        add_shape(node);
-        if (sources_.size() > source) sources_[source].motion = rigid(node, motion);
+        add_shape(placed.single);
+        if (sources_.size() > source) sources_[source].motion = rigid(*placed.mover, motion);
     }
 
     /// A ray crosses only one of two faces that coincide, so it would enter one volume without leaving the other.
@@ -233,8 +226,9 @@ private:
         return volume;
     }
 
-    void add_shape(const Node& node) {
-        const auto& shape = builder_.build<Shape>(node);
+    void add_shape(const ShapeLayout::Member& member) {
+        const Node& node = *member.node;
+        const Shape& shape = *member.shape;
         const Shape::Settings& settings = shape.settings();
         for (const NodePtr& part : descendants(node)) {
             if (part->kind != Texture::kind) continue;
@@ -256,6 +250,8 @@ private:
         if (emission == nullptr && settings.casts_shadows != settings.visible_to_bounces)
             scene_.has_uneven_blockers_ = true;
         if (material.emits()) emission = &scene_.glowing_materials_.emplace_back(material, emission, ambient_ior_);
+        if (emission != nullptr && dynamic_cast<const Curves*>(&shape) != nullptr)
+            throw InputError(node.where, "a curve cannot glow");
         Nesting::Volume volume = volume_of(node, settings, material);
         fill_from_material(volume, node, bsdf);
         if (volume.interior != nullptr) warn_of_lost_interior(node, shape, *volume.interior);
@@ -293,19 +289,13 @@ private:
         return node;
     }
 
-    uint32_t group_index(const Node& node) {
-        const auto [known, is_new] = groups_.try_emplace(&node, static_cast<uint32_t>(contents_.groups.size()));
+    uint32_t group_index(const std::vector<ShapeLayout::Member>& members) {
+        const auto [known, is_new] = groups_.try_emplace(&members, static_cast<uint32_t>(contents_.groups.size()));
         if (!is_new) return known->second;
-        const Nodes members = builder_.build<ShapeGroup>(node).members();
+
         contents_.groups.push_back(
             {static_cast<uint32_t>(contents_.items.size()), static_cast<uint32_t>(members.size())});
-        for (const Node* member : members) {
-            add_shape(*member);
-            if (!member->children_of_kind("keyframe").empty())
-                throw InputError(member->where, "a shape in a shapegroup cannot move, but an instance can");
-            if (scene_.bindings_.back().emission != nullptr)
-                throw InputError(member->where, "a shape in a shapegroup cannot be an emitter");
-        }
+        for (const ShapeLayout::Member& member : members) add_shape(member);
         const std::span<Nesting::Volume> own = std::span(volumes_).last(members.size());
         for (Nesting::Volume& volume : own) {
             volume.is_exterior_instanced =
@@ -338,7 +328,7 @@ private:
     std::map<const Material*, const spectral::Curve*> dispersions_;
     float ambient_ior_ = 1;
     bool is_spectral_ = false;
-    std::map<const Node*, uint32_t> groups_;
+    std::map<const std::vector<ShapeLayout::Member>*, uint32_t> groups_;
     std::set<const Medium*> used_media_;
     std::map<const Node*, std::vector<const Node*>> subsurfaces_;
     NodePtr grey_;

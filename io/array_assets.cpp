@@ -59,7 +59,15 @@ media::VoxelGrid voxels_of(const Array& array) {
     return grid;
 }
 
-std::string bytes_of(const Array& array) {
+std::shared_ptr<const Array> file_of(std::string_view bytes) {
+    return std::make_shared<const Array>(std::vector{bytes.size()}, std::vector<uint8_t>(bytes.begin(), bytes.end()));
+}
+
+bool is_file(const Array& array) {
+    return array.shape().size() == 1 && std::holds_alternative<std::vector<uint8_t>>(array.values());
+}
+
+std::string_view bytes_of(const Array& array) {
     const auto bytes = std::visit([](const auto& values) { return std::as_bytes(std::span(values)); }, array.values());
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }

@@ -6,6 +6,7 @@
 
 #include "io/array_assets.h"
 #include "io/files.h"
+#include "io/gzip.h"
 #include "io/image/image_files.h"
 #include "io/measured/measured_readers.h"
 #include "io/mesh/mesh_readers.h"
@@ -35,13 +36,16 @@ std::shared_ptr<const Image> FileAssets::image(std::string_view name) { return i
 
 std::shared_ptr<const Image> FileAssets::image_channel(std::string_view name, std::string_view channel) {
     return images_.get(fmt::format("{}\n{}", name, channel), [&] {
-        if (const memory::Array* array = offered(name))
-            return std::make_shared<const Image>(memory::image_of(*array, channel));
-        const fs::path path = find_file(name, folders_);
-        record(name, MappedFile(path).bytes());
+        const memory::Array* array = offered(name);
+        const fs::path path = array != nullptr ? name : find_file(name, folders_);
         const auto warn = [&](const std::string& cause) {
             if (diagnostics_ != nullptr) diagnostics_->warn({path.string()}, cause);
         };
+        if (array != nullptr)
+            return std::make_shared<const Image>(memory::is_file(*array)
+                                                     ? decode_image(memory::bytes_of(*array), warn, channel)
+                                                     : memory::image_of(*array, channel));
+        record(name, MappedFile(path).bytes());
         return std::make_shared<const Image>(read_image(path, warn, channel));
     });
 }
@@ -69,6 +73,7 @@ MeshData FileAssets::mesh(std::string_view name, MeshFormat format, int index) {
             throw InputError(fmt::format("'{}' uses only {} materials", name, obj.parts.size()));
         return obj.mesh.part(obj.parts[index]);
     }
+    if (format == MeshFormat::ply && is_gzip(file.bytes())) return read_ply(gunzip(path), path, diagnostics_);
     return format == MeshFormat::ply ? read_ply(file.bytes(), path, diagnostics_)
                                      : read_serialized(file.bytes(), path, index);
 }
@@ -92,7 +97,7 @@ const memory::Array* FileAssets::offered(std::string_view name) const {
 }
 
 std::string FileAssets::bytes(std::string_view name) {
-    if (const memory::Array* array = offered(name)) return memory::bytes_of(*array);
+    if (const memory::Array* array = offered(name)) return std::string(memory::bytes_of(*array));
     const MappedFile file(find_file(name, folders_));
     record(name, file.bytes());
     return std::string(file.bytes());

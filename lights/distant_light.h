@@ -2,6 +2,7 @@
 
 #include "core/math/frame.h"
 #include "core/sampling/warp.h"
+#include "core/scene/input_error.h"
 #include "core/scene/parameters.h"
 #include "lights/light.h"
 
@@ -52,6 +53,11 @@ public:
 
     /// Looking along `direction`.
     virtual Arrival look(const Vec3& direction) const = 0;
+    /// Gives the same at a path's wavelengths. By default it lifts the RGB radiance.
+    virtual Arrival spectral_look(const Vec3& direction, const spectral::Wavelengths& wavelengths) const {
+        const auto [radiance, pdf] = look(direction);
+        return {lift_radiance(radiance, wavelengths), pdf};
+    }
 
     float pdf_from(const Vec3& /*from*/, const EmittedRay& emitted) const final {
         return look(-emitted.ray.direction).pdf;
@@ -61,6 +67,16 @@ public:
 
     EmissionPdf emission_pdf(const Surface* /*surface*/, const Vec3& direction, const Bounds& world) const final {
         return {1 / cross_section(world), look(-direction).pdf};
+    }
+
+protected:
+    /// Gives the axes of a `to_world` that turns or mirrors. Any other is an InputError.
+    static Frame frame_of(const Transform& turn) {
+        if (!is_invertible(turn) || !is_similarity(turn, 1e-2))
+            throw InputError("its to_world may turn and mirror it, but not stretch it");
+        Frame frame = Frame::along(Vec3(normalize(turn.z)), Vec3(turn.x));
+        frame.t = facing(frame.t, Vec3(turn.y));
+        return frame;
     }
 
 private:

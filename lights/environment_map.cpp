@@ -14,6 +14,7 @@ public:
     struct Settings : Environment::Settings {
         std::string_view filename;
         float scale = 1;
+        Spectrum tint = 1;
         float gamma = 0;
         bool mis_compensation = true;
         Transform to_world;
@@ -23,6 +24,7 @@ public:
             parameters.add(filename, "filename", "a latitude-longitude image, with +y up and +z at its centre")
                 .required();
             parameters.add(scale, "scale", "multiplies it", at_least(0));
+            parameters.add(tint, "tint", "multiplies each channel", at_least(0));
             parameters.add(gamma, "gamma", "as of a bitmap", {-1, 10});
             parameters.add(to_world, "to_world", "turns or stretches it");
             declare_keyframes(parameters, keyframes);
@@ -48,7 +50,7 @@ public:
             map_.stretch = {Affine<float>(stretch), Affine<float>(stretch.inverse())};
         }
 
-        for (Spectrum& texel : map_.picture.pixels) texel = max(texel, 0) * settings.scale;
+        for (Spectrum& texel : map_.picture.pixels) texel = max(texel, 0) * settings.scale * settings.tint;
         map_.rows_of_cells = std::max(map_.picture.height - 1, 1);
         map_.cell_extent =
             2 * sqr(pi) / (static_cast<float>(map_.picture.width) * static_cast<float>(map_.rows_of_cells));

@@ -8,7 +8,7 @@
 namespace nacre {
 namespace {
 
-enum class Fade { linear, quartic };
+enum class Fade { linear, quartic, quadratic, smoothstep };
 
 class Spot final : public PointLikeLight {
 public:
@@ -29,8 +29,8 @@ public:
                 .add(beam_width, "beam_width", "degrees at which it starts to fade; 3/4 of the cutoff if left out",
                      {0, 180})
                 .given(has_beam_width);
-            parameters.choice(fade, "fade", "linear in the angle, or the fourth power of what is linear in its cosine",
-                              {"linear", "quartic"});
+            parameters.choice(fade, "fade", "linear in the angle, or a function of what is linear in its cosine",
+                              {"linear", "quartic", "quadratic", "smoothstep"});
             parameters.add(texture, "texture", "a slide that it projects");
             parameters.add(to_world, "to_world", "places the light, which shines along +z");
             declare_keyframes(parameters, keyframes);
@@ -66,7 +66,8 @@ private:
     float share_at(float angle) const {
         if (fade_ == Fade::linear) return (cutoff_ - angle) / (cutoff_ - beam_);
         const auto rise = [&](float to) { return std::sin((cutoff_ + to) / 2) * std::sin((cutoff_ - to) / 2); };
-        return sqr(sqr(rise(angle) / rise(beam_)));
+        const float share = rise(angle) / rise(beam_);
+        return sqr(share) * (fade_ == Fade::quartic ? sqr(share) : fade_ == Fade::smoothstep ? 3 - 2 * share : 1);
     }
 
     Spectrum intensity(const Vec3& direction) const override {

@@ -16,7 +16,9 @@ void add_convert(CLI::App& app) {
     CLI::App& command = *app.add_subcommand("convert", "Writes a scene of any format as native XML");
     command.footer("Example: nacre convert bunny.json -o bunny.xml");
     add_scene_file(command, arguments->scene);
-    command.add_option("-o,--output", arguments->output, "refers to the scene's meshes and images where they are")
+    command
+        .add_option("-o,--output", arguments->output,
+                    "refers to the scene's files where they are; what the scene itself held goes to FILE.arrays")
         ->type_name("FILE")
         ->required();
     add_plugin_option(command);

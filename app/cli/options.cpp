@@ -66,13 +66,20 @@ void add_plugin_option(CLI::App& command, std::vector<std::filesystem::path>* fi
 }
 
 void add_scene_file(CLI::App& command, SceneOptions& scene) {
-    command.add_option("file", scene.file, "a scene of Mitsuba's or of a course, or an OBJ or PLY mesh")
+    command
+        .add_option("file", scene.file,
+                    "a scene of Mitsuba's, pbrt's or a course's, a glTF model, or an OBJ or PLY mesh")
         ->type_name("FILE")
         ->required();
     command
         .add_option("--format", scene.format,
-                    "mitsuba, metu, ceng477, brown or utah; all but ceng477 are told from the content")
+                    "mitsuba, gltf, pbrt, pbrt-v3, pbrt-v4, metu, ceng477, brown or utah; all but ceng477 are told "
+                    "from the content")
         ->type_name("NAME");
+    command
+        .add_option("--environment", scene.environment,
+                    "an image of latitude and longitude, with +y up, that replaces the scene's sky")
+        ->type_name("FILE");
     add_define_option(command, scene);
     command.add_flag("--lenient", scene.lenient,
                      "leaves out an unknown parameter, element or integrator, with a warning");

@@ -37,6 +37,7 @@ std::vector<std::string> scene_arguments(const SceneOptions& scene) {
     Arguments arguments{{file.starts_with('-') ? "./" + file : file}};
     arguments.add("--plugin", scene.plugins);
     arguments.add("--format", scene.format);
+    if (scene.environment) arguments.add("--environment", scene.environment->string());
     arguments.add("-D", scene.defines);
     arguments.add("--set", scene.sets);
     arguments.add("--integrator", scene.integrator);

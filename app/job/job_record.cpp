@@ -27,7 +27,7 @@ struct Recorder {
     }
     template <class T>
     json encode(const std::optional<T>& value) const {
-        return value ? json(*value) : json();
+        return value ? json(encode(*value)) : json();
     }
 
     void operator()(const char* name, const auto& field) { record[name] = encode(field); }
@@ -50,7 +50,7 @@ struct Restorer {
     }
     template <class T>
     void decode(const json& value, std::optional<T>& field) const {
-        if (!value.is_null()) field = value.get<T>();
+        if (!value.is_null()) decode(value, field.emplace());
     }
 
     void operator()(const char* name, auto& field) const {
@@ -78,6 +78,7 @@ void for_each_field(auto& job, auto& visit) {
     visit("revision", job.scene.revision);
     visit("spectral", job.scene.spectral);
     visit("bands", job.scene.bands);
+    visit("environment", job.scene.environment);
     visit("spp", job.budget.samples);
     visit("time", job.budget.seconds);
     visit("noise", job.budget.noise);

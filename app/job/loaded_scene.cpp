@@ -8,6 +8,7 @@
 #include "core/scene/registry.h"
 #include "io/named_files.h"
 #include "io/scene_file.h"
+#include "io/staging.h"
 
 namespace nacre {
 namespace {
@@ -51,8 +52,12 @@ SceneDescription read_description(const SceneOptions& options, Diagnostics& diag
     }
     diagnostics.set_unknowns(options.lenient ? Diagnostics::Unknowns::left_out
                                              : Diagnostics::Unknowns::refused_with_hint);
-    if (auto kept = options.resident ? options.resident->description_for(options) : std::nullopt) return *kept;
-    return read_scene_file(options.file, options.format, defines, diagnostics, options.revision > 0);
+    std::optional<SceneDescription> scene =
+        options.resident ? options.resident->description_for(options) : std::nullopt;
+    if (!scene) scene = read_scene_file(options.file, options.format, defines, diagnostics, options.revision > 0);
+    if (options.environment)
+        replace_environment(*scene, *options.environment, {"--environment " + options.environment->string()});
+    return *scene;
 }
 
 LoadedScene::LoadedScene(const SceneOptions& options, Diagnostics& diagnostics)

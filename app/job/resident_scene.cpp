@@ -13,7 +13,7 @@ namespace {
 /// A plain shape never looks into its children. An outside plugin might do anything.
 bool can_be_kept(const Node& node) {
     if (!is_registered(node.kind, node.type) || !find_plugin(node.kind, node.type).library.empty()) return false;
-    if (node.kind == Shape::kind) return node.type != "shapegroup" && node.type != "instance";
+    if (node.kind == Shape::kind) return node.type != "instance" && node.type != "shapegroup" && node.type != "merge";
     return node.children.empty() && std::ranges::any_of(node.properties, [](const Property& property) {
                return property.name == "filename" || property.array;
            });

@@ -51,6 +51,8 @@ struct SceneOptions {
     std::string bands;
     /// If it is set, the scene is taken from here, and the file is only its name.
     std::shared_ptr<memory::ResidentScene> resident;
+    /// This image of latitude and longitude replaces the scene's sky.
+    std::optional<std::filesystem::path> environment;
 };
 
 /// Splits "KEY=VALUE". An error names `option`.

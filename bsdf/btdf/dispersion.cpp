@@ -82,13 +82,17 @@ void DispersiveSettings::prepare(const Preparation& preparation) {
             &indices.inner, [&] { return tabulate([&](double nanometres) { return named.index_at(nanometres); }); });
     } else if (abbe > 0) {
         if (preparation.varies(indices.inner)) throw InputError("with an 'abbe', its 'int_ior' must be one number");
-        const auto index = [&](double nanometres) { return cauchy_index(nanometres, indices.inner, abbe); };
-        for (const double end : {cie::shortest_wavelength, cie::longest_wavelength}) {
-            if (!index_range.contains(static_cast<float>(index(end))))
-                throw InputError("its 'abbe' is so low that the index would not stay " + index_range.describe());
-        }
-        preparation.follow_curve(&indices.inner, [&] { return tabulate(index); });
+        disperse(indices.inner, abbe, preparation);
     }
+}
+
+void disperse(float& index, float abbe, const Preparation& preparation) {
+    const auto index_at = [&](double nanometres) { return cauchy_index(nanometres, index, abbe); };
+    for (const double end : {cie::shortest_wavelength, cie::longest_wavelength}) {
+        if (!index_range.contains(static_cast<float>(index_at(end))))
+            throw InputError("its 'abbe' is so low that the index would not stay " + index_range.describe());
+    }
+    preparation.follow_curve(&index, [&] { return tabulate(index_at); });
 }
 
 }  // namespace nacre::spectral

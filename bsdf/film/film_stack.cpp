@@ -90,6 +90,13 @@ std::vector<FilmStack::Band> FilmStack::visible_bands(std::span<const Film> film
     return bands;
 }
 
+std::array<FilmStack::Band, Spectrum::channels> FilmStack::bands_at(Spectrum nanometres) {
+    const auto band = [&](int channel, Spectrum weight) {
+        return Band{2 * std::numbers::pi / nanometres[channel], weight};
+    };
+    return {band(0, {1, 0, 0}), band(1, {0, 1, 0}), band(2, {0, 0, 1})};
+}
+
 Coating::Split FilmStack::split(float cosine, const Substrate& substrate, bool from_front,
                                 float thickness_scale) const {
     thread_local std::vector<Step> steps;

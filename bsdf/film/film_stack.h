@@ -26,6 +26,9 @@ public:
     /// Enough bands across the visible spectrum, under daylight, to follow the fringes of these films.
     static std::vector<Band> visible_bands(std::span<const Film> films, float thickness_scale);
 
+    /// Gives each channel the one band at its wavelength.
+    static std::array<Band, Spectrum::channels> bands_at(Spectrum nanometres);
+
     /// Refers to both. The films run from the front to the back.
     FilmStack(std::span<const Film> films, std::span<const Band> bands) : films_(films), bands_(bands) {}
 

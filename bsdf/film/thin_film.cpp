@@ -179,11 +179,8 @@ struct ThinFilm {
         const auto stack = films(arena);
         const FilmCoating in_rgb(FilmStack(stack, bands), tables, scale());
         if (!wavelengths.is_spectral || wavelength >= 100) return arena.make<ThinFilmBsdf>(nested[0], in_rgb);
-        const auto own = arena.make_array<FilmStack::Band>(Spectrum::channels);
-        for (int channel = 0; channel < Spectrum::channels; ++channel) {
-            own[channel] = {2 * std::numbers::pi / wavelengths.lengths[channel],
-                            Spectrum::generate([&](int other) { return other == channel ? 1.f : 0.f; })};
-        }
+        const auto& own =
+            arena.make<std::array<FilmStack::Band, Spectrum::channels>>(FilmStack::bands_at(wavelengths.nanometres()));
         return arena.make<ThinFilmBsdf>(
             nested[0], FilmCoating(FilmStack(stack, own), nullptr, scale(), &arena.make<FilmCoating>(in_rgb)));
     }

@@ -10,7 +10,7 @@ namespace nacre {
 
 /// How Mitsuba's rough materials describe their facets.
 struct FacetSettings {
-    enum class Family { beckmann, ggx };
+    enum class Family { beckmann, ggx, ggx_correlated };
 
     static constexpr Range alpha_range{0, 4};
 
@@ -20,7 +20,9 @@ struct FacetSettings {
     float alpha_v = alpha;
 
     void declare_isotropic(Parameters& parameters) {
-        parameters.choice(distribution, "distribution", "of the facets' normals", {"beckmann", "ggx"});
+        parameters.choice(distribution, "distribution",
+                          "of the facets' normals; the last has pbrt's height-correlated masking",
+                          {"beckmann", "ggx", "ggx_correlated"});
         parameters.add(alpha, "alpha", "the roughness, not squared", alpha_range);
         parameters.ignore("sample_visible");
     }
@@ -36,7 +38,7 @@ struct FacetSettings {
 
     /// Gives a form's highlight these facets.
     std::optional<StandardForm> roughen(std::optional<StandardForm> form, float isotropic_alpha) const {
-        if (!form) return form;
+        if (!form || distribution == Family::ggx_correlated) return std::nullopt;
         form->highlight =
             distribution == Family::ggx ? StandardForm::Highlight::ggx : StandardForm::Highlight::beckmann;
         form->alpha = isotropic_alpha;
@@ -45,7 +47,8 @@ struct FacetSettings {
 
 private:
     const Facets& build(Arena& arena, Roughness roughness) const {
-        if (distribution == Family::ggx) return arena.make<GgxFacets>(roughness);
+        if (distribution != Family::beckmann)
+            return arena.make<GgxFacets>(roughness, distribution == Family::ggx_correlated);
         return arena.make<BeckmannFacets>(roughness);
     }
 };

@@ -135,6 +135,41 @@ struct RoughPlastic {
     }
 };
 
+/// Baek et al. 2018, "Simultaneous Acquisition of Polarimetric SVBRDF and Normals", for unpolarised light.
+struct PolarimetricPlastic {
+    Spectrum diffuse_reflectance = 0.5f;
+    Spectrum specular_reflectance = 1;
+    Btdf::Indices indices{1.49f, index_of_air};
+    FacetSettings facets;
+
+    void declare(Parameters& parameters) {
+        parameters.add(diffuse_reflectance, "diffuse_reflectance", "of the base", unit_range);
+        parameters.add(specular_reflectance, "specular_reflectance", "multiplies the coat's reflection", unit_range);
+        declare_indices(parameters, indices);
+        facets.declare(parameters);
+    }
+
+    const Bsdf& build(Arena& arena) const {
+        const float eta = indices.inner / indices.outer;
+        return arena.make<CoatedDiffuse<MicrofacetBrdf, SmoothTransmittance<float>>>(
+            diffuse_reflectance, SmoothTransmittance<float>{eta}, specular_reflectance.mean(), &facets.build(arena),
+            specular_reflectance, Fresnel::dielectric(eta));
+    }
+
+    const BsdfPack& pack(const PackInputs& at) const {
+        const Floats eta = at(indices.inner) / at(indices.outer);
+        const SpectrumPack tint = at(specular_reflectance);
+        return at.make<CoatedDiffusePack<SmoothTransmittance<Floats>>>(
+            at(diffuse_reflectance), SmoothTransmittance<Floats>{eta}, tint.mean(),
+            at.make<MicrofacetPack<DielectricFresnelPack>>(tint, DielectricFresnelPack{eta},
+                                                           FacetsPack::of(facets, at)));
+    }
+};
+
+const PackedBsdfRegistration<PolarimetricPlastic> polarimetric(
+    "pplastic", "a highlight, and a matte base seen through a smooth coat; unpolarised",
+    {.conserving = false, .isotropic = false});
+
 // Mitsuba's fits and sums for the internal reflectance make a white base gain or lose a percent or so.
 const PackedBsdfRegistration<Plastic> plastic("plastic", "a smooth clear coat on a matte base",
                                               {.conserving = false, .delta = true});

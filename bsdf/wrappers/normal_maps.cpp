@@ -57,30 +57,47 @@ class NormalMap final : public PackedTiltedMaterial {
 public:
     struct Settings : TiltedMaterial::Settings {
         const Texture* normalmap = nullptr;
+        float strength = 1;
+        bool green_is_up = false;
 
         void declare(Parameters& parameters) {
             parameters.add(normalmap, "normalmap", "(normal + 1) / 2 in tangent space; a bitmap needs raw").required();
+            parameters.add(strength, "strength", "multiplies the normal's two sideways parts").constant();
+            parameters.add(green_is_up, "green_is_up",
+                           "green leads towards smaller v, even on mirrored uvs, and not along normal x dp/du");
             TiltedMaterial::Settings::declare(parameters);
         }
     };
 
     NormalMap(const Settings& settings, Builder& builder)
-        : PackedTiltedMaterial(settings, builder), map_(*settings.normalmap) {}
+        : PackedTiltedMaterial(settings, builder),
+          map_(*settings.normalmap),
+          strength_(settings.strength),
+          green_is_up_(settings.green_is_up) {}
 
 private:
-    static auto decode(const auto& colour) { return 2 * colour - 1; }
+    template <class Real>
+    Vector3<Real> decode(const Vector3<Real>& colour, const Vector3<Real>& bitangent,
+                         const Vector3<Real>& dp_dv) const {
+        using generic::select;
+        const Real green =
+            select(dot(bitangent, dp_dv) > 0, Real(green_is_up_ ? -strength_ : strength_), Real(strength_));
+        return {(2 * colour.x - 1) * strength_, (2 * colour.y - 1) * green, 2 * colour.z - 1};
+    }
 
     Vec3 normal(const Surface& surface) const override {
-        const Spectrum normal = decode(map_.colour(surface));
-        return {normal[0], normal[1], normal[2]};
+        const Spectrum colour = map_.colour(surface);
+        return decode<float>({colour[0], colour[1], colour[2]}, frame(surface).t, surface.dp_dv);
     }
 
     Vec3Pack normals(const MaterialPoints& points, Mask wanted) const override {
-        const SpectrumPack normal = decode(reader_.colours(points.textures, wanted));
-        return {normal.red, normal.green, normal.blue};
+        const SpectrumPack colour = reader_.colours(points.textures, wanted);
+        return decode<Floats>({colour.red, colour.green, colour.blue}, points.frame.t, points.tangents.dp_dv);
     }
 
     const Texture& map_;
+    float strength_;
+    bool green_is_up_;
     TextureReader reader_{map_};
 };
 

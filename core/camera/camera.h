@@ -46,13 +46,17 @@ public:
 
     Camera(const Settings& settings, Builder& builder);
 
-    /// Every ray has a weight of 1.
+    /// Every ray has the same `weight`.
     virtual Ray ray(Vec2 film, Vec2 lens_sample) const = 0;
     /// Empty where the point is clipped.
     virtual std::optional<Connection> connect(const Vec3& point, Vec2 lens_sample) const = 0;
 
+    /// Whether `connect` ever succeeds.
+    virtual bool can_be_connected() const { return true; }
+    virtual float weight() const { return 1; }
+
     /// How far one of its rays had come before the near clipping plane, where it starts.
-    float clipped_length(const Ray& ray) const { return near_clip_ / to_local_.vector(ray.direction).z; }
+    float clipped_length(const Ray& ray) const { return near_clip_ / depth_rate(ray); }
 
     /// Along the camera's axis: the focus distance at which the point is sharp.
     float depth_of(const Vec3& point) const { return to_local_.vector(point - to_world_.origin).z; }
@@ -61,9 +65,7 @@ public:
     virtual Vec2 film_position(const Vec3& /*direction*/) const { return {0.5f, 0.5f}; }
 
     /// How far along one of its rays back faces are skipped.
-    float culled_length(const Ray& ray) const {
-        return (cull_distance_ - near_clip_) / to_local_.vector(ray.direction).z;
-    }
+    float culled_length(const Ray& ray) const { return (cull_distance_ - near_clip_) / depth_rate(ray); }
     bool culls() const { return cull_distance_ > near_clip_; }
     Shutter shutter() const { return shutter_; }
     /// What its rays see when they miss, by their position on the film. Null where they see the environment.
@@ -75,6 +77,9 @@ public:
     const Sampler& sampler() const { return sampler_; }
 
 protected:
+    /// The depth, by which it clips, grows this fast along one of its rays.
+    virtual float depth_rate(const Ray& ray) const { return to_local_.vector(ray.direction).z; }
+
     /// The picture's height over its width.
     float aspect() const {
         return static_cast<float>(film_.layout().height) / static_cast<float>(film_.layout().width);

@@ -1,22 +1,16 @@
 // The thin lens, and the pinhole as a lens of radius 0.
-#include <array>
 
 #include "core/camera/camera.h"
+#include "core/camera/field_of_view.h"
 #include "core/camera/packed_camera.h"
 #include "core/sampling/warp.h"
 #include "core/scene/registration.h"
-#include "core/text/words.h"
 
 namespace nacre {
 namespace {
 
-enum class FovAxis { x, y, diagonal, smaller, larger };
-
 struct PinholeSettings : Camera::Settings {
-    float fov = 0;
-    bool has_fov = false;
-    FovAxis fov_axis = FovAxis::x;
-    std::string_view focal_length;
+    FieldOfView field_of_view;
     Vec2 principal_point_offset;
     float pixel_aspect = 1;
     bool square_aperture = false;
@@ -24,10 +18,7 @@ struct PinholeSettings : Camera::Settings {
     float focus_distance = 0;
 
     void declare_view(Parameters& parameters) {
-        parameters.add(fov, "fov", "the field of view in degrees", {1e-6, 179.99}).given(has_fov);
-        parameters.choice(fov_axis, "fov_axis", "along which it is measured",
-                          {"x", "y", "diagonal", "smaller", "larger"});
-        parameters.add(focal_length, "focal_length", "on 36 x 24 mm film, instead of fov; 50mm if both are left out");
+        field_of_view.declare(parameters);
         parameters.add(principal_point_offset.x, "principal_point_offset_x", "shifts the view, in picture widths");
         parameters.add(principal_point_offset.y, "principal_point_offset_y", "shifts the view, in picture heights");
         parameters.add(pixel_aspect, "pixel_aspect", "widens the view by this factor, and keeps its height", positive);
@@ -50,21 +41,6 @@ struct ThinLensSettings : PinholeSettings {
     }
 };
 
-/// Half of the picture's width at a distance of 1.
-double half_width(const PinholeSettings& settings, double aspect) {
-    const double diagonal = std::hypot(1, aspect);
-    if (!settings.has_fov) {
-        std::string_view text = settings.focal_length.empty() ? "50" : trim(settings.focal_length);
-        if (lower_case(text).ends_with("mm")) text.remove_suffix(2);
-        const double millimetres = parse_number(text);
-        if (millimetres <= 0) throw InputError("focal_length must be above 0");
-        return std::hypot(36, 24) / (2 * millimetres) / diagonal;
-    }
-    if (!settings.focal_length.empty()) throw InputError("give either fov or focal_length, not both");
-    const std::array lengths{1.0, aspect, diagonal, std::min(1.0, aspect), std::max(1.0, aspect)};
-    return std::tan(radians(settings.fov) / 2) / lengths[static_cast<size_t>(settings.fov_axis)];
-}
-
 class Perspective final : public Camera, public PackedCamera {
 public:
     Perspective(const PinholeSettings& settings, Builder& builder)
@@ -76,7 +52,7 @@ public:
         if (!is_similarity(settings.to_world, 2e-3) || std::abs(length(settings.to_world.x) - 1) > 1e-3) {
             throw InputError("its to_world may move, turn and mirror, but not scale");
         }
-        const auto width = static_cast<float>(2 * half_width(settings, aspect()));
+        const auto width = static_cast<float>(2 * settings.field_of_view.half_width(aspect()));
         size_ = {width * settings.pixel_aspect, width * aspect()};
     }
 

@@ -100,7 +100,8 @@ Accelerator::Accelerator(Contents contents, BvhKind bvh)
     throw_on_error(device);
     embree_->has_wide_packets = rtcGetDeviceProperty(device, RTC_DEVICE_PROPERTY_NATIVE_RAY16_SUPPORTED) != 0;
     for (const Item& item : contents_.items)
-        embree_->shapes.push_back({item.shape, item.visibility, item.is_crossable});
+        embree_->shapes.push_back(
+            {item.shape, item.visibility, item.is_crossable, nullptr, item.shape->settings().cull_back_faces});
     const std::span<const embree::ShapeData> in_world = std::span(embree_->shapes).first(contents_.world_items);
     embree_->quadrics.emplace(in_world);
 

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "core/geometry/curves.h"
 #include "core/geometry/quadric.h"
 #include "core/geometry/triangle_mesh.h"
 #include "core/sampling/rng.h"
@@ -106,8 +107,8 @@ std::optional<Surface> CoincidentShapes::surface_at(const Surface& point, uint32
         if (!weights) return std::nullopt;
         hit.barycentric = *weights;
     } else {
-        // NOLINTNEXTLINE(*-static-cast-downcast)
-        hit.distance = static_cast<const Quadric&>(other).intersect(ray.origin, ray.direction, 2 * search_radius_);
+        const auto* quadric = dynamic_cast<const Quadric*>(&other);
+        if (quadric != nullptr) hit.distance = quadric->intersect(ray.origin, ray.direction, 2 * search_radius_);
         if (hit.distance == infinity) return std::nullopt;
     }
     Surface surface;
@@ -150,6 +151,7 @@ bool CoincidentShapes::is_solid_behind(const Surface& point, uint32_t shape) con
 /// Finds the shapes that coincide with one at any of some points spread over it. One point that they share is enough,
 /// and either may find the other.
 std::map<uint32_t, CoincidentShapes::Overlap> CoincidentShapes::probe(uint32_t shape) const {
+    if (dynamic_cast<const Curves*>(shapes_[shape].shape) != nullptr) return {};
     const uint32_t parts = shapes_[shape].shape->part_count();
     const uint32_t probes = parts == 0 ? 0 : std::clamp(parts, shapes_.size() < 4096 ? 256u : 12u, 1024u);
     Rng rng(shape);
@@ -187,6 +189,8 @@ bool CoincidentShapes::is_hidden(const ShapeData& shape, const Ray& ray, const H
         if (areas_[other] == 0 || !shapes_[other].visibility.includes(ray.kind)) return;
         // Two lamps that lie back to back each shine on their own side.
         const bool are_opposed = both_glow(own, other) && dot(point.normal, surface.normal) < 0;
+        // The back of a face that the camera sees through hides nothing from it.
+        if (shapes_[other].culls_back_faces && is_of_camera(ray) && is_from_behind(ray, surface)) return;
         hidden = hidden || (are_opposed ? dot(surface.normal, ray.direction) < 0 : outranks(other, own));
     });
     return hidden;

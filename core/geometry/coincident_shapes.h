@@ -47,7 +47,7 @@ private:
     std::span<const Accelerator::Item> items_;
     std::span<ShapeData> shapes_;
     std::span<const uint32_t> outside_tree_;
-    /// A quadric has null here.
+    /// Any other shape has null here.
     std::vector<const MeshData*> meshes_;
     /// No two surfaces that coincide are further apart than this.
     float search_radius_ = 0;
@@ -58,8 +58,19 @@ private:
     std::vector<std::pair<uint32_t, uint32_t>> face_to_face_;
 };
 
+inline bool is_of_camera(const Ray& ray) { return ray.kind == RayKind::camera || ray.kind == RayKind::to_camera; }
+
+inline bool is_from_behind(const Ray& ray, const Surface& point) {
+    return (dot(point.normal, ray.direction) > 0) != (ray.kind == RayKind::to_camera);
+}
+
 /// Whether a ray sees the shape at a point where it meets it.
 inline bool is_seen(const ShapeData& data, const Ray& ray, const Hit& hit) {
+    if (data.culls_back_faces && is_of_camera(ray)) {
+        Surface point;
+        data.shape->describe(ray, hit, {}, point);
+        if (is_from_behind(ray, point)) return false;
+    }
     return data.visibility.includes(ray.kind) &&
            (data.coincident == nullptr || !data.coincident->is_hidden(data, ray, hit));
 }

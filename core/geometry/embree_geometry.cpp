@@ -1,6 +1,7 @@
 #include "core/geometry/embree_geometry.h"
 
 #include "core/geometry/coincident_shapes.h"
+#include "core/geometry/curves.h"
 #include "core/geometry/quadric.h"
 #include "core/geometry/triangle_mesh.h"
 
@@ -88,10 +89,34 @@ void bound_quadric(const RTCBoundsFunctionArguments* call) {
     *call->bounds_o = {lower.x, lower.y, lower.z, 0, upper.x, upper.y, upper.z, 0};
 }
 
+/// A hair's BSDF accounts for the light's whole way through the fibre, so a ray must not meet the far wall.
+template <RTCFilterFunctionN Next>
+void filter_insides(const RTCFilterFunctionNArguments* call) {
+    for (unsigned lane = 0; lane < call->N; ++lane) {
+        const Vec3 normal{RTCHitN_Ng_x(call->hit, call->N, lane), RTCHitN_Ng_y(call->hit, call->N, lane),
+                          RTCHitN_Ng_z(call->hit, call->N, lane)};
+        if (call->valid[lane] != 0 && dot(normal, ray_of(call->ray, call->N, lane).direction) > 0)
+            call->valid[lane] = 0;
+    }
+    Next(call);
+}
+
 void set_filters(RTCGeometry triangles, const ShapeData& data) {
-    const bool may_be_unseen = !data.visibility.is_complete() || data.coincident != nullptr;
-    if (may_be_unseen) rtcSetGeometryIntersectFilterFunction(triangles, filter_hits);
-    if (may_be_unseen || data.is_crossable) rtcSetGeometryOccludedFilterFunction(triangles, filter_shadows);
+    if (data.may_be_unseen()) rtcSetGeometryIntersectFilterFunction(triangles, filter_hits);
+    if (data.may_be_unseen() || data.is_crossable) rtcSetGeometryOccludedFilterFunction(triangles, filter_shadows);
+}
+
+RTCGeometry make_curves(RTCDevice device, const Curves& curves) {
+    constexpr std::array types{RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE, RTC_GEOMETRY_TYPE_ROUND_BSPLINE_CURVE,
+                               RTC_GEOMETRY_TYPE_ROUND_BEZIER_CURVE};
+    RTCGeometry geometry = rtcNewGeometry(device, types[static_cast<size_t>(curves.basis())]);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, curves.points().data(), 0,
+                               sizeof(Curves::ControlPoint), curves.points().size());
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, curves.segments().data(), 0,
+                               sizeof(uint32_t), curves.segments().size());
+    rtcSetGeometryIntersectFilterFunction(geometry, filter_insides<filter_hits>);
+    rtcSetGeometryOccludedFilterFunction(geometry, filter_insides<filter_shadows>);
+    return geometry;
 }
 
 RTCGeometry make_triangles(RTCDevice device, const MeshData& mesh, const ShapeData& data) {
@@ -123,7 +148,10 @@ void attach(RTCScene scene, RTCGeometry geometry, uint32_t id) {
 
 void attach_shape(RTCDevice device, RTCScene scene, ShapeData& data, uint32_t id) {
     const auto* mesh = dynamic_cast<const TriangleMesh*>(data.shape);
-    RTCGeometry geometry = mesh != nullptr ? make_triangles(device, mesh->data(), data) : make_quadric(device);
+    const auto* curves = dynamic_cast<const Curves*>(data.shape);
+    RTCGeometry geometry = mesh != nullptr     ? make_triangles(device, mesh->data(), data)
+                           : curves != nullptr ? make_curves(device, *curves)
+                                               : make_quadric(device);
     rtcSetGeometryUserData(geometry, &data);
     attach(scene, geometry, id);
 }

@@ -14,6 +14,9 @@ struct ShapeData {
     bool is_crossable;
     /// It is null unless another shape hides some of this one.
     const CoincidentShapes* coincident = nullptr;
+    bool culls_back_faces = false;
+
+    bool may_be_unseen() const { return !visibility.is_complete() || coincident != nullptr || culls_back_faces; }
 };
 
 /// Adds a shape under this id. Embree shares a mesh's buffers, and keeps a pointer to `data`.

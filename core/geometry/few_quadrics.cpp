@@ -35,7 +35,7 @@ Floats FewQuadrics::distances_to(size_t index, const RayPack& rays, Floats reach
 
     const ShapeData& data = shapes_[ids_[index]];
     Floats distance = packed_[index]->intersect_pack(rays, reach);
-    if (data.visibility.is_complete() && data.coincident == nullptr) return distance;
+    if (!data.may_be_unseen()) return distance;
     (distance < infinity).for_each([&](uint32_t lane) {
         if (!is_seen(data, rays[lane], {distance[lane]})) distance.set(lane, infinity);
     });

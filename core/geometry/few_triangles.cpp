@@ -42,7 +42,7 @@ FewTriangles::FewTriangles(std::span<const ShapeData> shapes) : shapes_(shapes) 
                               Vec3(normal),
                               shape,
                               primitive,
-                              !shapes[shape].visibility.is_complete() || shapes[shape].coincident != nullptr});
+                              shapes[shape].may_be_unseen()});
         }
     }
 }

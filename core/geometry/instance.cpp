@@ -6,6 +6,7 @@ namespace nacre {
 namespace {
 
 const Registration<ShapeGroup> shapegroup("shapegroup", "shapes that are drawn only through instances");
+const Registration<ShapeGroup> merge("merge", "shapes that are drawn where they stand");
 const Registration<Instance> instance("instance", "one placement of a shapegroup, sharing its memory");
 
 }  // namespace

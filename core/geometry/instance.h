@@ -14,7 +14,7 @@ public:
         Nodes shapes;
 
         void declare(Parameters& parameters) {
-            parameters.nested(shapes, Shape::kind, "no emitters, groups or instances", at_least(0));
+            parameters.nested(shapes, Shape::kind, "any shapes, lamps and instances", at_least(0));
         }
     };
 

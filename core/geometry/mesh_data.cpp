@@ -30,11 +30,22 @@ void MeshData::transform(const Transform& by) {
     }
     const Transform for_normals = by.for_normals();
     for (Vec3& normal : normals) normal = Vec3(normalize_or(for_normals.vector(Vec3d(normal)), {}));
+    for (auto& [direction, sign] : tangents) {
+        direction = Vec3(normalize_or(by.vector(Vec3d(direction)), {}));
+        if (by.mirrors()) sign = -sign;
+    }
+}
+
+void MeshData::wind_by_normals() {
+    if (normals.empty()) return;
+    for (auto& [a, b, c] : triangles) {
+        if (dot(cross(offset(a, b), offset(a, c)), normals[a] + normals[b] + normals[c]) < 0) std::swap(b, c);
+    }
 }
 
 MeshData MeshData::vertices(const std::vector<uint32_t>& chosen) const {
-    MeshData result{gather(positions, chosen), gather(normals, chosen), gather(uvs, chosen), {}, {},
-                    gather(remainders, chosen)};
+    MeshData result{gather(positions, chosen),  gather(normals, chosen), gather(uvs, chosen), {}, {},
+                    gather(remainders, chosen), gather(tangents, chosen)};
     for (const auto& [name, per_face, channels, values] : attributes) {
         if (!per_face) result.attributes.push_back({name, false, channels, gather(values, chosen, channels)});
     }

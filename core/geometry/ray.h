@@ -4,7 +4,13 @@
 
 namespace nacre {
 
-enum class RayKind : uint8_t { camera = 1, shadow = 2, bounce = 4 };
+enum class RayKind : uint8_t {
+    camera = 1,
+    shadow = 2,
+    bounce = 4,
+    /// It runs towards the camera, and sees what a camera ray would.
+    to_camera = 9
+};
 
 /// The kinds of ray that see a shape or a light.
 struct Visibility {

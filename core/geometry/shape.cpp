@@ -10,6 +10,7 @@ void Shape::Settings::declare(Parameters& parameters) {
     parameters.add(visible_to_camera, "visible_to_camera", "whether camera rays see it");
     parameters.add(visible_to_bounces, "visible_to_bounces", "whether scattered rays see it");
     parameters.add(casts_shadows, "casts_shadows", "whether shadow rays see it");
+    parameters.add(cull_back_faces, "cull_back_faces", "lets camera rays through from behind");
     parameters.add(priority, "priority", "of a closed dielectric: where several overlap, the highest wins")
         .given(has_priority);
     parameters.nested(bsdf, "bsdf", "grey if left out, or black under an emitter", {0, 1});

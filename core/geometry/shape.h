@@ -21,7 +21,8 @@ Real per_solid_angle(Real per_area, const Vector3<Real>& span, const Vector3<Rea
 
 }  // namespace generic
 
-/// A surface in space: a TriangleMesh or a Quadric. As a light it is sampled in parts, such as a mesh's triangles.
+/// A surface in space: a TriangleMesh, a Quadric or Curves. As a light it is sampled in parts, such as a mesh's
+/// triangles.
 class Shape : public SceneObject {
 public:
     static constexpr std::string_view kind = "shape";
@@ -38,6 +39,7 @@ public:
         Nodes emitter;
         Nodes media;
         Nodes keyframes;
+        bool cull_back_faces = false;
 
         void declare(Parameters& parameters);
         /// As in Mitsuba, a mirroring transform turns a sphere inside out, while rectangles and cubes keep their front

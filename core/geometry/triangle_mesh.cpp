@@ -24,6 +24,7 @@ void TriangleMesh::Shading::declare(Parameters& parameters) {
              "replaces its normals, and keeps edges sharp where faces turn by more degrees", {0, 180})
         .given(has_crease_angle);
     parameters.add(keep_front, "keep_front", "stops a mirroring to_world from turning it inside out");
+    parameters.add(wind_by_normals, "wind_by_normals", "makes the side of its stored normals the front of each face");
     parameters.add(repair, "repair_normals", "hides black rims and jagged shadow edges; biased");
 }
 
@@ -45,6 +46,7 @@ TriangleMesh::TriangleMesh(const Settings& settings, MeshData data, Shading shad
     if (shading.keep_front && settings.to_world.mirrors()) {
         for (Triangle& triangle : data_.triangles) std::swap(triangle[1], triangle[2]);
     }
+    if (shading.wind_by_normals) data_.wind_by_normals();
     if (!shading.flat && shading.has_crease_angle) data_.split_at_creases(shading.crease_angle);
     if (!shading.flat && data_.normals.empty()) data_.compute_normals(shading.smoothing);
     repair_ = repair_ && !data_.normals.empty();
@@ -73,7 +75,15 @@ void TriangleMesh::locate(uint32_t primitive, Vec2 barycentric, Detail detail, S
     const auto [first, second, third] =
         data_.uvs.empty() ? generic::default_uvs : std::array{data_.uvs[a], data_.uvs[b], data_.uvs[c]};
     surface.uv = generic::interpolate(first, second, third, barycentric);
-    if (detail.tangents) edges.set_tangents(second - first, third - first, surface.normal, surface);
+    if (!detail.tangents) return;
+    edges.set_tangents(second - first, third - first, surface.normal, surface);
+    if (const std::vector<VertexTangent>& tangents = data_.tangents; !tangents.empty()) {
+        const Vec3 along = normalize_or(
+            generic::interpolate(tangents[a].direction, tangents[b].direction, tangents[c].direction, barycentric),
+            normalize(surface.dp_du));
+        surface.dp_du = along * length(surface.dp_du);
+        surface.dp_dv = cross(along, surface.shading_normal) * (tangents[a].sign * side_ * length(surface.dp_dv));
+    }
 }
 
 void TriangleMesh::describe(const Ray& ray, const Hit& hit, Detail detail, Surface& surface) const {

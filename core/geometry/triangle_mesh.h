@@ -17,6 +17,7 @@ public:
         bool keep_front = false;
         float crease_angle = 0;
         bool has_crease_angle = false;
+        bool wind_by_normals = false;
 
         void declare(Parameters& parameters);
     };

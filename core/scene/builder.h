@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/camera/footprint.h"
+#include "core/math/bounds.h"
 #include "core/scene/assets.h"
 #include "core/scene/description.h"
 #include "core/scene/diagnostics.h"
@@ -55,6 +56,10 @@ public:
     const std::optional<filtering::PixelCone>& pixel_cone() const { return pixel_cone_; }
     void set_pixel_cone(const filtering::PixelCone& cone) { pixel_cone_ = cone; }
 
+    /// It holds all shapes. A Scene sets it after all objects are built, so they keep the reference.
+    const Bounds& scene_bounds() const { return scene_bounds_; }
+    void set_scene_bounds(const Bounds& bounds) { scene_bounds_ = bounds; }
+
     Purpose purpose() const { return purpose_; }
     Assets& assets() const { return assets_; }
     Diagnostics& diagnostics() const { return diagnostics_; }
@@ -69,6 +74,7 @@ private:
     Purpose purpose_;
     bool is_spectral_;
     std::optional<filtering::PixelCone> pixel_cone_;
+    Bounds scene_bounds_;
     std::unique_ptr<Store> store_;
 };
 

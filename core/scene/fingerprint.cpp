@@ -94,7 +94,7 @@ std::optional<std::string> describe_change(const Fingerprint& before, const Fing
         } else if (old->second != value) {
             const auto place = places.find(name);
             changes.push_back(name +
-                              (place == places.end() || place->second.line == 0
+                              (place == places.end() || place->second.line <= 0
                                    ? ""
                                    : fmt::format(", at {}:{},", place->second.file, place->second.line)) +
                               " has changed");

@@ -8,6 +8,7 @@ namespace nacre {
 /// Where something was written: a file and a line, a file alone, or a command-line option.
 struct SourcePosition {
     std::string file;
+    /// It is 0 where there is none, and -1 where `file` goes on to a place of another kind, such as a JSON path.
     int line = 0;
 
     /// "file:line: " followed by the text.

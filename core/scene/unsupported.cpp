@@ -17,9 +17,8 @@ struct Names {
 
 // Of Mitsuba 3 and 0.6 together.
 constexpr std::array<Names, 14> mitsuba_names{{
-    {"bsdf", "hair pplastic measured_polarized polarizer retarder circular hk irawan", "",
-     "ensure_energy_conservation"},
-    {"emitter", "sunsky timed_sunsky sun sky projector directionalarea collimated", "bitmap", "cache"},
+    {"bsdf", "measured_polarized polarizer retarder circular hk irawan", "", "ensure_energy_conservation"},
+    {"emitter", "timed_sunsky directionalarea collimated", "bitmap stretch extend", "cache resolution"},
     {"film", "specfilm tiledhdrfilm mfilm", "", "compensate channel_names"},
     {"integrator",
      "aov stokes prb prb_basic prbvolpath direct_projective prb_projective "
@@ -33,13 +32,10 @@ constexpr std::array<Names, 14> mitsuba_names{{
      "embree_use_robust_intersections allow_thread_reordering kd_intersection_cost kd_traversal_cost "
      "kd_empty_space_bonus kd_stop_prims kd_max_depth kd_min_max_bins kd_clip kd_retract kd_retract_bad_splits "
      "kd_exact_primitive_threshold kd_parallel_build kd_max_bad_refines"},
-    {"sensor", "radiancemeter irradiancemeter distant batch spherical telecentric fluencemeter perspective_rdist",
-     "srf", "focus_distance"},
-    {"shape", "bsplinecurve linearcurve sdfgrid ellipsoids ellipsoidsmesh merge hair heightfield",
-     "load_materials shape_index", "collapse srgb"},
+    {"sensor", "batch telecentric fluencemeter perspective_rdist", "srf", "focus_distance"},
+    {"shape", "sdfgrid ellipsoids ellipsoidsmesh heightfield", "load_materials shape_index", "collapse srgb"},
     {"subsurface", "dipole singlescatter", ""},
-    {"texture", "gridtexture vertexcolors wireframe curvature", "bitmap data wrap_mode_u wrap_mode_v",
-     "coordinates max_anisotropy cache"},
+    {"texture", "gridtexture vertexcolors wireframe curvature", "bitmap data", "coordinates max_anisotropy cache"},
     {"volume", "hgridvolume", "data min max"},
 }};
 

@@ -33,6 +33,7 @@ SurfaceReader::SurfaceReader(const Accelerator& geometry) : geometry_(geometry) 
         const auto* mesh = dynamic_cast<const PlainMesh*>(geometry.items()[index].shape);
         if (mesh == nullptr || mesh->repairs_normals() || mesh->data().triangles.empty()) continue;
         const MeshData& data = mesh->data();
+        if (!data.tangents.empty() && geometry.items()[index].detail.tangents) continue;
         entry = {data.triangles.data(),
                  data.positions.data(),
                  data.normals.empty() ? zeros.data() : data.normals.data(),

@@ -12,7 +12,8 @@ namespace nacre {
 namespace {
 
 enum class Filtering { bilinear, nearest, bilinear_from_corners };
-enum class Wrapping { repeat, mirror, clamp };
+enum class Grey { none, mean, luminance };
+enum class Wrapping { repeat, mirror, clamp, zero, one };
 
 /// Two neighbouring texels along one axis, and how far the point lies from the first to the second.
 template <class Real>
@@ -41,21 +42,28 @@ public:
         Transform to_uv;
         Filtering filter_type = Filtering::bilinear;
         Wrapping wrap_mode = Wrapping::repeat;
+        Wrapping wrap_mode_u = wrap_mode;
+        Wrapping wrap_mode_v = wrap_mode;
         bool raw = false;
         float gamma = 0;
         std::string_view channel;
+        Grey grey = Grey::none;
 
         void declare(Parameters& parameters) {
             parameters.add(filename, "filename", "any image that OpenImageIO reads; v = 0 is its top row").required();
             parameters.add(to_uv, "to_uv", "acts on the texture coordinates");
             parameters.choice(filter_type, "filter_type", "between texels; the last puts each at its top left corner",
                               {"bilinear", "nearest", "bilinear_from_corners"});
-            parameters.choice(wrap_mode, "wrap_mode", "outside the unit square", {"repeat", "mirror", "clamp"});
+            const std::vector<std::string_view> modes{"repeat", "mirror", "clamp", "zero", "one"};
+            parameters.choice(wrap_mode, "wrap_mode", "outside the unit square", modes);
+            parameters.choice(wrap_mode_u, "wrap_mode_u", "to its left and right", modes).otherwise("wrap_mode");
+            parameters.choice(wrap_mode_v, "wrap_mode_v", "above and below it", modes).otherwise("wrap_mode");
             parameters.add(raw, "raw", "takes integer texels as linear, not as sRGB, and keeps negative floats");
             parameters.add(gamma, "gamma",
                            "the power that makes its texels linear; -1 is the sRGB curve, and 0 goes by the file",
                            {-1, 10});
             parameters.add(channel, "channel", "r, g, b or a as grey, or a layer or a channel of an EXR");
+            parameters.choice(grey, "grey", "puts this of its three channels in each", {"none", "mean", "luminance"});
             parameters.ignore("accel");
             parameters.ignore("format");
         }
@@ -65,11 +73,17 @@ public:
         : image_(load(settings, builder.assets())),
           to_uv_(settings.to_uv),
           filtering_(settings.filter_type),
-          wrapping_(settings.wrap_mode) {
+          grey_(settings.grey),
+          wrap_u_(settings.wrap_mode_u),
+          wrap_v_(settings.wrap_mode_v) {
         const bool is_linear = settings.raw || equal_ignoring_case(settings.channel, "a");
         // Texels stay as small as their file has them, and are decoded as they are read.
-        if (std::holds_alternative<std::vector<uint8_t>>(image_->texels)) linear_ = decoding_table(1 << 8, is_linear);
-        if (std::holds_alternative<std::vector<uint16_t>>(image_->texels)) linear_ = decoding_table(1 << 16, is_linear);
+        if (!std::holds_alternative<std::vector<float>>(image_->texels)) {
+            linear_ = decoding_table(std::holds_alternative<std::vector<uint8_t>>(image_->texels) ? 1 << 8 : 1 << 16,
+                                     is_linear || settings.gamma != 0);
+            if (settings.gamma != 0)
+                linear_ = std::get<std::vector<float>>(with_gamma({.texels = linear_}, settings.gamma).texels);
+        }
         const auto survey = [&](const auto& texels) {
             mean_ = average(texels);
             bytes_ = std::as_bytes(std::span(texels)).data();
@@ -109,7 +123,9 @@ private:
     static std::shared_ptr<const Image> load(const Settings& settings, Assets& assets) {
         auto image = settings.channel.empty() ? assets.image(settings.filename)
                                               : assets.image_channel(settings.filename, settings.channel);
-        return settings.gamma == 0 ? image : std::make_shared<const Image>(with_gamma(*image, settings.gamma));
+        return settings.gamma == 0 || !std::holds_alternative<std::vector<float>>(image->texels)
+                   ? image
+                   : std::make_shared<const Image>(with_gamma(*image, settings.gamma));
     }
 
     /// A negative texel must not take light from its neighbours. A height's slope keeps it.
@@ -136,9 +152,10 @@ private:
     template <class Real>
     Patch<Real> patch(const generic::Pair<Real>& uv) const {
         using generic::look_up_color;
+        using generic::select;
         const auto [u, v] = to_uv_.apply(uv);
-        const Span<Real> x = span(u, image_->width);
-        const Span<Real> y = span(v, image_->height);
+        const Span<Real> x = span(u, image_->width, wrap_u_);
+        const Span<Real> y = span(v, image_->height, wrap_v_);
         const generic::Index<Real> top = y.first * image_->width;
         const generic::Index<Real> bottom = y.second * image_->width;
         const auto fetch = [&](const auto& texels) {
@@ -150,24 +167,33 @@ private:
                                y.weight,
                                {at(top + x.first), at(top + x.second), at(bottom + x.first), at(bottom + x.second)}};
         };
-        return std::visit(fetch, image_->texels);
+        Patch<Real> around = std::visit(fetch, image_->texels);
+        for (const auto& [coordinate, wrapping] : {std::pair(u, wrap_u_), std::pair(v, wrap_v_)}) {
+            if (wrapping != Wrapping::zero && wrapping != Wrapping::one) [[likely]]
+                continue;
+            const generic::Color<Real> border(wrapping == Wrapping::one ? 1.f : 0.f);
+            for (generic::Color<Real>& corner : around.corners)
+                corner = select(coordinate < 0 || coordinate > 1, border, corner);
+        }
+        return around;
     }
 
     template <class Real>
-    [[gnu::always_inline]] Span<Real> span(Real coordinate, int size) const {
+    [[gnu::always_inline]] Span<Real> span(Real coordinate, int size, Wrapping wrapping) const {
         using namespace generic;
-        if (wrapping_ == Wrapping::repeat) coordinate = coordinate - floor(coordinate);
-        if (wrapping_ != Wrapping::mirror) return span_within(coordinate, size);
+        if (wrapping == Wrapping::repeat) coordinate = coordinate - floor(coordinate);
+        if (wrapping != Wrapping::mirror) return span_within(coordinate, size, wrapping);
         coordinate = coordinate - 2 * floor(coordinate / 2);
         const Bool<Real> is_mirrored = coordinate > 1;
-        const auto [first, second, weight] = span_within(select(is_mirrored, 2 - coordinate, coordinate), size);
+        const auto [first, second, weight] =
+            span_within(select(is_mirrored, 2 - coordinate, coordinate), size, wrapping);
         // Derivatives change sign in a mirrored copy, which swapping the two texels takes care of.
         return {select(is_mirrored, second, first), select(is_mirrored, first, second),
                 select(is_mirrored, 1 - weight, weight)};
     }
 
     template <class Real>
-    [[gnu::always_inline]] Span<Real> span_within(Real coordinate, int size) const {
+    [[gnu::always_inline]] Span<Real> span_within(Real coordinate, int size, Wrapping wrapping) const {
         using namespace generic;
         const auto last = static_cast<uint32_t>(size - 1);
         const Real position = clamp(coordinate, 0, 1) * static_cast<float>(size);
@@ -178,7 +204,7 @@ private:
         }
         const Real below = floor(position - 0.5f);
         const Index<Real> second = to_index(below + 1);
-        const uint32_t before_first = wrapping_ == Wrapping::repeat ? last : 0;
+        const uint32_t before_first = wrapping == Wrapping::repeat ? last : 0;
         return {select(second == 0, before_first, second - 1), select(second > last, last - before_first, second),
                 position - 0.5f - below};
     }
@@ -193,7 +219,10 @@ private:
             }
         };
         if (image_->channels == 1) return linear(index);
-        return {linear(3 * index), linear(3 * index + 1), linear(3 * index + 2)};
+        const Spectrum colour{linear(3 * index), linear(3 * index + 1), linear(3 * index + 2)};
+        if (grey_ == Grey::none) [[likely]]
+            return colour;
+        return grey_ == Grey::mean ? colour.mean() : colour.luminance();
     }
 
     template <class Texel>
@@ -214,7 +243,9 @@ private:
     std::vector<float> linear_;
     UvTransform to_uv_;
     Filtering filtering_;
-    Wrapping wrapping_;
+    Grey grey_;
+    Wrapping wrap_u_;
+    Wrapping wrap_v_;
     Spectrum mean_;
     bool hides_negatives_;
 };

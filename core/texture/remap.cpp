@@ -1,10 +1,10 @@
 #include "core/scene/registration.h"
-#include "core/texture/texture.h"
+#include "core/texture/packed_texture.h"
 
 namespace nacre {
 namespace {
 
-class Remap final : public Texture {
+class Remap final : public Texture, public PackedTexture {
 public:
     struct Settings {
         const Texture* source = nullptr;
@@ -32,6 +32,27 @@ public:
                lift(settings_.offset, type, surface.wavelengths);
     }
 
+    SpectrumPack colours(const TexturePoints& points, Mask wanted) const override {
+        SpectrumPack values = reader_.colours(points, wanted);
+        if (settings_.exponent != 1) wanted.for_each([&](uint32_t lane) { values.set(lane, raised(values[lane])); });
+        return values * SpectrumPack(settings_.scale) + SpectrumPack(settings_.offset);
+    }
+
+    SpectrumPack spectra(const TexturePoints& points, Mask wanted, spectral::SpectrumType type) const override {
+        if (settings_.source->spectral_curve() == nullptr) return PackedTexture::spectra(points, wanted, type);
+        SpectrumPack values{};
+        wanted.for_each([&](uint32_t lane) { values.set(lane, spectral_colour(points.surface(lane), type)); });
+        return values;
+    }
+
+    Vec2Pack gradients(const TexturePoints& points, Mask wanted) const override {
+        if (settings_.exponent == 1) return reader_.gradients(points, wanted) * settings_.scale.luminance();
+        Vec2Pack values{};
+        wanted.for_each([&](uint32_t lane) { values.set(lane, gradient(points.surface(lane))); });
+        return values;
+    }
+
+    void prefetch(const Surface& surface) const override { settings_.source->prefetch(surface); }
     Spectrum mean() const override { return apply(settings_.source->mean()); }
     bool needs_uv() const override { return settings_.source->needs_uv(); }
 
@@ -50,6 +71,7 @@ private:
     Spectrum apply(Spectrum value) const { return raised(value) * settings_.scale + settings_.offset; }
 
     Settings settings_;
+    TextureReader reader_{*settings_.source};
 };
 
 const Registration<Remap> registration("remap", "scale x source^exponent + offset");

@@ -139,6 +139,9 @@ private:
         if (!link || scene_.camera().culls() || !visibility.includes(RayKind::camera) ||
             !visibility.includes(RayKind::bounce))
             return 0;
+        if (!at.is_in_medium && at.surface.shape->settings().cull_back_faces &&
+            dot(at.surface.normal, link->target - at.surface.position) < 0)
+            return 0;
         const FilmLayout& layout = scene_.camera().film().layout();
         return static_cast<double>(link->importance) * layout.width * layout.height /
                static_cast<double>(layout.crop.pixels());
@@ -160,8 +163,9 @@ private:
         const Sent sent = send(vertex, direction);
         if (sent.light.is_black()) return;
         const float share = uses_all_ ? weight(sqr(density * vertex.at.cosine(direction)) * sent.mis) : 1;
-        const Spectrum value = sent.light * (link->importance * x.weight * y.weight * share) *
-                               tracer_.visibility(vertex.at, {direction, 1, 0, Anchor{link->target}}, RayKind::camera);
+        const Spectrum value =
+            sent.light * (link->importance * x.weight * y.weight * share) *
+            tracer_.visibility(vertex.at, {direction, 1, 0, Anchor{link->target}}, RayKind::to_camera);
         if (!value.is_finite()) return add(value);
         if (value.is_black()) return;
         batch_->splats.push_back({x.pixel, y.pixel, value});
@@ -266,8 +270,7 @@ private:
 /// The normals of a closed mesh, weighed by their areas, sum to 0.
 bool is_open(const Scene& scene, uint32_t shape) {
     const auto* mesh = dynamic_cast<const TriangleMesh*>(scene.geometry().items()[shape].shape);
-    if (mesh == nullptr)
-        return scene.origin(shape).shape->type == "disk" || scene.origin(shape).shape->type == "cylinder";
+    if (mesh == nullptr) return scene.origin(shape).shape->type != "sphere";
     Vec3d sum;
     double area = 0;
     for (const Triangle& triangle : mesh->data().triangles) {
@@ -317,6 +320,8 @@ public:
                 throw InputError(node->where,
                                  "light tracing alone starts no paths in " + node->label() + ", which glows");
         }
+        if (strategies_ == Strategies::light && !scene.camera().can_be_connected())
+            throw InputError("light tracing alone cannot reach this kind of sensor");
         if (strategies_ == Strategies::light && scene.camera().culls())
             throw InputError("light tracing alone cannot skip back faces, as the sensor's cull_distance asks");
     }

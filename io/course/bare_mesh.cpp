@@ -1,6 +1,7 @@
 #include "io/course/mtl_materials.h"
 #include "io/files.h"
 #include "io/mesh/mesh_readers.h"
+#include "io/staging.h"
 
 namespace nacre {
 namespace {
@@ -13,21 +14,10 @@ constexpr size_t fewest_smooth_triangles = 900;
 SceneDescription stage(const fs::path& path, const Bounds& bounds, bool glows) {
     const SourcePosition where{path.string()};
     SceneDescription scene{make_node("scene", "scene", where), {path.parent_path().string()}};
-    const auto add = [&](const NodePtr& node) { scene.root->children.push_back({"", node, where}); };
-
     // A model with lights of its own is usually a room that is open towards +z.
-    constexpr double fov = 35;
-    const Vec3d backwards = glows ? Vec3d{0, 0, 1} : normalize(Vec3d{0.55, 0.35, 1});
-    const double distance = std::max(bounds.radius(), 1e-30f) / std::sin(radians(fov / 2));
-    add(sensor_for({Vec3d(bounds.centre()) + backwards * distance, -backwards, {0, 1, 0}, fov, 640, 640, 64, "srgb"},
-                   where));
-    add(Draft("integrator", "mis", where));
-    if (glows) return scene;
-
-    add(Draft("emitter", "constant", where).set("radiance", Spectrum(0.42f, 0.46f, 0.54f)));
-    add(Draft("emitter", "directional", where)
-            .set("direction", Vec3d{0.4, -1, -0.7})
-            .set("irradiance", Spectrum(2.6f, 2.4f, 2.1f)));
+    add_to_scene(scene, framing_sensor(bounds, glows ? Vec3d{0, 0, 1} : normalize(Vec3d{0.55, 0.35, 1}), where));
+    add_to_scene(scene, Draft("integrator", "mis", where));
+    if (!glows) add_daylight(scene);
     return scene;
 }
 

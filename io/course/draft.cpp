@@ -12,16 +12,26 @@ Vec3d rounded(const Vec3d& vector, double noise) {
 
 }  // namespace
 
+std::string recipe_of(const Transform& map) {
+    const double noise = 1e-12 * max_component(map.magnitude({1, 1, 1}) + abs(map.origin));
+    return to_text(
+        Transform{rounded(map.x, noise), rounded(map.y, noise), rounded(map.z, noise), rounded(map.origin, noise)});
+}
+
 Draft& Draft::set(const std::string& name, Value value) {
     std::string recipe;
     if (auto* number = std::get_if<double>(&value)) *number = static_cast<float>(*number);
     if (auto* vector = std::get_if<Vec3d>(&value)) *vector = rounded(*vector, 1e-12 * length(*vector));
-    if (const auto* map = std::get_if<Transform>(&value)) {
-        const double noise = 1e-12 * max_component(map->magnitude({1, 1, 1}) + abs(map->origin));
-        recipe = to_text(Transform{rounded(map->x, noise), rounded(map->y, noise), rounded(map->z, noise),
-                                   rounded(map->origin, noise)});
-    }
+    if (const auto* map = std::get_if<Transform>(&value)) recipe = recipe_of(*map);
     node_->set(name, std::move(value), node_->where);
+    node_->properties.back().recipe = recipe;
+    return *this;
+}
+
+Draft& Draft::set_array(const std::string& name, std::shared_ptr<const memory::Array> array,
+                        const std::string& recipe) {
+    if (array == nullptr || array->size() == 0) return *this;
+    node_->set_array(name, std::move(array), node_->where);
     node_->properties.back().recipe = recipe;
     return *this;
 }
@@ -46,6 +56,27 @@ Paint Paint::remapped(Spectrum scale, Spectrum offset) const {
 void Paint::apply_to(Draft& node, const std::string& parameter) const {
     if (texture == nullptr) node.set(parameter, colour);
     node.hold(texture, parameter);
+}
+
+Paint Paint::times(const Paint& other) const {
+    if (is_black() || other.is_black()) return {};
+    if (other.texture == nullptr) return remapped(other.colour);
+    if (texture == nullptr) return other.remapped(colour);
+    return {0, Draft("texture", "product", texture->where).hold(texture, "color0").hold(other.texture, "color1")};
+}
+
+void Paint::apply_number_to(Draft& node, const std::string& parameter) const {
+    if (texture == nullptr) node.set(parameter, colour[0]);
+    node.hold(texture, parameter);
+}
+
+Paint Paint::stepped(float threshold) const {
+    if (texture == nullptr) return {colour[0] >= threshold ? 1.f : 0.f};
+    const std::string step = to_text(double{threshold});
+    return {0, Draft("texture", "ramp", texture->where)
+                   .hold(texture, "source")
+                   .set("inputs", step + " " + step)
+                   .set("outputs", "0 1")};
 }
 
 Draft sensor_for(const View& view, const SourcePosition& where) {

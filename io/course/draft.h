@@ -12,6 +12,15 @@ public:
 
     /// Numbers are rounded to floats, as are a transform's in its recipe: their last bits differ between builds.
     Draft& set(const std::string& name, Value value);
+    /// Each does nothing for an array that is null or empty. See Property for the recipe.
+    Draft& set_array(const std::string& name, std::shared_ptr<const memory::Array> array,
+                     const std::string& recipe = "");
+    template <class Number>
+    Draft& set_rows(const std::string& name, std::vector<Number> values, size_t columns,
+                    const std::string& recipe = "") {
+        const std::vector<size_t> shape{values.size() / columns, columns};
+        return set_array(name, std::make_shared<const memory::Array>(shape, std::move(values)), recipe);
+    }
     /// Does nothing for a null child.
     Draft& hold(const NodePtr& child, const std::string& name = "");
     Draft& named(const std::string& id);
@@ -23,6 +32,9 @@ private:
     NodePtr node_;
 };
 
+/// Gives a transform in floats, which is what stands for it in a fingerprint.
+std::string recipe_of(const Transform& map);
+
 /// A colour that may vary over a surface.
 struct Paint {
     Spectrum colour;
@@ -31,8 +43,13 @@ struct Paint {
 
     /// scale x this + offset.
     Paint remapped(Spectrum scale, Spectrum offset = 0) const;
+    Paint times(const Paint& other) const;
     bool is_black() const { return texture == nullptr && colour.is_black(); }
     void apply_to(Draft& node, const std::string& parameter) const;
+    /// Does the same for a grey, and a parameter that is a number.
+    void apply_number_to(Draft& node, const std::string& parameter) const;
+    /// Gives 1 where it reaches the threshold, and otherwise 0.
+    Paint stepped(float threshold) const;
 };
 
 /// What every course's camera has.

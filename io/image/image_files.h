@@ -29,6 +29,11 @@ Image read_image(const std::filesystem::path& path, const std::function<void(con
 
 bool has_alpha(const std::filesystem::path& path);
 
+// These are the same two for the bytes of a file.
+Image decode_image(std::string_view bytes, const std::function<void(const std::string&)>& warn,
+                   std::string_view channel);
+bool holds_alpha(std::string_view bytes);
+
 /// It serves pictures that travel inside a page.
 std::string to_base64(std::string_view bytes);
 

@@ -14,6 +14,8 @@ namespace fs = std::filesystem;
 using OIIO::TypeDesc;
 using Report = std::function<void(const std::string&)>;
 
+constexpr const char* name_in_memory = "that is embedded";
+
 /// OpenImageIO takes such a TIFF to have 8 bits, where the standard says 1.
 bool lacks_bit_depth(std::string_view tiff) {
     const auto number = [&](size_t at, size_t bytes) {
@@ -33,8 +35,10 @@ bool lacks_bit_depth(std::string_view tiff) {
 
 class ImageReader {
 public:
-    ImageReader(const fs::path& path, std::string_view channel)
-        : path_(path), file_(path), input_(open_image(path)), format_(input_->format_name()) {
+    /// `memory` is null for a file.
+    ImageReader(const fs::path& path, std::string_view bytes, OIIO::Filesystem::IOProxy* memory,
+                std::string_view channel)
+        : path_(path), bytes_(bytes), input_(open_image(path, memory)), format_(input_->format_name()) {
         choice_ = blame({path.string()}, "", [&] { return choose_channels(*input_, channel); });
         spec_ = input_->spec(choice_.subimage);
         constexpr uint64_t most_texels = uint64_t{1} << 30;
@@ -43,7 +47,7 @@ public:
         const std::string space = spec_.get_string_attribute("tiff:ColorSpace");
         if (space.find("LAB") != std::string::npos)
             unreadable(path, "its colours are in " + space + "; save it as RGB");
-        if (format_ == "tiff" && spec_.get_int_attribute("oiio:BitsPerSample") != 1 && lacks_bit_depth(file_.bytes()))
+        if (format_ == "tiff" && spec_.get_int_attribute("oiio:BitsPerSample") != 1 && lacks_bit_depth(bytes_))
             unreadable(path,
                        "it is a 1-bit TIFF with no BitsPerSample tag, which OpenImageIO misreads; save it as a PNG");
     }
@@ -68,6 +72,10 @@ public:
         }
         std::visit([&](auto& texels) { set_upright(texels, warn); }, image.texels);
         return image;
+    }
+
+    Image read_texture(const Report& warn) {
+        return read([&](const std::string& cause) { warn(cause + "; all such values are taken as 0"); }, warn);
     }
 
 private:
@@ -106,8 +114,8 @@ private:
     /// Before version 3.1, OpenImageIO always multiplies a WebP's colours by its alpha.
     std::vector<uint8_t> read_webp() const {
         std::vector<uint8_t> pixels(4 * spec_.image_pixels());
-        if (WebPDecodeRGBAInto(reinterpret_cast<const uint8_t*>(file_.bytes().data()), file_.bytes().size(),
-                               pixels.data(), pixels.size(), 4 * spec_.width) == nullptr)
+        if (WebPDecodeRGBAInto(reinterpret_cast<const uint8_t*>(bytes_.data()), bytes_.size(), pixels.data(),
+                               pixels.size(), 4 * spec_.width) == nullptr)
             unreadable(path_, "it is a WebP that is damaged or animated");
         std::vector<uint8_t> texels;
         pick<uint8_t>(pixels, 0, 4, texels);
@@ -144,7 +152,7 @@ private:
     }
 
     fs::path path_;
-    MappedFile file_;
+    std::string_view bytes_;
     std::unique_ptr<OIIO::ImageInput> input_;
     std::string_view format_;
     ChannelChoice choice_;
@@ -157,12 +165,21 @@ Image read_image(const fs::path& path, NonFinite non_finite) {
     const auto on_non_finite = [&](const std::string& cause) {
         if (non_finite == NonFinite::refuse) throw InputError({path.string()}, cause);
     };
-    return ImageReader(path, "").read(on_non_finite, [](const std::string&) {});
+    return ImageReader(path, MappedFile(path).bytes(), nullptr, "").read(on_non_finite, [](const std::string&) {});
 }
 
 Image read_image(const fs::path& path, const Report& warn, std::string_view channel) {
-    return ImageReader(path, channel)
-        .read([&](const std::string& cause) { warn(cause + "; all such values are taken as 0"); }, warn);
+    return ImageReader(path, MappedFile(path).bytes(), nullptr, channel).read_texture(warn);
+}
+
+Image decode_image(std::string_view bytes, const Report& warn, std::string_view channel) {
+    OIIO::Filesystem::IOMemReader memory(bytes.data(), bytes.size());
+    return ImageReader(name_in_memory, bytes, &memory, channel).read_texture(warn);
+}
+
+bool holds_alpha(std::string_view bytes) {
+    OIIO::Filesystem::IOMemReader memory(bytes.data(), bytes.size());
+    return open_image(name_in_memory, &memory)->spec().alpha_channel >= 0;
 }
 
 bool has_alpha(const fs::path& path) { return open_image(path)->spec().alpha_channel >= 0; }

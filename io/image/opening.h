@@ -1,6 +1,7 @@
 // What reading and writing images share of OpenImageIO. Only sources in this folder include it.
 #pragma once
 
+#include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 
 #include <filesystem>
@@ -20,11 +21,12 @@ inline void use_one_thread() {
                      std::string(trim(reason.substr(0, reason.find('\n')))));
 }
 
-inline std::unique_ptr<OIIO::ImageInput> open_image(const std::filesystem::path& path) {
+inline std::unique_ptr<OIIO::ImageInput> open_image(const std::filesystem::path& path,
+                                                    OIIO::Filesystem::IOProxy* memory = nullptr) {
     use_one_thread();
     OIIO::ImageSpec hints;
     hints.attribute("oiio:UnassociatedAlpha", 1);
-    auto input = OIIO::ImageInput::open(path.string(), &hints);
+    auto input = OIIO::ImageInput::open(path.string(), &hints, memory);
     if (!input) unreadable(path, OIIO::geterror());
     return input;
 }

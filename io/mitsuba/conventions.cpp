@@ -73,6 +73,23 @@ void upgrade_texture(Node& node, Diagnostics& diagnostics) {
     }
 }
 
+/// Mitsuba 0.6's sky has y up and north along -z.
+void upgrade_sky(Node& node) {
+    const Property* turn = node.find("to_world");
+    node.set(
+        "to_world",
+        (turn != nullptr ? as_transform(turn->value) : Transform{}) * Transform{{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}, {}},
+        node.where);
+    if (node.find("albedo") == nullptr && node.children.empty()) node.set("albedo", 0.2, node.where);
+    const double scale = take_number(node, "scale", 1);
+    if (node.type != "sky") node.set("sun_scale", take_number(node, "sun_scale", scale), node.where);
+    if (node.type != "sun") node.set("sky_scale", take_number(node, "sky_scale", scale), node.where);
+    if (node.find("sun_radius_scale") != nullptr)
+        node.set("sun_aperture", std::max(0.5358 * take_number(node, "sun_radius_scale", 1), 0.01), node.where);
+    if (word_in(node, "stretch") == "1") node.remove("stretch");
+    if (word_in(node, "extend") == "false") node.remove("extend");
+}
+
 /// In RGB these are constants, the same as a reflectance and as light.
 void translate_spectrum(Node& node) {
     if (const std::vector<NodePtr> inner = node.children_of_kind("texture"); node.type == "d65" && inner.size() == 1) {
@@ -185,6 +202,9 @@ void upgrade_old_node(Node& node, Diagnostics& diagnostics) {
     if (node.kind == "bsdf" && is_one_of(node.type, "diffuse roughdiffuse"))
         rename(node, "diffuse_reflectance", "reflectance");
     if (node.kind == "bsdf" && node.type == "difftrans") rename(node, "diffuse_transmittance", "transmittance");
+    if (node.kind == "emitter" && is_one_of(node.type, "sunsky sun sky") &&
+        find_plugin(node.kind, node.type).library.empty())
+        upgrade_sky(node);
     upgrade_old_medium(node);
     if (node.kind == "film" && node.type == "ldrfilm") node.type = "hdrfilm";
     if (node.kind == "film")
@@ -208,6 +228,16 @@ void resolve_integrator_alias(Node& node) {
     if (node.type != "ptracer") return;
     node.type = "bdpt";
     node.set("strategies", std::string("light"), node.where);
+}
+
+void lift_sensors_from_shapes(Node& root) {
+    for (const NodePtr& shape : root.children_of_kind("shape")) {
+        for (const NodePtr& sensor : shape->children_of_kind("sensor")) {
+            std::erase_if(shape->children, [&](const Child& child) { return child.node == sensor; });
+            sensor->children.push_back({"", shape, shape->where});
+            root.children.push_back({"", sensor, sensor->where});
+        }
+    }
 }
 
 void warn_of_ignored_media(const Node& root, Diagnostics& diagnostics) {

@@ -28,4 +28,7 @@ void resolve_integrator_alias(Node& node);
 /// Serves files of any version. The node's children have been translated.
 void translate_node(Node& node, Diagnostics& diagnostics);
 
+/// Mitsuba writes an irradiancemeter inside its shape. Here every sensor is at the top, and refers to that shape.
+void lift_sensors_from_shapes(Node& root);
+
 }  // namespace nacre::mitsuba

@@ -12,7 +12,8 @@
 namespace nacre::mitsuba {
 namespace {
 
-constexpr std::array kinds{"shape",   "bsdf",       "texture", "emitter", "sensor", "film",    "rfilter",
+// A name of two kinds, such as hair, means the first.
+constexpr std::array kinds{"bsdf",    "shape",      "texture", "emitter", "sensor", "film",    "rfilter",
                            "sampler", "integrator", "medium",  "phase",   "volume", "keyframe"};
 
 void rebuild_if_old(Node& node, Diagnostics& diagnostics) {
@@ -49,6 +50,7 @@ void finish_dictionary(const NodePtr& root, const std::map<std::string, NodePtr>
     References references;
     for (const auto& [id, node] : ids) references.define(id, node);
     references.resolve(*root);
+    lift_sensors_from_shapes(*root);
     warn_of_ignored_media(*root, diagnostics);
     std::vector<NodePtr> nodes = descendants(*root);
     nodes.push_back(root);

@@ -5,6 +5,7 @@
 #include "core/scene/registry.h"
 #include "core/text/words.h"
 #include "io/file_assets.h"
+#include "io/mitsuba/array_file.h"
 #include "io/mitsuba/conventions.h"
 #include "io/mitsuba/old_materials.h"
 #include "io/mitsuba/old_media.h"
@@ -47,6 +48,7 @@ public:
         }
         references_.resolve(*scene_.root);
         for (const NodePtr& shape : old_shapes_) blame(shape->where, "", [&] { upgrade_old_boundary(*shape); });
+        lift_sensors_from_shapes(*scene_.root);
         warn_of_ignored_media(*scene_.root, diagnostics_);
         for (const NodePtr& node : descendants(*scene_.root)) {
             blame(node->where, "", [&] { translate_node(*node, diagnostics_); });
@@ -105,6 +107,11 @@ private:
                                          element.where(), recipe_of(element)});
         } else if (is_one_of(tag, directive_tags)) {
             read_directive(element, parent);
+        } else if (tag == "array") {
+            element.require("name");
+            if (const auto file = find(element.require("filename"),
+                                       std::array{element.file().path().parent_path().string()}, element))
+                parent.set_array(unused_name(element, parent), read_array(element, *file), element.where());
         } else if (tag == "animation") {
             read_animation(element, parent);
         } else if (tag == "blackbody") {

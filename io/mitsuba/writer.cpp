@@ -1,6 +1,6 @@
 #include "io/mitsuba/writer.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pugixml.hpp>
 
 #include <array>
@@ -8,7 +8,9 @@
 #include <set>
 #include <sstream>
 
+#include "io/array_assets.h"
 #include "io/files.h"
+#include "io/mitsuba/array_file.h"
 
 namespace nacre::mitsuba {
 namespace {
@@ -34,8 +36,6 @@ std::string spectrum_text(const SpectralCurve& curve) {
 }
 
 void add_property(pugi::xml_node parent, const Property& property) {
-    if (property.array)
-        throw InputError(property.where, "'" + property.name + "' is an array in memory, which XML cannot hold");
     if (const auto* map = std::get_if<Transform>(&property.value)) {
         const auto& [x, y, z, origin] = *map;
         const std::string rows = fmt::format("{} {} {} {}  {} {} {} {}  {} {} {} {}  0 0 0 1", x.x, y.x, z.x, origin.x,
@@ -58,7 +58,8 @@ std::string text_of(const pugi::xml_document& document) {
 
 class Writer {
 public:
-    explicit Writer(const Node& root) {
+    /// Arrays go to a file of that name. Without one they are refused.
+    explicit Writer(const Node& root, fs::path array_file = {}) : array_file_(std::move(array_file)) {
         for (const Child& child : root.children) ++parents_[child.node.get()];
         for (const NodePtr& node : descendants(root)) {
             for (const Child& child : node->children) ++parents_[child.node.get()];
@@ -67,7 +68,8 @@ public:
 
     /// A node that is shared is written where it is first used.
     void fill(pugi::xml_node element, const Node& node) {
-        for (const Property& property : node.properties) add_property(element, property);
+        for (const Property& property : node.properties)
+            property.array ? add_array(element, property) : add_property(element, property);
         for (const Child& child : node.children) {
             const Node& inner = *child.node;
             const auto [id, is_new] = ids_.try_emplace(&inner);
@@ -81,7 +83,29 @@ public:
         }
     }
 
+    void commit_arrays() {
+        if (arrays_) arrays_->commit();
+    }
+
 private:
+    void add_array(pugi::xml_node parent, const Property& property) {
+        if (array_file_.empty())
+            throw InputError(property.where, "'" + property.name + "' is an array, which this text cannot hold");
+        const memory::Array& array = *property.array;
+        const auto [offset, is_new] = offsets_.try_emplace(array.name(), array_bytes_);
+        if (!arrays_) arrays_.emplace(array_file_);
+        if (is_new) {
+            arrays_->write(array_bytes_, memory::bytes_of(array));
+            array_bytes_ += memory::bytes_of(array).size();
+        }
+        add(parent, "array",
+            {{"name", property.name},
+             {"type", std::string(array_types[array.values().index()])},
+             {"shape", fmt::format("{}", fmt::join(array.shape(), " "))},
+             {"filename", array_file_.filename().string()},
+             {"offset", std::to_string(offset->second)}});
+    }
+
     std::string unused_id(std::string wanted) {
         std::erase(wanted, '$');
         std::string id = wanted;
@@ -89,6 +113,10 @@ private:
         return id;
     }
 
+    fs::path array_file_;
+    std::optional<PendingFile> arrays_;
+    size_t array_bytes_ = 0;
+    std::map<std::string, size_t> offsets_;
     std::map<const Node*, int> parents_;
     std::map<const Node*, std::string> ids_;
     std::set<std::string> taken_;
@@ -105,7 +133,9 @@ void write_scene(const SceneDescription& scene, const fs::path& path) {
         const fs::path relative = fs::proximate(fs::current_path() / *folder, fs::absolute(path).parent_path());
         if (relative != "." || scene.folders.size() > 1) add(root, "path", {{"value", relative.string()}});
     }
-    Writer(*scene.root).fill(root, *scene.root);
+    Writer writer(*scene.root, path.string() + ".arrays");
+    writer.fill(root, *scene.root);
+    writer.commit_arrays();
     write_file(path, text_of(document));
 }
 
