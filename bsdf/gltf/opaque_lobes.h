@@ -181,8 +181,9 @@ public:
         const Cover<Real> cover = cover_.with({in_, wi.z});
         const Color under = cover.transmittance(in_, form_);
         const Color matte = matte_ * uncovered(lit) * under;
-        Value<Real> value{matte * in_.base_color * (1 - in_.diffuse_transmission) + regained_ * under * shadowed(lit),
-                          back_ * wi.z * inv_pi};
+        generic::Value<Real> value{
+            matte * in_.base_color * (1 - in_.diffuse_transmission) + regained_ * under * shadowed(lit),
+            back_ * wi.z * inv_pi};
         const Vec h = normalize(wo_ + wi);
         const auto add = [&](const auto& facets, const Color& reflectance, Real chance) {
             const auto [shape, pdf] = generic::torrance_sparrow(facets, wo_, wi, h);
@@ -195,7 +196,7 @@ public:
             value.f = value.f + in_.sheen_color *
                                     (sheen_lobe(in_.sheen_roughness, wo_, wi) * (1 - cover.coat) / max(cover.sheen, 1));
         }
-        return Value<Real>{
+        return generic::Value<Real>{
             select(is_reflected, value.f, matte * in_.diffuse_transmission_color * in_.diffuse_transmission),
             select(is_reflected, value.pdf, through_ * wi.z * inv_pi)}
             .where(generic::is_above(wo_) && generic::is_above(wi));

@@ -118,9 +118,8 @@ private:
         const float cos_theta = std::hypot(wo.x, wo.z);
         const float theta = std::atan2(wo.y, cos_theta);
         const float gamma = std::atan2(wo.x, wo.z);
-        const float sin_gamma_t =
-            std::clamp(wo.x / std::max(generic::safe_sqrt(sqr(eta_) - sqr(wo.y)), 1e-6f), -1.f, 1.f);
-        const float cos_theta_t = std::max(generic::safe_sqrt(1 - sqr(wo.y / eta_)), 1e-6f);
+        const float sin_gamma_t = std::clamp(wo.x / std::max(safe_sqrt(sqr(eta_) - sqr(wo.y)), 1e-6f), -1.f, 1.f);
+        const float cos_theta_t = std::max(safe_sqrt(1 - sqr(wo.y / eta_)), 1e-6f);
         const Spectrum crossing = exp(sigma_a_ * (-2 * std::sqrt(1 - sqr(sin_gamma_t)) / cos_theta_t));
         const float fresnel = std::min(fresnel_dielectric(std::abs(wo.z), eta_), 0.9999f);
         const Spectrum once = crossing * sqr(1 - fresnel);

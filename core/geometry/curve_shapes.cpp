@@ -1,6 +1,8 @@
 // The shapes that are made of curves, and their files.
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "core/geometry/curves.h"
 #include "core/scene/coercion.h"
 #include "core/scene/registration.h"

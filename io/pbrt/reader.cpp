@@ -1,5 +1,7 @@
 #include "io/pbrt/reader.h"
 
+#include <utility>
+
 #include "core/text/words.h"
 #include "io/pbrt/camera.h"
 #include "io/pbrt/geometry.h"

@@ -96,7 +96,7 @@ public:
                        cell_solid_angle;
         const HosekWilkie::View view = view_of(local);
         const float sun_cosine = is_sun_even_ ? sun_.n.z : local.z;
-        const float cos_psi = is_sun_even_ ? -1 : generic::safe_sqrt(1 - rim);
+        const float cos_psi = is_sun_even_ ? -1 : safe_sqrt(1 - rim);
         const bool meets_sun = rim <= 1 && sun_scale_ > 0;
         if (wavelengths.is_spectral) {
             arrival.radiance = wavelengths.nanometres().map([&](float nanometres) {
@@ -141,7 +141,7 @@ private:
 
     static Vec3 direction_at(Vec2 cell) {
         const float z = cell.y / rows;
-        return spherical_direction(generic::safe_sqrt(1 - sqr(z)), z, cell.x / columns);
+        return spherical_direction(safe_sqrt(1 - sqr(z)), z, cell.x / columns);
     }
 
     static float cap_height(double degrees) { return static_cast<float>(2 * sqr(std::sin(radians(degrees) / 4))); }
