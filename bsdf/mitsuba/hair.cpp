@@ -105,7 +105,7 @@ public:
         const float cosine = std::sqrt(1 - sqr(sine));
         const Vec3 wi{cosine * std::sin(phi), sine, cosine * std::cos(phi)};
         const auto [f, pdf] = sum(lobes, wi);
-        if (!(pdf > 0)) return std::nullopt;
+        if (!(pdf > 1e-20f)) return std::nullopt;
         return BsdfSample{wi, pdf, f * (std::abs(wi.z) / pdf),
                           same_side(wo, wi) ? Lobe::glossy_reflection : Lobe::glossy_transmission};
     }
@@ -161,8 +161,9 @@ private:
     float logistic_scale_;
 };
 
+// Light leaves the fibre where it came in, so a path from a light would not retrace one from the camera.
 const BsdfRegistration<Hair> registration("hair", "a whole fibre, for curves",
-                                          {.reciprocal = false, .isotropic = false});
+                                          {.reciprocal = false, .isotropic = false, .physical = false});
 
 }  // namespace
 }  // namespace nacre

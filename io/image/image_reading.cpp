@@ -14,7 +14,20 @@ namespace fs = std::filesystem;
 using OIIO::TypeDesc;
 using Report = std::function<void(const std::string&)>;
 
-constexpr const char* name_in_memory = "that is embedded";
+/// OpenImageIO picks a reader for bytes in memory by a name's extension.
+std::string name_for(std::string_view bytes) {
+    constexpr auto signatures = std::to_array<std::pair<std::string_view, const char*>>({{"\x89PNG", "png"},
+                                                                                         {"\xFF\xD8", "jpg"},
+                                                                                         {"RIFF", "webp"},
+                                                                                         {"v/1\x01", "exr"},
+                                                                                         {"#?", "hdr"},
+                                                                                         {"II", "tif"},
+                                                                                         {"MM", "tif"},
+                                                                                         {"P", "pnm"}});
+    const auto* found = std::ranges::find_if(signatures, [&](const auto& one) { return bytes.starts_with(one.first); });
+    if (found == signatures.end()) throw InputError("the image is no PNG, JPEG, WebP, EXR, HDR, TIFF or PFM");
+    return std::string("in memory.") + found->second;
+}
 
 /// OpenImageIO takes such a TIFF to have 8 bits, where the standard says 1.
 bool lacks_bit_depth(std::string_view tiff) {
@@ -174,12 +187,12 @@ Image read_image(const fs::path& path, const Report& warn, std::string_view chan
 
 Image decode_image(std::string_view bytes, const Report& warn, std::string_view channel) {
     OIIO::Filesystem::IOMemReader memory(bytes.data(), bytes.size());
-    return ImageReader(name_in_memory, bytes, &memory, channel).read_texture(warn);
+    return ImageReader(name_for(bytes), bytes, &memory, channel).read_texture(warn);
 }
 
 bool holds_alpha(std::string_view bytes) {
     OIIO::Filesystem::IOMemReader memory(bytes.data(), bytes.size());
-    return open_image(name_in_memory, &memory)->spec().alpha_channel >= 0;
+    return open_image(name_for(bytes), &memory)->spec().alpha_channel >= 0;
 }
 
 bool has_alpha(const fs::path& path) { return open_image(path)->spec().alpha_channel >= 0; }

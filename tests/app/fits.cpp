@@ -144,7 +144,7 @@ TEST_CASE("a fit keeps a better start, scores what is fixed, and says what is do
     CHECK(fit_bsdf({"ggx", target}, quiet).warnings.empty());
     CHECK(warns(fit_bsdf({.model = "ggx", .target = target, .diffuse = true}, quiet),
                 "'diffuse.reflectance' scales has vanished"));
-    CHECK(warns(fit_bsdf({.model = "ggx:reflectance=1", .target = "diffuse", .free = {"alpha"}}, quiet),
+    CHECK(warns(fit_bsdf({.model = "ggx:reflectance=1", .target = "diffuse:reflectance=0.1", .free = {"alpha"}}, quiet),
                 "'alpha' ends on its bound of 1"));
 
     // The values differ by a half everywhere.
