@@ -26,6 +26,8 @@ inline std::unique_ptr<OIIO::ImageInput> open_image(const std::filesystem::path&
     use_one_thread();
     OIIO::ImageSpec hints;
     hints.attribute("oiio:UnassociatedAlpha", 1);
+    // A reader that is closed and opened again finds the bytes only here.
+    if (memory != nullptr) hints.attribute("oiio:ioproxy", OIIO::TypeDesc::PTR, static_cast<const void*>(&memory));
     auto input = OIIO::ImageInput::open(path.string(), &hints, memory);
     if (!input) unreadable(path, OIIO::geterror());
     return input;
