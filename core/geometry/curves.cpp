@@ -81,7 +81,8 @@ void Curves::locate(uint32_t segment, float t, const Vec3& outwards, Surface& su
     const auto count = static_cast<float>(segments_.size());
     surface.uv = {turns_of(-dot(radial, cross(axis, seam)), -dot(radial, seam)),
                   (static_cast<float>(segment) + t) / count};
-    surface.dp_du = cross(axis, radial) * (2 * pi * centre.radius);
+    // Mitsuba's linear curves have their frame turned round, which decides the way that a hair's scales tilt.
+    surface.dp_du = cross(axis, radial) * ((basis_ == Basis::linear ? -2 : 2) * pi * centre.radius);
     surface.dp_dv = (rate.position + radial * rate.radius) * count;
     surface.shape = this;
     surface.primitive = segment;

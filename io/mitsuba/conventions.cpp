@@ -78,7 +78,7 @@ void upgrade_sky(Node& node) {
     const Property* turn = node.find("to_world");
     node.set(
         "to_world",
-        (turn != nullptr ? as_transform(turn->value) : Transform{}) * Transform{{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}, {}},
+        (turn != nullptr ? as_transform(turn->value) : Transform{}) * Transform{{0, 0, 1}, {-1, 0, 0}, {0, 1, 0}, {}},
         node.where);
     if (node.find("albedo") == nullptr && node.children.empty()) node.set("albedo", 0.2, node.where);
     const double scale = take_number(node, "scale", 1);

@@ -71,12 +71,9 @@ HosekWilkie::HosekWilkie(float turbidity, Spectrum albedo, const std::function<f
     for (size_t band = 0; band < bands; ++band) {
         bands_[band] = coefficients(spectral_sky, band, turbidity,
                                     spectral_albedo(first_band + band_step * static_cast<float>(band)), elevation);
-        Vec3d xyz;
-        for (int nanometres = 360; nanometres < 720; ++nanometres)
-            xyz += cie::matching(nanometres) * double{at_wavelength(static_cast<float>(nanometres), [&](size_t other) {
-                       return other == band ? 1.f : 0.f;
-                   })};
-        band_colours_[band] = cie::xyz_to_rgb(xyz / cie::luminance_integral);
+        // This is Mitsuba's sum, which makes the sun about 6% brighter in RGB than its spectrum is.
+        band_colours_[band] = cie::xyz_to_rgb(cie::matching(first_band + band_step * static_cast<float>(band)) *
+                                              (467.069 / bands / cie::luminance_integral));
     }
 }
 

@@ -37,7 +37,7 @@ Vec3d Observer::sun_direction() const {
     const Transform to_equator = rotation({0, 0, 1}, -sidereal_degrees) * rotation({1, 0, 0}, obliquity / radians(1));
     const Vec3d sun = to_equator.vector({std::cos(ecliptic_longitude), std::sin(ecliptic_longitude), 0});
     const double north = radians(latitude);
-    return {sun.z * std::cos(north) - sun.x * std::sin(north), -sun.y,
+    return {sun.x * std::sin(north) - sun.z * std::cos(north), -sun.y,
             sun.z * std::sin(north) + sun.x * std::cos(north)};
 }
 

@@ -17,7 +17,8 @@ struct Observer {
     float second = 0;
 
     void declare(Parameters& parameters);
-    /// x is north, y west and z up. A day that the month lacks is an InputError.
+    /// As in Mitsuba 3, x is south, y west and z up, which is a mirror image of the Earth. A day that the month lacks
+    /// is an InputError.
     Vec3d sun_direction() const;
 };
 

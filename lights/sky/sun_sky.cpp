@@ -33,7 +33,7 @@ struct SunSkySettings : Environment::Settings {
         parameters.add(sky_scale, "sky_scale", "multiplies the sky", at_least(0));
         parameters.add(sun_aperture, "sun_aperture", "the sun's width in degrees, which leaves its power", {0.01, 179});
         parameters.add(complex_sun, "complex_sun", "darkens the sun towards its rim and the horizon");
-        parameters.add(to_world, "to_world", "turns it from x north, y west and z up");
+        parameters.add(to_world, "to_world", "turns it from x south, y west and z up");
         declare_keyframes(parameters, keyframes);
         Environment::Settings::declare(parameters);
     }
