@@ -1,7 +1,7 @@
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/tests/(plugins|fuzz|released)/")
 add_executable(nacre_tests EXCLUDE_FROM_ALL ${test_sources})
-target_link_libraries(nacre_tests PRIVATE nacre doctest::doctest fmt::fmt TBB::tbb nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_link_libraries(nacre_tests PRIVATE nacre doctest::doctest fmt::fmt TBB::tbb nlohmann_json::nlohmann_json ZLIB::ZLIB draco meshoptimizer)
 target_compile_definitions(nacre_tests PRIVATE
     NACRE_SOURCE="${PROJECT_SOURCE_DIR}" NACRE_PROGRAM="$<TARGET_FILE:nacre_cli>"
     NACRE_PLUGINS="$<TARGET_FILE_DIR:velvet>" NACRE_HAS_OPENVDB=$<TARGET_EXISTS:OpenVDB::openvdb> DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
@@ -29,8 +29,8 @@ target_compile_definitions(nacre_tests PRIVATE NACRE_RELEASED_PROGRAM="$<TARGET_
 add_dependencies(nacre_tests nacre_cli released released_program)
 add_test(NAME nacre_tests COMMAND nacre_tests)
 
-add_executable(nacre_fuzz EXCLUDE_FROM_ALL fuzz/parsers.cpp support/folder.cpp support/measured_files.cpp support/specimens.cpp)
-target_link_libraries(nacre_fuzz PRIVATE nacre fmt::fmt ZLIB::ZLIB)
+add_executable(nacre_fuzz EXCLUDE_FROM_ALL fuzz/parsers.cpp support/folder.cpp support/gltf_files.cpp support/measured_files.cpp support/specimens.cpp)
+target_link_libraries(nacre_fuzz PRIVATE nacre fmt::fmt nlohmann_json::nlohmann_json ZLIB::ZLIB)
 target_compile_definitions(nacre_fuzz PRIVATE NACRE_SOURCE="${PROJECT_SOURCE_DIR}")
 if(NACRE_SANITIZE AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   # Only the readers report their coverage: it would slow the path loop down several times.

@@ -4,6 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import formats
 import race
 import scale
 import spectral
@@ -23,6 +24,7 @@ for command in racing, colours, large, arrays:
     command.add_argument("--mitsuba", action="store_true", help="installs Mitsuba 3, and runs it too")
 commands.add_parser("paths", help="the time a path with 100 times the instances or lamps, and with more threads")
 commands.add_parser("growth", help="the time and memory to load 10 times the shapes, materials, lights and triangles")
+commands.add_parser("formats", help="the time to load glTF and pbrt, over PLY and with 10 times the nodes")
 commands.add_parser("refusals", help="the time and memory to refuse what is past a limit")
 arguments = parser.parse_args()
 
@@ -37,4 +39,5 @@ with tempfile.TemporaryDirectory() as name:
     elif arguments.command == "large":
         scale.large(Path(name), arguments.triangles, arguments.mitsuba)
     else:
-        {"paths": scale.paths, "growth": scale.growth, "refusals": scale.refusals}[arguments.command](Path(name))
+        plain = {"paths": scale.paths, "growth": scale.growth, "refusals": scale.refusals, "formats": formats.formats}
+        plain[arguments.command](Path(name))

@@ -27,8 +27,7 @@ Weights weights_at(Curves::Basis basis, float t) {
 
 }  // namespace
 
-Curves::Curves(const Settings& settings, Basis basis, const std::vector<Strand>& strands)
-    : Shape(settings), basis_(basis) {
+Curves::Curves(const Settings& settings, Basis basis, const std::vector<Strand>& strands, bool has_tangents) : Shape(settings), basis_(basis), has_tangents_(has_tangents) {
     if (!settings.media.empty() || settings.flip_normals)
         throw InputError("a curve has no inside, so it takes no medium and no flip_normals");
     if (strands.empty()) throw InputError("it has no curves");
@@ -81,9 +80,8 @@ void Curves::locate(uint32_t segment, float t, const Vec3& outwards, Surface& su
     const auto count = static_cast<float>(segments_.size());
     surface.uv = {turns_of(-dot(radial, cross(axis, seam)), -dot(radial, seam)),
                   (static_cast<float>(segment) + t) / count};
-    // Mitsuba's linear curves have their frame turned round, which decides the way that a hair's scales tilt.
-    surface.dp_du = cross(axis, radial) * ((basis_ == Basis::linear ? -2 : 2) * pi * centre.radius);
-    surface.dp_dv = (rate.position + radial * rate.radius) * count;
+    surface.dp_du = has_tangents_ ? cross(axis, radial) * (2 * pi * centre.radius) : Frame::around(surface.normal).s;
+surface.dp_dv = (rate.position + radial * rate.radius) * count;
     surface.shape = this;
     surface.primitive = segment;
 }

@@ -128,7 +128,7 @@ TEST_CASE("a report keeps channels apart, sweeps a nested parameter, and shows a
     CHECK(mentions(folder.read("r/albedo.csv"), "red,green,blue\n\"red\",0,0.4666667,0.8,0.4,0.2\n"));
     CHECK(!mentions(folder.read("r/polar-45.svg"), "my paints"));
     // These are (0.8 / pi + 0.01) / (0.4 / pi + 0.01), and 1.
-    CHECK(mentions(folder.read("r/error-slice-1-twosided.csv"), ",1.92718,1,"));
+    CHECK(mentions(folder.read("r/error-slice-1-twosided.csv"), ",1.927179,1,"));
     const auto picture = [&](const char* name) { return decode(read_image(folder / "r" / name)); };
     const Picture furnace = picture("furnace-1-twosided.png");
     CHECK(furnace.at(90, 90)[0] / furnace.at(0, 0)[0] == near(0.8, 0.3));

@@ -3,8 +3,8 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 case ${2:-} in
-scenes | ply | serialized | measured | volumes | checkpoints) ;;
-*) echo "usage: ./dev fuzz scenes|ply|serialized|measured|volumes|checkpoints [LIBFUZZER_OPTION | INPUT]..." >&2 && exit 2 ;;
+scenes | gltf | pbrt | ply | serialized | measured | volumes | checkpoints) ;;
+*) echo "usage: ./dev fuzz scenes|gltf|pbrt|ply|serialized|measured|volumes|checkpoints [LIBFUZZER_OPTION | INPUT]..." >&2 && exit 2 ;;
 esac
 # The inputs that it finds are kept for the next run.
 export NACRE_FUZZ=$2 NACRE_FUZZ_SEEDS=${NACRE_CORPUS:-$1/fuzz}/$2

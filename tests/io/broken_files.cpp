@@ -17,7 +17,7 @@ TEST_CASE("every truncation of a file is refused by its name, or renders what re
         const std::vector<Spectrum> whole = picture();
         // These are lists with no end marker.
         const bool may_be_shorter =
-            std::set<std::string>{"job.ini", "lamp.spd", "mesh.obj", "paint.mtl"}.contains(specimen.name);
+            std::set<std::string>{"job.ini", "lamp.spd", "mesh.obj", "paint.mtl", "scene.pbrt"}.contains(specimen.name);
         size_t refused = 0;
         for (size_t length = 0; length < specimen.bytes.size(); ++length) {
             CAPTURE(length);

@@ -5,6 +5,7 @@
 
 #include "io/image/image_files.h"
 #include "tests/support/measured_files.h"
+#include "tests/support/gltf_files.h"
 
 namespace nacre::test {
 namespace {
@@ -68,6 +69,15 @@ std::string ply_header(const std::string& format) {
            "element face 1\nproperty list uchar int vertex_indices\nend_header\n";
 }
 
+const std::string pbrt = R"(LookAt 0 0 5  0 0 0  0 1 0
+Camera "perspective" "float fov" [30]
+WorldBegin
+LightSource "infinite" "blackbody L" 5000 # the sky
+Texture "squares" "spectrum" "checkerboard" "rgb tex1" [0.5 0.5 0.5]
+Material "coateddiffuse" "texture reflectance" "squares" "bool remaproughness" false
+Shape "loopsubdiv" "integer levels" 1 "point3 P" [0 0 0 2 0 0 0 2 0]
+)";
+
 }  // namespace
 
 std::string deflated(const std::string& bytes) {
@@ -104,7 +114,8 @@ std::vector<Specimen> write_specimens(const Folder& folder) {
         {"mesh.obj",
          "mtllib paint.mtl\nusemtl paint\nv 0 0 0\nv 0.5 0 0\nv 0 0.5 0\nvt 0 1\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1\n"},
         {"paint.mtl", "newmtl paint\nKd 0.5 0.2 0.1\nKe 1 0.5 1\n", "mesh.obj"},
-        {"mesh.ply", ply_header("ascii") + "0 0 0\n0.5 0 0\n0 0.5 0\n3 0 1 2\n"},
+        {"scene.pbrt", pbrt}, {"model.gltf", GltfFile().as_gltf(), "model.gltf", false}, {"model.glb", GltfFile().as_glb(), "model.glb", false},
+{"mesh.ply", ply_header("ascii") + "0 0 0\n0.5 0 0\n0 0.5 0\n3 0 1 2\n"},
         {"binary.ply", ply_header("binary_little_endian") + corners + '\3' + face, "binary.ply", false}};
 
     const auto add_asset = [&](const std::string& name, const std::string& bytes, const std::string& before,

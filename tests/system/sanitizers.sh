@@ -10,7 +10,7 @@ export NACRE_PRESET=sanitize NACRE_CORPUS LSAN_OPTIONS="suppressions='$PWD/tests
 ./dev test --source-file='*tests/io/*,*tests/core/*,*/repeatable.cpp,*/views.cpp,*/whitted.cpp' \
     --test-case-exclude='*truncation*,*out of memory*'
 ./dev test --test-case='*resume to the bit*,*paths beside it*,*through mixed packs*'
-for parser in scenes ply serialized measured volumes checkpoints; do
+for parser in scenes gltf pbrt ply serialized measured volumes checkpoints; do
     report=$(./dev fuzz $parser -seed=1 -runs=500 2>&1) || { echo "$report" >&2 && exit 1; }
 done
 echo "sanitizers: nothing found"
