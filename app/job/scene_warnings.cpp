@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "core/geometry/curves.h"
 #include "core/geometry/triangle_mesh.h"
 #include "core/scene/registry.h"
-#include "core/geometry/curves.h"
 
 namespace nacre {
 namespace {
@@ -26,10 +26,14 @@ void warn_of_missing_tangents(const Scene& scene, Diagnostics& diagnostics) {
     for (uint32_t shape = 0; shape < items.size(); ++shape) {
         const auto* mesh = dynamic_cast<const TriangleMesh*>(items[shape].shape);
         const Material& material = scene.material_of(shape);
-        if (const auto* curves = dynamic_cast<const Curves*>(items[shape].shape); curves != nullptr && !curves->has_tangents() && is_anisotropic(material)) {
-diagnostics.warn(scene.origin(shape).shape->where, "as in Mitsuba, an anisotropic material does not follow this curve; set its 'tangents' to true");
-}
-if (mesh == nullptr || !mesh->data().uvs.empty() || !mesh->data().tangents.empty() || !seen.insert(&material).second || !is_anisotropic(material))
+        if (const auto* curves = dynamic_cast<const Curves*>(items[shape].shape);
+            curves != nullptr && !curves->has_tangents() && is_anisotropic(material)) {
+            diagnostics.warn(
+                scene.origin(shape).shape->where,
+                "as in Mitsuba, an anisotropic material does not follow this curve; set its 'tangents' to true");
+        }
+        if (mesh == nullptr || !mesh->data().uvs.empty() || !mesh->data().tangents.empty() ||
+            !seen.insert(&material).second || !is_anisotropic(material))
             continue;
         return diagnostics.warn(scene.origin(shape).shape->where,
                                 "this mesh has no texture coordinates, so as in Mitsuba its anisotropic material turns "

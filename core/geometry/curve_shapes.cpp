@@ -44,16 +44,20 @@ class CurveFile final : public Curves {
 public:
     struct Settings : Shape::Settings {
         std::string_view filename;
-bool tangents = Kind != Basis::linear;
+        bool tangents = Kind != Basis::linear;
 
-void declare(Parameters& parameters) { parameters.add(filename, "filename", "lines of x, y, z and a radius, with a blank line between curves").required();
-parameters.add(tangents, "tangents", "lets hair and other anisotropic BSDFs follow the curve; the default is Mitsuba's");
+        void declare(Parameters& parameters) {
+            parameters.add(filename, "filename", "lines of x, y, z and a radius, with a blank line between curves")
+                .required();
+            parameters.add(tangents, "tangents",
+                           "lets hair and other anisotropic BSDFs follow the curve; the default is Mitsuba's");
             Shape::Settings::declare(parameters);
         }
     };
 
     CurveFile(const Settings& settings, Builder& builder)
-        : Curves(settings, Kind, read_lines(builder.assets().bytes(settings.filename), settings.filename, {}), settings.tangents) {}
+        : Curves(settings, Kind, read_lines(builder.assets().bytes(settings.filename), settings.filename, {}),
+                 settings.tangents) {}
 };
 
 class BezierCurves final : public Curves {

@@ -27,7 +27,8 @@ Weights weights_at(Curves::Basis basis, float t) {
 
 }  // namespace
 
-Curves::Curves(const Settings& settings, Basis basis, const std::vector<Strand>& strands, bool has_tangents) : Shape(settings), basis_(basis), has_tangents_(has_tangents) {
+Curves::Curves(const Settings& settings, Basis basis, const std::vector<Strand>& strands, bool has_tangents)
+    : Shape(settings), basis_(basis), has_tangents_(has_tangents) {
     if (!settings.media.empty() || settings.flip_normals)
         throw InputError("a curve has no inside, so it takes no medium and no flip_normals");
     if (strands.empty()) throw InputError("it has no curves");
@@ -81,7 +82,7 @@ void Curves::locate(uint32_t segment, float t, const Vec3& outwards, Surface& su
     surface.uv = {turns_of(-dot(radial, cross(axis, seam)), -dot(radial, seam)),
                   (static_cast<float>(segment) + t) / count};
     surface.dp_du = has_tangents_ ? cross(axis, radial) * (2 * pi * centre.radius) : Frame::around(surface.normal).s;
-surface.dp_dv = (rate.position + radial * rate.radius) * count;
+    surface.dp_dv = (rate.position + radial * rate.radius) * count;
     surface.shape = this;
     surface.primitive = segment;
 }

@@ -19,11 +19,12 @@ public:
     };
     using Strand = std::vector<ControlPoint>;
 
-    /// `to_world` moves the points, and leaves the radii. Without tangents, a BSDF's frame follows from the normal alone.
+    /// `to_world` moves the points, and leaves the radii. Without tangents, a BSDF's frame follows from the normal
+    /// alone.
     Curves(const Settings& settings, Basis basis, const std::vector<Strand>& strands, bool has_tangents = true);
 
     Basis basis() const { return basis_; }
-bool has_tangents() const { return has_tangents_; }
+    bool has_tangents() const { return has_tangents_; }
     const std::vector<ControlPoint>& points() const { return points_; }
     /// Gives each segment's first control point.
     const std::vector<uint32_t>& segments() const { return segments_; }
@@ -49,7 +50,7 @@ private:
     void locate(uint32_t segment, float t, const Vec3& outwards, Surface& surface) const;
 
     Basis basis_;
-bool has_tangents_;
+    bool has_tangents_;
     std::vector<ControlPoint> points_;
     std::vector<uint32_t> segments_;
 };

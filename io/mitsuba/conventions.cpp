@@ -68,7 +68,7 @@ void upgrade_texture(Node& node, Diagnostics& diagnostics) {
         rename(node, "value", "source");
     }
     // The fingerprints of released checkpoints have two equal modes as one.
-if (const std::string mode = word_in(node, "wrap_mode_u"); !mode.empty() && mode == word_in(node, "wrap_mode_v")) {
+    if (const std::string mode = word_in(node, "wrap_mode_u"); !mode.empty() && mode == word_in(node, "wrap_mode_v")) {
         drop(node, "wrap_mode wrap_mode_v");
         rename(node, "wrap_mode_u", "wrap_mode");
     }

@@ -181,7 +181,8 @@ SceneDescription read_scene(const std::filesystem::path& path, std::optional<int
     ShapeReader(context, media).read(entities.shapes, *scene.root);
     if (context.has_subsurface) {
         diagnostics.warn(integrator->where,
-                         "subsurface scattering is a true walk here, so 'maxdepth' is left out, and a shape of a few free paths is brighter than by pbrt's diffusion");
+                         "subsurface scattering is a true walk here, so 'maxdepth' is left out, and a shape of a few "
+                         "free paths is brighter than by pbrt's diffusion");
         integrator->remove("max_depth");
     }
     return scene;

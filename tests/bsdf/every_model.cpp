@@ -53,7 +53,8 @@ TEST_CASE("a tilted normal has the right adjoint") {
 TEST_CASE("every number and colour of every BSDF can be a texture") {
     for (const Plugin* plugin : plugins_of_kind(Material::kind)) {
         for (const ParameterSummary& parameter : plugin->parameters()) {
-            // One table holds a film's spectrum, one a glass's dispersion, and one a subsurface's walks. A bump map's one texture is its height, and a normal map's its normals.
+            // One table holds a film's spectrum, one a glass's dispersion, and one a subsurface's walks. A bump map's
+            // one texture is its height, and a normal map's its normals.
             if (plugin->name == "subsurface" || plugin->name.ends_with("bump") || plugin->name.ends_with("map") ||
                 (plugin->name == "thinfilm" && parameter.name == "wavelength") || parameter.name == "abbe")
                 continue;

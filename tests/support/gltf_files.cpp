@@ -10,20 +10,27 @@ GltfFile::GltfFile()
         "nodes": [{"mesh": 0}, {"camera": 0, "translation": [0, 0, 5]}], "materials": [{"emissiveFactor": [1, 0.5, 0.25]}],
         "cameras": [{"type": "orthographic", "orthographic": {"xmag": 2, "ymag": 2, "znear": 0, "zfar": 100}}]})")) {
     primitive() = {{"material", 0},
-                   {"attributes", {{"POSITION", add_accessor<float>({-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0}, 3)}, {"TEXCOORD_0", add_accessor<float>({0, 1, 1, 1, 1, 0, 0, 0}, 2)}}},
+                   {"attributes",
+                    {{"POSITION", add_accessor<float>({-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, 1, 0}, 3)},
+                     {"TEXCOORD_0", add_accessor<float>({0, 1, 1, 1, 1, 0, 0, 0}, 2)}}},
                    {"indices", add_accessor<uint16_t>({0, 1, 2, 0, 2, 3}, 1)}};
 }
 
 size_t GltfFile::add_view(std::string_view bytes) {
     json["bufferViews"].push_back({{"buffer", 0}, {"byteOffset", binary_.size()}, {"byteLength", bytes.size()}});
     binary_ += bytes;
-binary_.resize((binary_.size() + 3) / 4 * 4);
+    binary_.resize((binary_.size() + 3) / 4 * 4);
     json["buffers"][0]["byteLength"] = binary_.size();
     return json["bufferViews"].size() - 1;
 }
 
 size_t GltfFile::add_accessor(size_t view, int type, size_t count, size_t columns) {
-    json["accessors"].push_back({{"bufferView", view}, {"componentType", type}, {"count", count}, {"type", columns == 1 ? "SCALAR" : columns == 16 ? "MAT4" : "VEC" + std::to_string(columns)}});
+    json["accessors"].push_back({{"bufferView", view},
+                                 {"componentType", type},
+                                 {"count", count},
+                                 {"type", columns == 1    ? "SCALAR"
+                                          : columns == 16 ? "MAT4"
+                                                          : "VEC" + std::to_string(columns)}});
     return json["accessors"].size() - 1;
 }
 

@@ -21,8 +21,11 @@ public:
     size_t add_view(std::string_view bytes);
     template <class Number>
     size_t add_accessor(const std::vector<Number>& numbers, size_t columns) {
-        const int type = std::is_same_v<Number, float> ? 5126 : sizeof(Number) == 4 ? 5125 : (sizeof(Number) == 2 ? 5122 : 5120) + std::is_unsigned_v<Number>;
-        return add_accessor(add_view({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)}), type, numbers.size() / columns, columns);
+        const int type = std::is_same_v<Number, float> ? 5126
+                         : sizeof(Number) == 4         ? 5125
+                                               : (sizeof(Number) == 2 ? 5122 : 5120) + std::is_unsigned_v<Number>;
+        return add_accessor(add_view({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Number)}),
+                            type, numbers.size() / columns, columns);
     }
     /// The scene draws it.
     size_t add_node(const nlohmann::json& node);

@@ -4,8 +4,8 @@
 #include <zlib.h>
 
 #include "io/image/image_files.h"
-#include "tests/support/measured_files.h"
 #include "tests/support/gltf_files.h"
+#include "tests/support/measured_files.h"
 
 namespace nacre::test {
 namespace {
@@ -114,8 +114,10 @@ std::vector<Specimen> write_specimens(const Folder& folder) {
         {"mesh.obj",
          "mtllib paint.mtl\nusemtl paint\nv 0 0 0\nv 0.5 0 0\nv 0 0.5 0\nvt 0 1\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1\n"},
         {"paint.mtl", "newmtl paint\nKd 0.5 0.2 0.1\nKe 1 0.5 1\n", "mesh.obj"},
-        {"scene.pbrt", pbrt}, {"model.gltf", GltfFile().as_gltf(), "model.gltf", false}, {"model.glb", GltfFile().as_glb(), "model.glb", false},
-{"mesh.ply", ply_header("ascii") + "0 0 0\n0.5 0 0\n0 0.5 0\n3 0 1 2\n"},
+        {"scene.pbrt", pbrt},
+        {"model.gltf", GltfFile().as_gltf(), "model.gltf", false},
+        {"model.glb", GltfFile().as_glb(), "model.glb", false},
+        {"mesh.ply", ply_header("ascii") + "0 0 0\n0.5 0 0\n0 0.5 0\n3 0 1 2\n"},
         {"binary.ply", ply_header("binary_little_endian") + corners + '\3' + face, "binary.ply", false}};
 
     const auto add_asset = [&](const std::string& name, const std::string& bytes, const std::string& before,
