@@ -36,4 +36,9 @@ std::string processor_name() {
     return name;
 }
 
+std::string processor_model() {
+    const std::string name = processor_name();
+    return std::string(trim(name.substr(name.rfind('/') + 1)));
+}
+
 }  // namespace nacre

@@ -20,5 +20,7 @@ std::string_view compiler_path();
 bool is_portable_build();
 
 std::string processor_name();
+/// Gives only the name of its model, for people to read.
+std::string processor_model();
 
 }  // namespace nacre

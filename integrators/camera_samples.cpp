@@ -62,16 +62,18 @@ void CameraSamples::generate(const Scene& scene, std::span<const PixelSamples> p
     camera.sampler().draw(ids, 0, numbers_);
 
     const FilmFormat& film = camera.film();
-    const float gain = camera.weight();
+    const std::optional<float> gain = camera.meter_gain();
+    if (gain) std::ranges::fill(weights, *gain);
     const Vec2 pixel_size{1 / static_cast<float>(film.layout().width), 1 / static_cast<float>(film.layout().height)};
     for_each_pixel([&](const PixelSamples& samples, size_t first) {
+        if (gain) return;
         const auto [x, y, key, block] = samples;
         const Vec2 centre{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f};
         for (size_t i = first; i < first + block.count; ++i) {
             const auto [offset, weight] = film.filter().sample(numbers_[i].pair);
             const Vec2 pixel = ids[i].index == 0 && film.filter().centres_first_sample() ? centre : centre + offset;
             numbers_[i].pair = {pixel.x * pixel_size.x, pixel.y * pixel_size.y};
-            weights[i] = weight * gain;
+            weights[i] = weight;
         }
     });
     make_rays(camera, numbers_, rays);

@@ -40,6 +40,7 @@ public:
         for (const ShapeLayout::Placed& placed : layout.placed()) place(placed);
         for (const NodePtr& node : root.children_of_kind(Light::kind)) add_light(*node);
 
+        if (sensors.front()->type == "irradiancemeter") warn_of_unseen_lights();
         anticipate_indices();
         const std::shared_ptr<const Accelerator>& earlier = options_.earlier_geometry;
         scene_.geometry_ = earlier && earlier->serves(contents_, options_.bvh)
@@ -147,6 +148,15 @@ private:
         }
     }
 
+    void warn_of_unseen_lights() const {
+        for (size_t source = 0; source < sources_.size(); ++source) {
+            if (!sources_[source].parts[0]->is_delta() && !source_nodes_[source]->type.starts_with("sun")) continue;
+            builder_.diagnostics().warn(source_nodes_[source]->where,
+                                        "as in Mitsuba, an irradiancemeter finds direct light only by chance: never "
+                                        "that of a point or a direction, and a sun's once in 100,000 samples");
+        }
+    }
+
     void anticipate_indices() const {
         std::set<std::pair<int, float>> fillings;
         for (const Nesting::Volume& volume : volumes_) {
@@ -250,8 +260,12 @@ private:
         if (emission == nullptr && settings.casts_shadows != settings.visible_to_bounces)
             scene_.has_uneven_blockers_ = true;
         if (material.emits()) emission = &scene_.glowing_materials_.emplace_back(material, emission, ambient_ior_);
-        if (emission != nullptr && dynamic_cast<const Curves*>(&shape) != nullptr)
-            throw InputError(node.where, "a curve cannot glow");
+        if (dynamic_cast<const Curves*>(&shape) != nullptr) {
+            if (emission != nullptr) throw InputError(node.where, "a curve cannot glow");
+            if (material.typical().inner_ior() > 0)
+                builder_.diagnostics().warn(node.where,
+                                            "rays never leave a curve by its far wall, so glass is wrong on it");
+        }
         Nesting::Volume volume = volume_of(node, settings, material);
         fill_from_material(volume, node, bsdf);
         if (volume.interior != nullptr) warn_of_lost_interior(node, shape, *volume.interior);

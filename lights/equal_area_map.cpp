@@ -74,7 +74,7 @@ private:
 };
 
 const Registration<EqualAreaMap> registration("equalareamap",
-                                              "pbrt-v4's image of the surroundings, read at the nearest texel");
+                                              "an image of the surroundings as in pbrt-v4, read at the nearest texel");
 
 }  // namespace
 }  // namespace nacre

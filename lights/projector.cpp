@@ -32,25 +32,30 @@ public:
         }
     };
 
-    Projector(const Settings& settings, Builder& builder)
+    Projector(const Settings& settings, Builder& builder, const Node& node)
         : Projector(settings,
-                    settings.irradiance != nullptr ? *settings.irradiance : builder.keep<ConstantTexture>(1.f)) {}
+                    settings.irradiance != nullptr ? *settings.irradiance : builder.keep<ConstantTexture>(1.f),
+                    half_size_of(settings, builder, node)) {}
 
     float power(const Bounds& /*world*/) const override {
         return 4 * half_size_.x * half_size_.y * scale_ * slide_.mean().mean();
     }
 
 private:
-    Projector(const Settings& settings, const Texture& slide)
-        : PointLikeLight(Vec3(settings.to_world.origin), cone_of(settings, half_size_of(settings, slide))),
+    Projector(const Settings& settings, const Texture& slide, Vec2 half_size)
+        : PointLikeLight(Vec3(settings.to_world.origin), cone_of(settings, half_size)),
           slide_(slide),
-          half_size_(half_size_of(settings, slide)),
+          half_size_(half_size),
           to_local_(settings.to_world.inverse()),
           scale_(settings.scale * (settings.even_intensity ? 1 : pi)),
           is_even_(settings.even_intensity) {}
 
-    static Vec2 half_size_of(const Settings& settings, const Texture& slide) {
-        const float aspect = slide.texel_size().x / slide.texel_size().y;
+    /// The slide has the shape of its first image, however deep that lies.
+    static Vec2 half_size_of(const Settings& settings, Builder& builder, const Node& node) {
+        const std::vector<NodePtr> parts = descendants(node);
+        const auto image = std::ranges::find(parts, "bitmap", &Node::type);
+        const Vec2 texel = image != parts.end() ? builder.build<Texture>(**image).texel_size() : Vec2{1, 1};
+        const float aspect = texel.x / texel.y;
         return Vec2{1, aspect} * static_cast<float>(settings.field_of_view.half_width(aspect));
     }
 

@@ -44,7 +44,11 @@ DirectionPairs read_direction_pairs(const std::filesystem::path& path) {
     DirectionPairs pairs;
     Order order{0, 1, 2, 3, 4, 5};
     for (const std::string_view line : split(text, "\r\n")) {
-        const std::vector<std::string_view> words = split(line.substr(0, line.find('#')), ",; \t\"");
+        // NumPy writes a heading as a comment.
+        const bool is_heading = pairs.wo.empty() && lower_case(line).find("wo_x") != std::string::npos &&
+                                split(line, "#,; \t\"").size() == column_count;
+        const std::vector<std::string_view> words =
+            split(is_heading ? line : line.substr(0, line.find('#')), "#,; \t\"");
         if (words.empty()) continue;
         try {
             if (pairs.wo.empty() && !to_number(words[0])) {

@@ -61,7 +61,8 @@ Plot::Curve lobe_in_plane(const media::PhaseFunction& phase, double incidence) {
 
 Plot workbench::polar_plot(std::span<const LoadedBsdf* const> materials, std::span<const std::string> labels,
                            double incidence) {
-    Plot plot{"the viewer's angle", "f cos", Plot::Axes::logarithmic_polar};
+    Plot plot{fmt::format("the viewer's angle; light from {:g}°", 0 - incidence), "f cos",
+              Plot::Axes::logarithmic_polar};
     for (size_t i = 0; i < materials.size(); ++i) {
         const media::PhaseFunction* phase = materials[i]->phase();
         plot.curves.push_back(phase != nullptr ? lobe_in_plane(*phase, incidence)
@@ -89,9 +90,11 @@ void workbench::scale_together(std::span<HeatMap> maps) {
     }
     const double decade = std::pow(10, std::floor(top));
     const double brightest = std::ceil(std::pow(10, top) / decade) * decade;
+    // However bright a highlight is, the scale reaches down to a dark matte base.
+    const double most_decades = std::max(std::ceil(std::log10(brightest)) + 3, 5.0);
     for (HeatMap& map : maps) {
         map.brightest = brightest;
-        map.decades = static_cast<int>(std::clamp(std::ceil(std::log10(brightest) - bottom), 1.0, 5.0));
+        map.decades = static_cast<int>(std::clamp(std::ceil(std::log10(brightest) - bottom), 1.0, most_decades));
     }
 }
 
@@ -101,7 +104,7 @@ HeatMap workbench::ratio_of(HeatMap map, const HeatMap& target) {
         map.colours[i] = (map.colours[i] + dark) / (target.colours[i] + dark);
         map.values[i] = map.colours[i].mean();
     }
-    map.title += " / " + target.title;
+    map.title = fmt::format("({} + {}) / ({} + {})", map.title, dark, target.title, dark);
     map.shows_ratios = true;
     return map;
 }

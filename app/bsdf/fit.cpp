@@ -61,18 +61,21 @@ public:
 
 private:
     /// The sum and its Lambert lobe come before the model's own parts.
-    size_t first_own_part() const { return request_.diffuse ? 2 : 0; }
+    size_t first_own_part() const { return request_.diffuse ? parameters_[0].part + 1 : 0; }
 
     void add_diffuse() {
         const NodePtr sum = make_node("bsdf", "composite");
         sum->set("weights", std::string("1, 1"), {});
         sum->add("bsdf", "diffuse");
-        sum->children.push_back({"", model_.root, {}});
-        model_.root = sum;
-        for (NestedParameter& parameter : parameters_) parameter.part += first_own_part();
+        // The lobe goes inside a twosided, so that the back has it too.
+        const bool is_inside = model_.root->type == "twosided" && model_.root->children.size() == 1;
+        NodePtr& own = is_inside ? model_.root->children[0].node : model_.root;
+        sum->children.push_back({"", own, {}});
+        own = sum;
+        for (NestedParameter& parameter : parameters_) parameter.part += 2;
         const bool is_taken = workbench::find_parameter(parameters_, "diffuse.reflectance").has_value();
         parameters_.insert(parameters_.begin(),
-                           {1,
+                           {is_inside ? 2u : 1u,
                             {.name = "reflectance", .type = "colour", .default_text = "0.2", .range = unit_range},
                             {is_taken ? "added.reflectance" : "diffuse.reflectance"}});
     }
@@ -92,6 +95,10 @@ private:
             Unknown& unknown = add(first, named(name, "--start"));
             blame({"--start " + text}, "", [&, given = value] { unknown.assign(Untyped{given}); });
         }
+        const auto sets_lobe = [&](const std::string& text) { return trim(text).starts_with(parameters_[0].names[0]); };
+        if (request_.only_scores && request_.diffuse && std::ranges::none_of(request_.start, sets_lobe))
+            throw InputError({"--score"},
+                             "the added lobe needs its colour, as in --start " + parameters_[0].names[0] + "=0.2");
         if (request_.only_scores || !request_.free.empty()) return first;
         for (const NestedParameter& one : parameters_) {
             if (is_open(one) && !refines_another(one) && !is_off(one.summary) && !is_refined(one, first))
@@ -111,7 +118,7 @@ private:
         const Node& node = *parts_[one.part];
         return std::ranges::count(node.children, one.summary.name, &Child::name) == 0 &&
                node.find(one.summary.name) == nullptr && node.find(one.summary.default_text) == nullptr &&
-               one.summary.name != "ext_ior";
+               !one.summary.name.starts_with("ext_");
     }
 
     /// Tells whether it stands in for another by default, as alpha_u does for alpha.

@@ -154,7 +154,7 @@ std::string table_of(const Results& results) {
         "% {}: {} runs of {} each, with {} threads on {}. Reference: {}.\n"
         "\\begin{{tabular}}{{lrrrrrrl}}\n\\hline\n"
         "Integrator & spp & Time (s) & relMSE & FLIP & Efficiency & 95\\% interval & Bias \\\\\n\\hline\n",
-        escape_latex(results.scene), results.runs, results.budget, results.threads, escape_latex(processor_name()),
+        escape_latex(results.scene), results.runs, results.budget, results.threads, escape_latex(processor_model()),
         escape_latex(results.reference_source));
     for (const Standing& one : results.standings) {
         const std::optional<bool> biased = one.verdict.biased;

@@ -54,7 +54,7 @@ json json_of(const Standing& standing, const std::string& image, const Results& 
             {"verdict", standing.verdict.text()},
             {"image", image},
             {"threads", results.threads},
-            {"processor", processor_name()},
+            {"processor", processor_model()},
             {"runs", runs},
             {"biased_regions", regions},
             {"history", history}};
@@ -150,7 +150,7 @@ void Results::write(const std::filesystem::path& folder) const {
     const std::vector<std::string> images = image_names();
     json data{{"scene", scene},
               {"nacre", version()},
-              {"processor", processor_name()},
+              {"processor", processor_model()},
               {"threads", threads},
               {"width", reference.mean.width},
               {"height", reference.mean.height},

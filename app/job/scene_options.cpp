@@ -125,7 +125,14 @@ void set_parameter(const std::vector<NodePtr>& nodes, const std::string& assignm
     const std::string id = key.substr(0, dot);
     std::vector<std::string_view> ids;
     for (const NodePtr& node : nodes) {
-        if (node->id == id) return node->set(key.substr(dot + 1), value_from(value, option), option);
+        if (node->id == id) {
+            // One material of a glTF file may have become several nodes.
+            for (const NodePtr& twin : nodes) {
+                if (twin == node || (twin->id == id && twin->type == "gltf" && node->type == "gltf"))
+                    twin->set(key.substr(dot + 1), value_from(value, option), option);
+            }
+            return;
+        }
         if (!node->id.empty()) ids.push_back(node->id);
     }
     throw InputError(option, fmt::format("nothing has the id '{}'{}{}", id, ids.empty() ? "" : "; ", suggest(id, ids)));

@@ -186,11 +186,16 @@ private:
             text += line_through(arc, grid_style) +
                     text_at({x, y + 13}, "middle", fmt::format("{:.3g}", tick), R"( font-size="10")");
         }
-        for (int angle = -widest; angle <= widest; angle += 30)
-            text += line_through({place({0, 0}), place({static_cast<double>(angle), rim})}, grid_style);
+        for (int angle = -widest; angle <= widest; angle += 30) {
+            const auto [x, y] = place({static_cast<double>(angle), rim});
+            text += line_through({place({0, 0}), {x, y}}, grid_style);
+            if (angle % 90 != 0)
+                text += text_at({x + 14 * std::sin(radians(angle)), y + 3 - 9 * std::cos(radians(angle))}, "middle",
+                                fmt::format("{}°", angle), R"( font-size="10")");
+        }
         return text + line_through({place({-90, rim}), place({90, rim})}, R"(stroke="black")") +
                text_at({width / 2, bottom + 30}, "middle",
-                       plot_.y_label + (plot_.axes == Plot::Axes::polar ? "" : ", on a log scale,") + " against " +
+                       plot_.y_label + (plot_.axes == Plot::Axes::polar ? "" : " (log scale)") + " against " +
                            plot_.x_label);
     }
 

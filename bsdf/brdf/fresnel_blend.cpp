@@ -53,7 +53,7 @@ private:
 };
 
 const BsdfRegistration<FresnelBlend> registration("fresnelblend",
-                                                  "pbrt-v3's substrate: a GGX highlight over a matte base",
+                                                  "a GGX highlight over a matte base, as in the substrate of pbrt-v3",
                                                   {.conserving = false, .isotropic = false});
 
 }  // namespace

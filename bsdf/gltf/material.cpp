@@ -158,7 +158,8 @@ struct Settings : Inputs<float> {
     }
 };
 
-const PackedBsdfRegistration<Settings> registration("gltf", "glTF's material with its extensions, alike on both sides",
+const PackedBsdfRegistration<Settings> registration("gltf",
+                                                    "the material of glTF with its extensions, alike on both sides",
                                                     {.isotropic = false, .delta = true});
 
 }  // namespace

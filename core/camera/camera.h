@@ -46,14 +46,15 @@ public:
 
     Camera(const Settings& settings, Builder& builder);
 
-    /// Every ray has the same `weight`.
+    /// Every ray has a weight of 1.
     virtual Ray ray(Vec2 film, Vec2 lens_sample) const = 0;
     /// Empty where the point is clipped.
     virtual std::optional<Connection> connect(const Vec3& point, Vec2 lens_sample) const = 0;
 
     /// Whether `connect` ever succeeds.
     virtual bool can_be_connected() const { return true; }
-    virtual float weight() const { return 1; }
+    /// A meter averages over its whole film in every pixel, with no filter, and multiplies the result by this.
+    virtual std::optional<float> meter_gain() const { return std::nullopt; }
 
     /// How far one of its rays had come before the near clipping plane, where it starts.
     float clipped_length(const Ray& ray) const { return near_clip_ / depth_rate(ray); }

@@ -29,11 +29,6 @@ protected:
         return {origin + direction * near_clip_, direction, far_clip_ - near_clip_, 0, RayKind::camera};
     }
 
-    /// A filter reaches past the picture's border. Wrapped round, its samples are even again.
-    static Vec2 wrapped(Vec2 film) {
-        return {std::min(film.x - std::floor(film.x), almost_one), std::min(film.y - std::floor(film.y), almost_one)};
-    }
-
 private:
     float depth_rate(const Ray& /*ray*/) const final { return 1; }
 };
@@ -157,11 +152,13 @@ public:
     Ray ray(Vec2 film, Vec2 /*lens_sample*/) const override {
         const Vec3 centre = world_.empty() ? Vec3{} : world_.centre();
         const float radius = world_.empty() ? 1 : world_.radius();
-        const auto [x, y] = sample_disk(wrapped(film)) * radius;
+        const auto [x, y] = sample_disk(film) * radius;
         const Vec3 target =
-            area_ ? area_->sample(wrapped(film)).position : target_.value_or(centre + frame_.to_world({x, y, 0}));
+            area_ ? area_->sample(film).position : target_.value_or(centre + frame_.to_world({x, y, 0}));
         return clipped(target - frame_.n * (dot(target - centre, frame_.n) + 1.01f * radius), frame_.n);
     }
+
+    std::optional<float> meter_gain() const override { return 1; }
 
 private:
     Frame frame_;
@@ -185,12 +182,12 @@ public:
         : Meter(settings, builder), points_(*settings.shape[0], builder) {}
 
     Ray ray(Vec2 film, Vec2 lens_sample) const override {
-        const Surface point = points_.sample(wrapped(film));
+        const Surface point = points_.sample(film);
         const Vec3 direction = Frame::around(point.shading_normal).to_world(sample_cosine_hemisphere(lens_sample));
         return clipped(point.origin_towards(direction), direction);
     }
 
-    float weight() const override { return pi; }
+    std::optional<float> meter_gain() const override { return pi; }
 
 private:
     ShapePoints points_;

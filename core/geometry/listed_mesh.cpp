@@ -32,9 +32,9 @@ std::vector<Triangle> triangles_of(const memory::Array& indices, size_t vertices
     return triangles;
 }
 
-/// Renumbers the triangles, and lists the vertices that they use. Many meshes may share one long array, and each must
-/// take time and memory only for its own part.
-std::vector<uint32_t> keep_used_vertices(std::vector<Triangle>& triangles, size_t vertices) {
+/// Lists the vertices to keep. Many meshes may share one long array, so a mesh that uses little of it is renumbered,
+/// and takes time and memory only for its own part.
+std::vector<uint32_t> vertices_to_keep(std::vector<Triangle>& triangles, size_t vertices) {
     std::vector<uint32_t> used;
     if (vertices <= 3 * triangles.size()) {
         used.resize(vertices);
@@ -96,7 +96,7 @@ private:
         const size_t count = rows_in(*settings.positions, "positions", 3);
         MeshData mesh;
         mesh.triangles = triangles_of(*settings.triangles, count);
-        const std::vector<uint32_t> used = keep_used_vertices(mesh.triangles, count);
+        const std::vector<uint32_t> used = vertices_to_keep(mesh.triangles, count);
         using Row = std::array<float, 4>;
         const auto for_each_row = [&](const memory::Array* array, std::string_view name, size_t columns, auto take) {
             if (array == nullptr || array->size() == 0) return;

@@ -51,7 +51,7 @@ public:
             result_.bsdf = masked(tilted(bsdf_, normals, scale));
             return result_;
         }
-        Draft top("bsdf", "gltf", coat.where());
+        Draft top = Draft("bsdf", "gltf", coat.where()).named(bsdf_->id);
         coat_strength.apply_number_to(top, "clearcoat");
         number(coat, "clearcoatRoughness", 0, "g").apply_number_to(top, "clearcoat_roughness");
         result_.bsdf = masked(Draft("bsdf", "composite", json_.where())

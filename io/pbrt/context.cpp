@@ -28,10 +28,9 @@ void Context::finish(const Directive& directive) const {
     for (const Parameter& parameter : directive.parameters) {
         if (parameter.is_used) continue;
         const bool is_lacking = std::ranges::count(lacking, parameter.name) > 0;
-        const std::string cause = fmt::format(
-            "{}: \"{} {}\" {}", directive.name, parameter.type, parameter.name,
-            is_lacking ? "is not supported here by Nacre"
-                       : fmt::format("is no parameter that Nacre knows here, in pbrt-v{}", entities.version));
+        const std::string cause = fmt::format("{}: \"{} {}\" {}", directive.name, parameter.type, parameter.name,
+                                              is_lacking ? "is not supported here by Nacre"
+                                                         : "is no parameter that Nacre knows here, in " + version_name);
         is_v3() && !is_lacking ? diagnostics_.warn(parameter.where, cause)
                                : diagnostics_.report_unknown(parameter.where, cause);
     }

@@ -15,6 +15,8 @@ public:
 
     const Entities& entities;
     std::span<const std::string> folders;
+    /// It names the version for messages, and says why if it was guessed.
+    std::string version_name;
     /// The film's, which multiplies every light.
     float gain = 1;
     bool has_media = false;

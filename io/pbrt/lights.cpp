@@ -81,7 +81,7 @@ Draft infinite(const Entity& entity, const Context& context) {
         .set("to_world", entity.state.ctm[0]);
 }
 
-/// pbrt's slide has its first column at -x, and its first row at -y.
+/// pbrt's slide has its first column at -x, and its first row at +y, or in version 3 at -y.
 Draft projection(const Entity& entity, const Context& context) {
     const Directive& light = *entity.directive;
     const Colour colour = emission_of(light, "I", context);
@@ -94,7 +94,7 @@ Draft projection(const Entity& entity, const Context& context) {
     return projector.set("even_intensity", true)
         .set("fov", light.number("fov", context.is_v3() ? 45 : 90))
         .set("fov_axis", "smaller")
-        .set("to_world", entity.state.ctm[0] * scaling({-1, -1, 1}));
+        .set("to_world", entity.state.ctm[0] * scaling({-1, context.is_v3() ? -1. : 1., 1}));
 }
 
 NodePtr translate(const Entity& entity, const Context& context) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/text/words.h"
 #include "io/pbrt/media.h"
 
 namespace nacre::pbrt {
@@ -22,6 +23,14 @@ Paint mapped(const Paint& paint, const std::function<float(float)>& function) {
                    .hold(paint.texture, "source")
                    .set("inputs", inputs)
                    .set("outputs", outputs)};
+}
+
+bool may_pass_one(const NodePtr& texture) {
+    return std::ranges::any_of(texture->properties, [](const Property& property) {
+        if (const auto* colour = std::get_if<Spectrum>(&property.value)) return colour->largest() > 1;
+        const std::string name = property.name == "filename" ? lower_case(to_text(property.value)) : "";
+        return name.ends_with(".exr") || name.ends_with(".pfm") || name.ends_with(".hdr");
+    });
 }
 
 float alpha_of_v3(float roughness) {
@@ -61,6 +70,27 @@ NodePtr MaterialParts::sum(std::initializer_list<NodePtr> parts) const {
     return composite->children.size() == 1 ? composite->children[0].node : composite.set("weights", weights);
 }
 
+Paint MaterialParts::index(std::string_view name, float missing) const {
+    const Parameter* given = directive.find(name);
+    return given != nullptr && given->type != "texture" && given->type != "float" ? colour(name, missing)
+                                                                                  : number(name, missing);
+}
+
+Paint MaterialParts::albedo(std::string_view name, float missing, const Paint& scale) const {
+    const Paint paint = colour(name, missing).times(scale);
+    if (paint.texture == nullptr) return {min(paint.colour, 1)};
+    Draft clipped = Draft("texture", "ramp", directive.where).hold(paint.texture, "source");
+    // A ramp is slow and reads only RGB, so it is kept for the textures that need it.
+    if (std::ranges::none_of(descendants(*NodePtr(clipped)), may_pass_one)) return paint;
+    return {0, clipped.set("inputs", "0 1").set("outputs", "0 1")};
+}
+
+NodePtr MaterialParts::part(const Entity& material) const {
+    const Material inner = materials.of(material);
+    if (inner.interior != nullptr) context.report_unsupported(directive, "a mix that holds a subsurface material");
+    return inner.bsdf;
+}
+
 NodePtr MaterialParts::blend(const NodePtr& first, const NodePtr& second, const Paint& share) const {
     if (share.texture == nullptr && share.colour != share.colour[0])
         context.warn(directive, "a coloured amount or opacity is taken as its luminance");
@@ -98,15 +128,13 @@ Draft MaterialParts::boundary(const std::string& type, const Alphas& roughness) 
     return node;
 }
 
-Draft MaterialParts::dielectric(const Alphas& roughness, std::string_view index, float missing) const {
+Draft MaterialParts::dielectric(const Alphas& roughness, std::string_view name, float missing) const {
     Draft node = boundary("dielectric", roughness).set("ext_ior", 1.);
-    const Parameter* given = directive.find(index);
+
     // pbrt calls Schott's SF5, SF10 and SF11 by shorter names.
-    if (const std::string glass = built_in_name(given, "glass-"); !glass.empty())
+    if (const std::string glass = built_in_name(directive.find(name), "glass-"); !glass.empty())
         return node.set("glass", glass == "F5" || glass == "F10" || glass == "F11" ? "S" + glass : glass);
-    (given != nullptr && given->type != "texture" && given->type != "float" ? colour(index, missing)
-                                                                            : number(index, missing))
-        .apply_number_to(node, "int_ior");
+    index(name, missing).apply_number_to(node, "int_ior");
     return node;
 }
 

@@ -34,13 +34,18 @@ Material Materials::translate(const Directive& directive) {
                                            : bsdf_of_v4(type, parts);
     }
     if (material.bsdf == nullptr) {
-        context_.report_unsupported(
-            directive, "the material '" + type + "' of pbrt-v" + std::to_string(context_.entities.version));
+        context_.report_unsupported(directive, "the material '" + type + "' in " + context_.version_name);
         return {parts.two_sided(parts.diffuse({0.5f})), nullptr};
     }
     // The name goes to the model whose parameters --set would want.
     const NodePtr& model = material.bsdf->type == "twosided" ? material.bsdf->children[0].node : material.bsdf;
-    if (is_named && model->id.empty()) model->id = directive.type();
+    if (is_named && model->id.empty()) {
+        model->id = directive.type();
+        for (const NodePtr& part : descendants(*model)) {
+            if (part->kind == "bsdf" && part->id.empty() && part->type != "twosided")
+                part->id = model->id + "-" + part->type;
+        }
+    }
     material.bsdf = bumped(material.bsdf, parts);
     return material;
 }

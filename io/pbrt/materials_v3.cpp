@@ -59,9 +59,8 @@ NodePtr mixed(const MaterialParts& parts) {
     const auto part = [&](std::string_view name) {
         const std::string wanted = parts.directive.required_text(name);
         const Parameter& parameter = *parts.directive.find(name);
-        return parts.materials
-            .of(parameter.meant != nullptr ? *parameter.meant : parts.context.find("material", wanted, parameter.where))
-            .bsdf;
+        return parts.part(parameter.meant != nullptr ? *parameter.meant
+                                                     : parts.context.find("material", wanted, parameter.where));
     };
     const std::array ends{part("namedmaterial2"), part("namedmaterial1")};
     return parts.blend(ends[0], ends[1], parts.colour("amount", 0.5f));

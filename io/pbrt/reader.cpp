@@ -1,5 +1,7 @@
 #include "io/pbrt/reader.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "core/text/words.h"
@@ -37,6 +39,12 @@ bool is_tube(const Directive& shape) {
     return shape.name == "Shape" && shape.type() == "curve" && shape.text("type", "flat") != "ribbon";
 }
 
+bool has_only_geometry(const Directive& curve) {
+    static const std::vector<std::string_view> names = split("P basis degree type width width0 width1 splitdepth", " ");
+    return std::ranges::all_of(
+        curve.parameters, [](const Parameter& parameter) { return std::ranges::count(names, parameter.name) > 0; });
+}
+
 class ShapeReader {
 public:
     ShapeReader(Context& context, Media& media) : context_(context), media_(media) {}
@@ -48,7 +56,7 @@ public:
             const Entity& first = *entities.front();
             const auto is_alike = [&](const Entity* other) {
                 return is_tube(*other->directive) && other->state == first.state &&
-                       other->directive->find("alpha") == nullptr;
+                       has_only_geometry(*other->directive);
             };
             const auto count = static_cast<size_t>(
                 std::max<std::ptrdiff_t>(std::ranges::find_if_not(entities, is_alike) - entities.begin(), 1));
@@ -65,6 +73,8 @@ private:
         const Directive& directive = *entity.directive;
         const auto object = context_.entities.objects.find(directive.type());
         if (object == context_.entities.objects.end()) directive.fail("there is no such object");
+        // Exporters hide an instance by scaling it to nothing.
+        if (entity.state.ctm[0].magnitude({1, 1, 1}) == Vec3d{}) return nullptr;
         NodePtr& group = groups_[directive.type()];
         if (group == nullptr) {
             group = Draft("shape", "shapegroup", directive.where).named(directive.type());
@@ -92,6 +102,8 @@ private:
         const Directive& directive = *entity.directive;
         const GraphicsState& state = entity.state;
         const Directive* light = state.area_light != nullptr ? state.area_light->directive : nullptr;
+        if (is_in_object && state.ctm[0] != state.ctm[1])
+            directive.fail("a shape that moves within an object is not supported by Nacre; move its ObjectInstance");
         if (light != nullptr && is_in_object)
             context_.warn(*std::exchange(light, nullptr), "as in pbrt, a lamp in an object does not shine");
         const Paint given_alpha = textures_.number(directive, "alpha", 1);
@@ -116,8 +128,18 @@ private:
         if (lacks_uvs && (reads_uvs(*bsdf) || (light != nullptr && light->find("filename") != nullptr)))
             geometry = geometry_of(run, true, light != nullptr);
         Draft& node = geometry->node.hold(bsdf);
-        if (light != nullptr && material.bsdf->type != "null") add_lamp(*geometry, *light, state.ctm[0], alpha);
-        if (node->type != "beziercurve") add_sides(*geometry, state, material.interior);
+        if (light != nullptr && material.bsdf->type == "null" && !context_.is_v3()) {
+            context_.warn(*light, "as in pbrt, a lamp on an interface does not shine");
+        } else if (light != nullptr && node->type == "beziercurve") {
+            context_.report_unsupported(directive, "the glow of a curve");
+        } else if (light != nullptr) {
+            add_lamp(*geometry, *light, state.ctm[0], alpha);
+        }
+        if (node->type != "beziercurve") {
+            add_sides(*geometry, state, material.interior);
+        } else if (media_.inside(state) != media_.outside(state)) {
+            context_.warn(directive, "a curve has no inside, so its media are left out");
+        }
         for (const Entity* one : run) context_.finish(*one->directive);
         return context_.place(node, state.ctm, geometry->placement);
     }
@@ -165,12 +187,16 @@ SceneDescription read_scene(const std::filesystem::path& path, std::optional<int
     SceneDescription scene{make_node("scene", "scene", file), {path.parent_path().string()}};
     if (path.has_parent_path()) scene.folders.emplace_back();
     std::deque<Directive> directives = parse(path, scene.folders, diagnostics);
+    const auto telling = std::ranges::find_if(directives, is_only_in_v3);
     const Entities entities = blame(file, "", [&] {
-        return gather_entities(directives, version.value_or(std::ranges::any_of(directives, is_only_in_v3) ? 3 : 4),
-                               diagnostics);
+        return gather_entities(directives, version.value_or(telling != directives.end() ? 3 : 4), diagnostics);
     });
 
     Context context(entities, scene.folders, diagnostics);
+    context.version_name = "pbrt-v" + std::to_string(entities.version);
+    if (!version && context.is_v3())
+        context.version_name +=
+            fmt::format(" (by the {} on line {}; --format pbrt-v4 overrides that)", telling->name, telling->where.line);
     Media media(context);
     const Draft integrator = read_integrator(context, file);
     add_to_scene(scene, integrator);

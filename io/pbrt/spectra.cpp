@@ -74,6 +74,12 @@ Colour colour_of(const Directive& directive, const Parameter& parameter, const C
                 directive.fixed_list(parameter.name, std::vector<double>(context.is_v3() ? 2 : 1));
             return {context.is_v3() ? static_cast<float>(given[1]) : 1, blackbody_of(given[0])};
         }
+        // Where a glass cannot part the colours, it has its index for yellow light.
+        static const std::map<std::string, float> glasses{{"BK7", 1.517f},   {"BAF10", 1.670f}, {"FK51A", 1.487f},
+                                                          {"LASF9", 1.850f}, {"F5", 1.673f},    {"F10", 1.728f},
+                                                          {"F11", 1.785f}};
+        if (const auto glass = glasses.find(built_in_name(&parameter, "glass-")); glass != glasses.end())
+            return {glass->second, {}};
         if (type != "spectrum") directive.fail(parameter, "should be a colour");
         const SpectralCurve curve = curve_of(directive, parameter, context);
         return {1, context.is_v3() ? spectral::extended(curve) : curve};

@@ -102,7 +102,7 @@ class Bsdf:
         return wi, weight, pdf
 
     def albedo(self, wo: ArrayLike, *, samples: int = 8192, seed: int = 0) -> Floats:
-        """Gives the share of the light from wo that is scattered, in RGB, by all lobes."""
+        """Estimates, from `samples` samples, the share of the light from wo that all lobes scatter, in RGB."""
         shape, (directions,) = _rows(wo=wo)
         albedo = np.empty((*shape, 3), np.float32)
         self._material.albedo(directions, albedo, _whole("samples", samples, 1), _whole("seed", seed, 0))
@@ -112,6 +112,10 @@ class Bsdf:
     def xml(self) -> str:
         """The <bsdf> element, for a scene file."""
         return self._subject.root.xml()
+
+    def __deepcopy__(self, memo: object) -> "Bsdf":
+        """It never changes, so a copy of a scene's dictionary can share it."""
+        return self
 
     def __repr__(self) -> str:
         return f"<nacre.Bsdf {self._subject.name}>"
@@ -136,6 +140,15 @@ class TabulatedBsdf(Bsdf):
         return f"<nacre.TabulatedBsdf {self._subject.name}, within {self.error:.2%}>"
 
 
+def _brief(value: Any) -> str:
+    """Spells a parameter for a legend."""
+    if isinstance(value, (str, bool)):
+        return text_of(value)
+    array = np.asarray(value, dtype=object)
+    is_short = array.size <= 3 and all(isinstance(item, (int, float, np.number)) for item in array.flat)
+    return ",".join(f"{item:g}" for item in array.flat) if is_short else "..."
+
+
 def subject_of(spec: Spec, /, **parameters: Any) -> _core.Subject:
     if isinstance(spec, Mapping):
         reader = Reader()
@@ -149,13 +162,17 @@ def subject_of(spec: Spec, /, **parameters: Any) -> _core.Subject:
     if not parameters:
         return subject
     is_plain = all(isinstance(value, (bool, int, float, str, tuple, list)) for value in parameters.values())
+    is_plain = is_plain and all(key.isidentifier() for key in parameters)
+    parts = [part for part in subject.name.split(":") if part.partition("=")[0] not in parameters]
+    label = ":".join(parts + [f"{key}={_brief(value)}" for key, value in parameters.items()])
     if is_plain and isinstance(spec, str) and subject.is_model:
         settings = [f"{key}={text_of(value)}" for key, value in parameters.items()]
-        if not any(":" in setting for setting in settings):
-            return _core.subject_of(":".join([spec, *settings]))
+        # The command line's own route gives its messages, and a check's lines for repeating it.
+        if ":".join([spec, *settings]) == label and not any(":" in setting for setting in settings):
+            return _core.subject_of(label)
     reader, root = Reader(), subject.root.copy()
     reader.fill(root, parameters, subject.name)
-    return _core.Subject(subject.name, reader.finish(root), subject.folders + reader.folders, subject.is_model)
+    return _core.Subject(label, reader.finish(root), subject.folders + reader.folders, subject.is_model)
 
 
 def bsdf(spec: Spec, /, **parameters: Any) -> Bsdf:

@@ -2,7 +2,7 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -47,6 +47,9 @@ class Comparison(Record):
 
     def __getitem__(self, name: str) -> Any:
         return {**{one.name: one for one in self.integrators}, **vars(self)}[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return (one.name for one in self.integrators)
 
     def __repr__(self) -> str:
         return self.table.rstrip()

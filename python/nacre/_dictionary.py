@@ -28,7 +28,8 @@ def numbers_in(value: object, name: str) -> NDArray[Any]:
     except ValueError as error:
         raise InputError(f"{name} is not an array: {error}") from None
     if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} should hold real numbers, but holds {array.dtype}")
+        found = f"is a {type(value).__name__}" if array.dtype == object else f"holds {array.dtype}"
+        raise InputError(f"{name} should hold real numbers, but {found}")
     return array
 
 
@@ -44,7 +45,7 @@ class Reader:
     def __init__(self) -> None:
         self.folders = [os.getcwd()]
         self._ids: dict[str, _core.Node] = {}
-        # An object that is used twice is one node. Each entry holds its object, so that no other can take its address.
+        # These are one node however often they are used. Each entry holds its object, so that no other takes its address.
         self._nodes: dict[int, tuple[object, _core.Node]] = {}
 
     def read(self, dictionary: Mapping[str, Any]) -> _core.Node:
@@ -93,7 +94,8 @@ class Reader:
             self._name(node, str(value.get("id", path)), where)
             self._ids.setdefault(path, node)
             self.fill(node, value, where, depth)
-        self._nodes[id(value)] = value, node
+        if not isinstance(value, Mapping) or "id" in value or node.kind in ("texture", "volume", "medium"):
+            self._nodes[id(value)] = value, node
         return node
 
     def _name(self, node: _core.Node, name: str, where: str) -> None:
@@ -116,7 +118,7 @@ class Reader:
             if key == "data" or node.takes_array(key):
                 node.set_array("filename" if key == "data" else key, _stored(array))
             elif array.ndim > 1 and array.shape not in ((3, 3), (4, 4)):
-                raise InputError(f"{where}: it cannot be an array of {' x '.join(map(str, array.shape))}")
+                raise InputError(f"{where}: a '{node.type}' takes no array of that name")
             else:
                 node.set_numbers(key, text_of(array))
 

@@ -23,6 +23,9 @@ class Image(np.ndarray[Any, np.dtype[np.float32]]):
     layers: Mapping[str, NDArray[np.float32]] = {}
     metadata: Mapping[str, str] = {}
 
+    def __array_finalize__(self, source: Any) -> None:
+        self.metadata = getattr(source, "metadata", {})
+
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         """A mean is a number, and a comparison a plain array."""
         if array.shape == self.shape and array.dtype.kind == "f":
@@ -47,6 +50,8 @@ def write_image(file: str | os.PathLike[str], image: ArrayLike, *, tonemap: str 
     array = numbers_in(image, "the image")
     if array.ndim != 3 or array.shape[2] != 3 or array.size == 0:
         raise InputError(f"the image has the shape {array.shape}, and should be height x width x 3")
+    if array.dtype.kind in "iu":
+        raise InputError(f"the image holds {array.dtype}, and should hold linear floats")
     metadata = dict(image.metadata) if isinstance(image, Image) else {}
     for key in ("spectralLayoutVersion", "emissiveUnits", "nacre:bands"):  # These describe layers.
         metadata.pop(key, None)

@@ -43,6 +43,8 @@ def text_of(value: object) -> str:
     array = np.asarray(getattr(value, "matrix", value), dtype=object)
     if array.ndim == 0 and array.item() is value:
         raise InputError(f"expected a number, a string or a list of numbers, but found {type(value).__name__}")
+    if array.ndim > 1 and array.size > 16:
+        raise InputError("an array that large can be given only in a dictionary")
     return ",".join(map(text_of, array.ravel()))
 
 
@@ -78,9 +80,11 @@ def arguments(command: str, keywords: Mapping[str, Any], *positional: str) -> li
     words = []
     for key, value in merged(keywords).items():
         if key not in options:
-            nearest = difflib.get_close_matches(key, options, n=1, cutoff=0)
-            raise InputError(f"{command} has no option '{key}'; did you mean '{nearest[0]}'?")
+            nearest = difflib.get_close_matches(key, options, n=1, cutoff=0.75)
+            hint = f"did you mean '{nearest[0]}'?" if nearest else f"help(nacre.{command}) lists them"
+            raise InputError(f"{command} has no option '{key}'; {hint}")
         option = options[key]
+        value = bool(value) if isinstance(value, np.bool_) else value
         if value is False:
             words += {"spectral": ["--rgb"], "checkpoint": ["--no-checkpoint"]}.get(key, [])
         elif value is True and (not option.form or key == "watch"):
@@ -96,7 +100,7 @@ def arguments(command: str, keywords: Mapping[str, Any], *positional: str) -> li
 def documented(command: str) -> Callable[[Function], Function]:
     """Adds the command's options to a function's docstring."""
     def add_options(function: Function) -> Function:
-        lines = [f"    {key}={one.form or 'True'}: {one.help}" for key, one in options_of(command).items()]
+        lines = [f"    {key}={one.form.split(':')[0] or one.form[1:] or 'True'}: {one.help}" for key, one in options_of(command).items()]
         function.__doc__ = "\n".join([(function.__doc__ or "").rstrip(), "", "    Keywords:", *lines])
         return function
     return add_options

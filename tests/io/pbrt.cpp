@@ -121,6 +121,19 @@ TEST_CASE("pbrt: images lie as its notes say, on a surface and in the sky") {
     // Turned so, the map's direction (1, -1, 0) is the camera's, which is the texel at the top right.
     CHECK(rendered(head + R"(Rotate 90 1 1 0 LightSource "infinite" "string filename" "a b.exr")").at(0, 0)[0] ==
           near(0.2, 1e-5));
+    // A projector's first row is on top, and a scale keeps the slide's shape.
+    write_image(folder / "wide.exr", {4, 2, {1, 1, 1, 1, 0, 0, 0, 0}});
+    const Picture thrown = rendered(
+        head +
+        R"(Shape "disk" "float radius" 9 Translate 0 0 1 Rotate 180 0 1 0 LightSource "projection" "string filename" "wide.exr" "float scale" 2)");
+    CHECK(thrown.at(0, 3)[0] > 0);
+    CHECK(thrown.at(3, 4)[0] + thrown.at(3, 1)[0] == 0);
+    CHECK(
+        rendered(
+            head + sky +
+            R"(Texture "t" "spectrum" "imagemap" "string filename" "a b.exr" "float scale" 20 Material "diffuse" "texture reflectance" "t")" +
+            square)
+            .at(3, 3)[0] == near(1, 0.02));
     // A spherical camera's picture of a map is that map, with y and z swapped.
     const Picture map = rendered(R"(Transform [1 0 0 0 0 0 1 0 0 1 0 0 0 0 0 1] Camera "spherical" PixelFilter "box"
         Film "rgb" "integer xresolution" 2 "integer yresolution" 2 WorldBegin LightSource "infinite" "string filename" "a b.exr")");
@@ -134,7 +147,9 @@ TEST_CASE("pbrt: images lie as its notes say, on a surface and in the sky") {
 }
 
 TEST_CASE("pbrt: the two versions differ in names' scopes, in mix and in media") {
-    const auto seen = [](const std::string& text) { return render_text(text, {}, 1024).at(3, 3)[0]; };
+    const auto seen = [](const std::string& text) {
+        return render_text(text, {.crop = "3,3,1,1"}, 1 << 16).pixels[0][0];
+    };
     const auto named = [](const char* name, const char* type, const char* parameter, double grey) {
         return fmt::format(R"( MakeNamedMaterial "{0}" "string type" "{1}" "rgb {2}" [{3} {3} {3}] )", name, type,
                            parameter, grey);
@@ -154,7 +169,7 @@ TEST_CASE("pbrt: the two versions differ in names' scopes, in mix and in media")
         R"(MakeNamedMedium "m" "string type" "uniformgrid" "rgb sigma_a" [1 1 1] "rgb sigma_s" [0 0 0] "float scale" 0.5
         "point3 p0" [-1 -1 -1] "point3 p1" [1 1 1] "integer nx" 1 "integer ny" 1 "integer nz" 4 "float density" [0 1 3 0]
         MediumInterface "m" "" Material "interface" Shape "sphere" "float radius" 2)";
-    CHECK(seen(head + fog) == near(std::exp(-1), 0.03));
+    CHECK(seen(head + fog) == near(std::exp(-1), 0.02));
     CHECK(seen(R"(Integrator "path" )" + head + fog) == 1);
 }
 

@@ -39,7 +39,13 @@ std::string text_of(const Vec3& w) { return fmt::format("{:.7g},{:.7g},{:.7g}", 
 std::string_view name_of(Law law) { return law_names[static_cast<size_t>(law)].name; }
 
 std::string command_for(const workbench::Subject& subject, const CheckOptions& options, size_t setting) {
-    if (!subject.has_spec) return fmt::format("nacre.check(bsdf, seed={}, setting={})", options.seed, setting);
+    if (!subject.has_spec) {
+        std::string call = fmt::format("nacre.check(bsdf, seed={}, setting={}", options.seed, setting);
+        for (const std::string& trait : options.traits)
+            call +=
+                fmt::format(", {}={}", trait.substr(0, trait.find('=')), trait.ends_with("=false") ? "False" : "True");
+        return call + ")";
+    }
     std::vector<std::string> words{"nacre",     "bsdf",
                                    "check",     subject.name,
                                    "--seed",    std::to_string(options.seed),

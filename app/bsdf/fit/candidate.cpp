@@ -18,6 +18,8 @@ std::vector<double> usual_values(const ParameterSummary& one) {
 
 Unknown::Unknown(workbench::NestedParameter of, const Node& node)
     : parameter(std::move(of)), values(usual_values(parameter.summary)) {
+    // These take any number and clamp it, so the loss is flat beyond 0 and 1.
+    if (node.type == "blendbsdf" || node.type == "mask") parameter.summary.range = unit_range;
     values.resize(parameter.summary.type == "colour" ? Spectrum::channels : 1, values[0]);
     for (double& number : values) number = std::clamp(number, range().lowest, range().highest);
     const Property* own = node.find(parameter.summary.name);

@@ -51,8 +51,11 @@ std::vector<Spectrum> Measurements::values_of(const Bsdf& bsdf, Effort effort, u
         }
         values[i] *= std::abs(point.wi.z) / static_cast<float>(count);
     };
-    if (is_stochastic) tbb::parallel_for(size_t{0}, values.size(), measure);
-    for (size_t i = 0; i < values.size() && !is_stochastic; ++i) measure(i);
+    if (is_stochastic) {
+        tbb::parallel_for(size_t{0}, values.size(), measure);
+    } else {
+        for (size_t i = 0; i < values.size(); ++i) measure(i);
+    }
     return values;
 }
 
