@@ -20,4 +20,6 @@ if [[ " $* " == *" --mitsuba "* ]]; then
         export DRJIT_LIBLLVM_PATH=$toolchain/lib/libLLVM.so.19.1
     fi
 fi
+# The wheels would otherwise load the system's C++ library first, which is older than the one that Nacre's module needs.
+[ "$1" != eval ] || [ "$toolchain" = debian ] || export LD_LIBRARY_PATH=$toolchain/lib
 NACRE=$build/bin/nacre exec "$(python_with "$cache" "${packages[@]}")/python" -B "$root/benchmarks/program" "$@"

@@ -106,6 +106,7 @@ def test_a_table_follows_what_is_anisotropic_or_not_reciprocal_and_knows_its_err
         nacre.tabulate(brushed.eval, most_values=1000)
 
 
+@pytest.mark.filterwarnings("ignore:the lobe that")
 def test_a_fit_recovers_gold_and_keeps_two_lobes_of_one_dictionary_apart():
     gold = nacre.fit("roughconductor", to="roughconductor:alpha=0.2:material=Au").parameters
     assert np.allclose(gold["k"], [3.98, 2.39, 1.60], rtol=0.02)
@@ -113,7 +114,7 @@ def test_a_fit_recovers_gold_and_keeps_two_lobes_of_one_dictionary_apart():
     two = {"type": "blendbsdf", "weight": 0.5, "a": {**lobe, "alpha": 0.1}, "b": {**lobe, "alpha": 0.5}}
     assert nacre.fit({**two, "a": lobe, "b": lobe}, to=two).loss < 0.01
     both = nacre.fit({"type": "twosided", "a": lobe}, to={"type": "twosided", "a": {"type": "diffuse"}}, diffuse=True,
-                     free=["reflectance"]).bsdf
+                     free=["a.reflectance"]).bsdf
     assert np.allclose(both.albedo([0, 0, -1]), 0.5, rtol=0.02)
     assert repr(nacre.bsdf(nacre.bsdf("ggx", alpha=0.3), alpha=np.float32(0.1))) == "<nacre.Bsdf ggx:alpha=0.1>"
 
