@@ -2,10 +2,9 @@
 import time
 from collections.abc import Callable
 
+import nacre
 import numpy as np
 from numpy.typing import NDArray
-
-import nacre
 
 COUNT = 1_000_000
 

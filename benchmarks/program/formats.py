@@ -2,13 +2,13 @@
 
 import json
 import struct
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import generated
 import numpy as np
 from numpy.typing import NDArray
-
-import generated
 from scale import load
 
 Mesh = tuple[NDArray[np.float32], NDArray[np.uint32]]
@@ -79,11 +79,12 @@ def formats(folder: Path) -> None:
         return pbrt(folder, before + "".join(placed))
 
     shape = triangle_mesh(TRIANGLE)
-    for name, make in {
+    makers: dict[str, Callable[[int], Path]] = {
         "glTF instances": lambda count: nodes(count, 1),
         "glTF meshes": lambda count: nodes(count, count),
         "pbrt instances": lambda count: directives(count, f'ObjectBegin "o" {shape} ObjectEnd\n', 'ObjectInstance "o"'),
         "pbrt shapes": lambda count: directives(count, "", shape),
-    }.items():
+    }
+    for name, make in makers.items():
         few, many = (seconds(folder, make(count)) for count in (10_000, 100_000))
         print(f"{name:20} {many:5.2f} s for 100,000, {many / few:.1f} times the time of 10,000", flush=True)

@@ -1,14 +1,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-_Floats = NDArray[np.float32]
-_Numbers = NDArray[Any]
-_File = str | PathLike[str]
+_Floats: TypeAlias = NDArray[np.float32]
+_Numbers: TypeAlias = NDArray[Any]
+_File: TypeAlias = str | PathLike[str]
 
 version: str
 no_file: str

@@ -2,10 +2,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nacre
 import numpy as np
 import pytest
-
-import nacre
 
 PROJECT = Path(__file__).resolve().parents[2]
 
@@ -26,7 +25,7 @@ def cornell():
 @pytest.fixture
 def program():
     def run(*words):
-        return subprocess.run([sys.executable, "-m", "nacre", *map(str, words)], capture_output=True, text=True)
+        return subprocess.run([sys.executable, "-m", "nacre", *map(str, words)], capture_output=True, text=True, check=False)
     return run
 
 

@@ -1,9 +1,8 @@
 import json
 
+import nacre
 import numpy as np
 import pytest
-
-import nacre
 
 
 def ggx(wo, wi, alpha=0.1):

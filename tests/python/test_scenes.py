@@ -4,10 +4,9 @@ import signal
 import threading
 from pathlib import Path
 
+import nacre
 import numpy as np
 import pytest
-
-import nacre
 
 CORNERS = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]])
 TRIANGLES = np.array([[0, 1, 2], [0, 2, 3]])
