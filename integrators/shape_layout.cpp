@@ -42,7 +42,7 @@ void ShapeLayout::add_to_world(const Node& node) {
 
 void ShapeLayout::add_to_group(Group& group, const Node& node) {
     if (moves(node)) throw InputError(node.where, "a shape in a shapegroup cannot move, but an instance can");
-    if (node.type == "merge") {
+    if (node.type == "merge" && dynamic_cast<const ShapeGroup*>(&builder_.build_object(node)) != nullptr) {
         for (const NodePtr& member : node.children_of_kind(Shape::kind)) add_to_group(group, *member);
     } else if (dynamic_cast<const Instance*>(&builder_.build_object(node)) != nullptr) {
         group.instances.push_back(&node);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "core/scene/input_error.h"
 #include "core/text/words.h"
 #include "io/files.h"

@@ -1,5 +1,6 @@
 #include "app/bsdf/figures.h"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include "app/bsdf/check/chi_square.h"

@@ -91,9 +91,9 @@ private:
         if (request_.diffuse) add(first, parameters_[0]);
         for (const std::string& name : request_.free) add(first, named(name, "--free"));
         for (const std::string& text : request_.start) {
-            const auto [name, value] = split_assignment(text, {"--start"});
-            Unknown& unknown = add(first, named(name, "--start"));
-            blame({"--start " + text}, "", [&, given = value] { unknown.assign(Untyped{given}); });
+            const auto assignment = split_assignment(text, {"--start"});
+            Unknown& unknown = add(first, named(assignment.first, "--start"));
+            blame({"--start " + text}, "", [&] { unknown.assign(Untyped{assignment.second}); });
         }
         const auto sets_lobe = [&](const std::string& text) { return trim(text).starts_with(parameters_[0].names[0]); };
         if (request_.only_scores && request_.diffuse && std::ranges::none_of(request_.start, sets_lobe))

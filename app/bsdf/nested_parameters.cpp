@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "app/bsdf/check/specimens.h"
 #include "core/text/words.h"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/scene/description.h"
 #include "core/scene/registry.h"
 

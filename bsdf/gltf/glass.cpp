@@ -51,7 +51,7 @@ std::optional<BsdfSample> Glass::delta_lobe(const Vec3& wo, bool reflects, const
     const std::optional<Vec3> wi = reflects    ? mirror_direction(wo)
                                    : is_solid_ ? refract(wo, {0, 0, std::copysign(1.f, wo.z)}, boundary.eta())
                                                : -wo;
-    if (!wi || split.reflect_chance == (reflects ? 0 : 1)) return std::nullopt;
+    if (!wi || split.reflect_chance == (reflects ? 0.f : 1.f)) return std::nullopt;
     return BsdfSample{*wi, 1, (reflects ? split.reflected : split.transmitted) * uncovered(wo, *wi),
                       lobes() & (reflects ? Lobe::reflection : Lobe::transmission)};
 }

@@ -10,7 +10,7 @@ namespace {
 
 /// Applies a function to a constant, or to a texture through a ramp whose points crowd towards both 0 and 1.
 Paint mapped(const Paint& paint, const std::function<float(float)>& function) {
-    if (paint.texture == nullptr) return {paint.colour.map(function)};
+    if (paint.texture == nullptr) return {paint.colour.map(std::cref(function))};
     constexpr int steps = 128;
     std::string inputs;
     std::string outputs;
@@ -77,7 +77,7 @@ Paint MaterialParts::index(std::string_view name, float missing) const {
 }
 
 Paint MaterialParts::albedo(std::string_view name, float missing, const Paint& scale) const {
-    const Paint paint = colour(name, missing).times(scale);
+    Paint paint = colour(name, missing).times(scale);
     if (paint.texture == nullptr) return {min(paint.colour, 1)};
     Draft clipped = Draft("texture", "ramp", directive.where).hold(paint.texture, "source");
     // A ramp is slow and reads only RGB, so it is kept for the textures that need it.

@@ -231,8 +231,8 @@ private:
             throw InputError(where, fmt::format("{} is of pbrt's version 2, and Nacre reads 3 and 4", word));
         if (std::isalpha(static_cast<unsigned char>(word[0])) == 0)
             throw InputError(where, fmt::format("'{}' stands where a directive should", word.substr(0, 80)));
-        std::vector<std::string_view> names;
-        for (const Syntax& syntax : syntaxes) names.push_back(syntax.name);
+        std::array<std::string_view, syntaxes.size()> names;
+        std::ranges::transform(syntaxes, names.begin(), &Syntax::name);
         diagnostics_.report_unknown(
             where, fmt::format("unknown directive '{}'; {}", word.substr(0, 80), suggest(word.substr(0, 80), names)));
         while (tokens.is_at('"') || tokens.is_at('[') || tokens.is_at(']') || tokens.is_at_number())

@@ -37,7 +37,7 @@ void set_value(Node& node, const std::string& name, Given value) {
 }
 
 void set_curve(Node& node, const std::string& name, const std::function<SpectralCurve()>& read) {
-    set_value(node, name, blame(node.where, "'" + name + "'", read));
+    set_value(node, name, blame(node.where, "'" + name + "'", std::cref(read)));
 }
 
 nb::object look_at(const std::vector<double>& all) {

@@ -118,6 +118,13 @@ TEST_CASE("pbrt: images lie as its notes say, on a surface and in the sky") {
                  square);
     CHECK(slide.at(2, 2)[0] == near(0.1, 0.02));
     CHECK(slide.at(5, 5)[0] == near(0.4, 0.02));
+    // The image covers the quarter from the origin to (1, 1), and is black round that.
+    const Picture planar =
+        rendered(head + sky + R"(Texture "t" "spectrum" "imagemap" "string filename" "a b.exr" "string filter" "point"
+        "string mapping" "planar" "string wrap" "black" Material "diffuse" "texture reflectance" "t")" +
+                 square);
+    CHECK(planar.at(4, 3)[0] == near(0.3, 0.02));
+    CHECK(planar.at(3, 3)[0] + planar.at(4, 4)[0] == 0);
     // Turned so, the map's direction (1, -1, 0) is the camera's, which is the texel at the top right.
     CHECK(rendered(head + R"(Rotate 90 1 1 0 LightSource "infinite" "string filename" "a b.exr")").at(0, 0)[0] ==
           near(0.2, 1e-5));
