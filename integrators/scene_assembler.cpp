@@ -43,9 +43,11 @@ public:
         if (sensors.front()->type == "irradiancemeter") warn_of_unseen_lights();
         anticipate_indices();
         const std::shared_ptr<const Accelerator>& earlier = options_.earlier_geometry;
-        scene_.geometry_ = earlier && earlier->serves(contents_, options_.bvh)
-                               ? earlier
-                               : std::make_shared<Accelerator>(std::move(contents_), options_.bvh);
+        if (earlier && earlier->serves(contents_, options_.bvh)) {
+            scene_.geometry_ = earlier;
+        } else {
+            scene_.geometry_ = std::make_shared<const Accelerator>(std::move(contents_), options_.bvh);
+        }
         warn_of_touching_volumes();
         find_bounds();
         builder_.set_scene_bounds(scene_.bounds_);
