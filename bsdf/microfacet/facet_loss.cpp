@@ -13,15 +13,16 @@ Vec2 lattice_point(int i, int count) {
             static_cast<float>(std::fmod(i * std::numbers::phi + 0.25, 1))};
 }
 
-float albedo_of(const Facets& facets, const Vec3& wo) {
-    constexpr int count = 2048;
+float albedo_of(const Facets& facets, const Vec3& wo, int count) {
     float sum = 0;
     for (int i = 0; i < count; ++i) {
-        const Vec3 h = facets.sample_normal(wo, lattice_point(i, count));
+        // The points crowd towards the steep facets, which are few but are all that a grazing view sees.
+        const auto [rest, turns] = lattice_point(i, count);
+        const Vec3 h = facets.sample_normal(wo, {std::min(1 - sqr(rest), almost_one), turns});
         const auto [visible_density, normal_pdf] = facets.terms(wo, reflect(wo, h), h);
-        if (normal_pdf > 0) sum += visible_density * dot(wo, h) / (wo.z * normal_pdf);
+        if (normal_pdf > 0) sum += 2 * rest * visible_density * dot(wo, h) / (wo.z * normal_pdf);
     }
-    return sum / count;
+    return sum / static_cast<float>(count);
 }
 
 }  // namespace
@@ -33,7 +34,7 @@ FacetLoss::FacetLoss(const Facets& facets, bool is_isotropic) : loss_{}, azimuth
             const float share = static_cast<float>(row) / (most_azimuths - 1);
             const Vec3 wo =
                 normalize(Vec3{sqr(1 - share), sqr(share), 0}) * safe_sqrt(1 - sqr(cosine)) + Vec3{0, 0, cosine};
-            loss_[row][node] = std::max(1 - albedo_of(facets, wo), 0.f);
+            loss_[row][node] = std::max(1 - albedo_of(facets, wo, is_isotropic ? 8192 : 2048), 0.f);
         }
     });
     constexpr int count = 4096;

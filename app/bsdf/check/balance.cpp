@@ -26,6 +26,7 @@ constexpr size_t sum_count = 2 * lamps * Spectrum::channels;
 
 /// The light under each side's lamps, in each channel.
 using Sums = std::valarray<double>;
+using BySide = std::array<float, 2>;
 
 size_t place_of(size_t side, size_t lamp, int channel) { return (side * lamps + lamp) * Spectrum::channels + channel; }
 
@@ -62,12 +63,16 @@ public:
     Balance measure(int samples, uint64_t seed) const {
         Rng rng(seed);
         Balance balance;
-        const double heaviest = add_samples(balance, samples, rng);
-        if (has(bsdf_.lobes(), Lobe::smooth)) add_integral(balance, samples, rng);
+        const BySide drawn = add_samples(balance, samples, rng);
+        const BySide implied = has(bsdf_.lobes(), Lobe::smooth) ? add_integral(balance, samples, rng) : BySide{};
         if (has(bsdf_.lobes(), Lobe::delta)) add_delta_lobes(balance, samples, rng);
         balance.excess -= balance.expected;
         // A few samples may have missed a faint lobe, and the quadrature the edge of a sharp one.
-        balance.variance += sqr(3 * heaviest / samples);
+        for (size_t i = 0; i < sum_count; ++i) {
+            const size_t side = i / Spectrum::channels / lamps;
+            const double heaviest = std::max({drawn[0], drawn[1], drawn[side] > 0 ? 0 : implied[side]});
+            balance.variance[i] += sqr(3 * heaviest / samples);
+        }
         return balance;
     }
 
@@ -111,17 +116,18 @@ private:
         balance.variance += std::abs(squares - total * total / double{replicas}) / double{replicas * (replicas - 1)};
     }
 
-    /// Returns the largest weight.
-    double add_samples(Balance& balance, int samples, Rng& rng) const {
+    /// Returns the largest weights.
+    BySide add_samples(Balance& balance, int samples, Rng& rng) const {
         const int count = samples / replicas;
-        float heaviest = 0;
+        BySide heaviest{};
         average(balance.excess, balance, [&](Sums& sums) {
             const BsdfRandom shift = random_for(rng);
             for (int i = 0; i < count; ++i) {
                 const auto sample = draw(even_random(i, shift), rng);
                 if (!sample) continue;
                 add(sums, sample->wi, sample->is_delta(), sample->weight / static_cast<float>(count));
-                heaviest = std::max(heaviest, sample->weight.largest());
+                float& own = heaviest[side_of(sample->wi)];
+                own = std::max(own, sample->weight.largest());
             }
         });
         return heaviest;
@@ -138,15 +144,17 @@ private:
         });
     }
 
-    void add_integral(Balance& balance, int samples, Rng& rng) const {
-        const auto smooth = [&](Rng& own) {
-            const auto sample = draw(random_for(own), own);
+    /// Returns the largest weights that f and the pdf imply, which serve on a side that no sample has reached.
+    BySide add_integral(Balance& balance, int samples, Rng& rng) const {
+        const auto smooth = [&](Rng& pilot) {
+            const auto sample = draw(random_for(pilot), pilot);
             return sample && !sample->is_delta() ? std::optional(sample->wi) : std::nullopt;
         };
         const bool is_stochastic = has(bsdf_.lobes(), Lobe::stochastic);
         // A finer quadrature would gain nothing on the noise of the estimates themselves.
         const int pilots = std::min(samples / 4, is_stochastic ? 16384 : 65536);
         const int repeats = samples / 4 / pilots;
+        BySide heaviest{};
         Sums difference(sum_count);
         Sums unreached(sum_count);
         for (int repeat = 0; repeat < repeats; ++repeat) {
@@ -157,6 +165,8 @@ private:
                 const BsdfValue value = swaps ? bsdf_.evaluate(wi, wo, {.rng = &rng})
                                               : bsdf_.evaluate(wo, wi, {.transport = transport_, .rng = &rng});
                 const Spectrum light = value.f * static_cast<float>(std::abs(wi.z) * solid_angle / repeats);
+                float& own = heaviest[side_of(wi)];
+                if (value.pdf > 0) own = std::max(own, value.f.largest() * std::abs(wi.z) / value.pdf);
                 add(balance.expected, wi, false, light);
                 add(difference, wi, false, is_second ? light * -1 : light);
                 if (!is_stochastic && value.f.mean() * std::abs(wi.z) > 0.01f * static_cast<float>(samples) * value.pdf)
@@ -169,6 +179,7 @@ private:
         }
         // Light that so few samples reach is a matter for the law of variance.
         balance.variance += unreached * unreached;
+        return heaviest;
     }
 
     static constexpr int replicas = 16;
@@ -195,9 +206,11 @@ struct Standing {
                          balance.expected[place_of(side, delta_lamp, channel)];
             const double scale = std::max(balance.expected[i], total / 4);
             const double deviation = std::sqrt(balance.variance[i]);
-            const double own = std::abs(balance.excess[i]) / (0.003 * scale + 4.5 * deviation);
-            if (own > severity) std::tie(severity, worst) = std::pair(own, i);
+            // Within the narrowest lobes, a float's rounding alone moves half a percent of the light from lamp to lamp.
             const bool is_whole = i / Spectrum::channels % lamps % delta_lamp == 0;
+            const double own = std::abs(balance.excess[i]) / ((is_whole ? 0.003 : 0.007) * scale + 4.5 * deviation);
+            if (own > severity) std::tie(severity, worst) = std::pair(own, i);
+
             is_open =
                 is_open || std::abs(balance.excess[i]) + 2.5 * deviation > (is_whole ? 0.01 * total : 0.03 * scale);
         }
