@@ -74,6 +74,8 @@ public:
         return max(sqr(roughness), 1e-3f);
     }
 
+    Real isotropy() const { return ggx_.alpha.v / ggx_.alpha.u; }
+
     generic::FacetTerms<Real> terms(const Vec& wo, const Vec& wi, const Vec& h) const {
         return ggx_.terms(turned(wo, -sin_), turned(wi, -sin_), turned(h, -sin_));
     }
@@ -155,8 +157,9 @@ public:
         const Albedos mean = LobeAlbedos::get().mean(in.roughness);
         matte_ = uncovered(seen) / max(uncovered(mean), Color(1e-4f)) * (dielectric * inv_pi);
         const Color fresnel = mix(min(in.base_color, Color(1)), Color(1), 1.f / 21);
+        // The table is of isotropic facets, and would give brushed ones more than they lose at grazing angles.
         regained_ = fresnel * fresnel * (1 - shadowed(mean)) / (1 - fresnel * shadowed(mean)) *
-                    (in.metallic * inv_pi * shadowed(seen) / max(shadowed(mean), 1e-4f));
+                    (in.metallic * facets_.isotropy() * inv_pi * shadowed(seen) / max(shadowed(mean), 1e-4f));
 
         // Highlights carry little of the flux but show bright lights, so they are sampled beyond their share.
         const Real under = cover_.transmittance(in, form).mean() + (form.part == Part::coat ? 0.f : 0.01f);
