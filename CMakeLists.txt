@@ -36,6 +36,10 @@ target_include_directories(nacre_app PRIVATE ${PROJECT_BINARY_DIR}/generated)
 set_source_files_properties(app/version.cpp PROPERTIES
   COMPILE_DEFINITIONS "NACRE_VERSION=\"${PROJECT_VERSION}\";NACRE_NATIVE=$<BOOL:${NACRE_NATIVE}>;NACRE_COMPILER=\"${CMAKE_CXX_COMPILER}\""
   SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(app/features.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
+  "NACRE_LIBRARIES=\"Embree ${embree_VERSION}, TBB ${TBB_VERSION}, OpenImageIO ${OpenImageIO_VERSION}\";\
+NACRE_DENOISER_TEXT=\"$<IF:$<BOOL:${OpenImageDenoise_FOUND}>,Open Image Denoise ${OpenImageDenoise_VERSION},none>\";\
+NACRE_OPENVDB_TEXT=\"$<IF:$<TARGET_EXISTS:OpenVDB::openvdb>,yes,no>\"")
 if(OpenImageDenoise_FOUND)
   target_link_libraries(nacre_app PRIVATE OpenImageDenoise)
   target_compile_definitions(nacre_app PRIVATE NACRE_DENOISER)

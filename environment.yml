@@ -13,7 +13,7 @@ dependencies:
   - clang-22  # the headers that clang-tidy needs
   - embree=4.4
   - tbb-devel
-  - openimageio=2.5
+  - libopenimageio=3.1
   - libwebp-base
   - pugixml
   - doctest

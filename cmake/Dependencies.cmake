@@ -39,7 +39,10 @@ import_library(meshoptimizer meshoptimizer meshoptimizer.h libmeshoptimizer-dev)
 
 # Debian's has only a pkg-config file.
 find_package(httplib QUIET)
-if(NOT httplib_FOUND)
+if(httplib_FOUND AND NOT HTTPLIB_IS_COMPILED)
+  # The watch page is served on loopback, with neither TLS nor compression.
+  set_target_properties(httplib::httplib PROPERTIES INTERFACE_COMPILE_DEFINITIONS "" INTERFACE_LINK_LIBRARIES "")
+elseif(NOT httplib_FOUND)
   need_package(PkgConfig pkgconf)
   if(PkgConfig_FOUND)
     pkg_check_modules(cpp_httplib QUIET IMPORTED_TARGET cpp-httplib)

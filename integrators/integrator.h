@@ -27,6 +27,16 @@ struct CameraBatch {
     std::span<const spectral::Wavelengths> wavelengths;
     /// It also needs the slot of the sample that each splat has come from.
     std::vector<uint32_t> splat_slots;
+    /// Where light layers are kept, this holds those of one ray after another's, and each splat needs its layer too.
+    std::span<Spectrum> layered;
+    uint32_t layer_count = 0;
+    std::vector<uint32_t> splat_layers;
+
+    /// Adds light from one layer of the scene's SceneLayers.
+    void add(size_t slot, uint32_t layer, Spectrum light) const {
+        radiance[slot] += light;
+        if (layer_count > 0) layered[slot * layer_count + layer] += light;
+    }
 
     spectral::Wavelengths wavelengths_of(size_t slot) const {
         return wavelengths.empty() ? spectral::Wavelengths{} : wavelengths[slot];
@@ -82,6 +92,8 @@ public:
         bool takes_wavelengths = false;
         /// Whether its pictures show something other than light, and so are the same in a spectral scene.
         bool is_view = false;
+        /// Whether all of its light goes through CameraBatch::add. If not, it is refused light layers.
+        bool keeps_light_layers = false;
     };
 
     virtual Facts facts() const { return {}; }

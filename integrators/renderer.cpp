@@ -6,121 +6,17 @@
 
 #include <bit>
 
-#include "core/schedule/flush_denormals.h"
-#include "integrators/pixel_paths.h"
+#include "integrators/pixel_sampler.h"
 
 namespace nacre {
-
-namespace {
-
-/// What a batch gives the film beside its samples' colours.
-struct Extras {
-    std::vector<Splat> splats;
-    spectral::BandSamples bands;
-
-    void clear() {
-        splats.clear();
-        bands.of_pixels.clear();
-        bands.of_splats.clear();
-    }
-
-    void append(const Extras& other) {
-        const auto join = [](auto& own, const auto& more) { own.insert(own.end(), more.begin(), more.end()); };
-        join(splats, other.splats);
-        join(bands.of_pixels, other.bands.of_pixels);
-        join(bands.of_splats, other.bands.of_splats);
-    }
-};
-
-}  // namespace
-
-/// One thread's way from some pixels to the values of their samples.
-class Renderer::Thread {
-public:
-    Thread(Renderer& renderer, const spectral::Bands& bands)
-        : renderer_(renderer), bands_(bands), worker_(renderer.session_->make_worker()) {}
-
-    /// `values` holds one pixel's samples after another's. Returns the rays that it took.
-    uint64_t render(std::span<const PixelPaths> pixels, SampleBlock block, std::span<Spectrum> values, Extras& extras) {
-        [[maybe_unused]] const FlushDenormals flush;
-        pixels_.clear();
-        for (const PixelPaths& pixel : pixels) pixels_.push_back(pixel.all());
-        samples_.generate(renderer_.scene_, pixels_, renderer_.session_->instant());
-        if (renderer_.is_spectral_)
-            samples_.draw_wavelengths(renderer_.scene_, renderer_.session_->wavelength_number());
-        paths_.assign(samples_.ids.size(), 0);
-        CameraBatch batch{renderer_.scene_.camera().sampler(), samples_.ids, samples_.rays, paths_, extras.splats};
-        batch.wavelengths = samples_.wavelengths;
-        worker_->trace(batch);
-        if (renderer_.is_spectral_) convert_splats(batch, extras.bands);
-
-        size_t first = 0;
-        auto value = values.begin();
-        for (const PixelPaths& pixel : pixels) {
-            for (uint32_t i = 0; i < block.count; ++i, ++value) {
-                const SampleBlock own = pixel.of_sample(i);
-                Spectrum sum;
-                for (size_t path = first + own.first; path < first + own.first + own.count; ++path)
-                    sum += samples_.to_rgb(path, paths_[path]) * samples_.weights[path];
-                *value = own.count == 1 ? sum : sum / static_cast<float>(own.count);
-                if (!value->is_finite()) {
-                    report({pixel.all().x, pixel.all().y,
-                            static_cast<uint32_t>(renderer_.identity_.shard.sample_index(block.first + i))});
-                    continue;
-                }
-                if (!has_bands()) continue;
-                for (size_t path = first + own.first; path < first + own.first + own.count; ++path) {
-                    add_to_bands({pixel.all().x, pixel.all().y,
-                                  paths_[path] * (samples_.weights[path] / static_cast<float>(own.count))},
-                                 path, extras.bands.of_pixels);
-                }
-            }
-            first += pixel.all().block.count;
-        }
-        return batch.rays_traced;
-    }
-
-private:
-    bool has_bands() const { return renderer_.is_spectral_ && bands_.count > 0; }
-
-    void add_to_bands(const Splat& light, size_t path, std::vector<spectral::BandSamples::Sample>& samples) const {
-        const Spectrum shares = light.value * samples_.wavelength_weights[path].widths / bands_.width();
-        for (int channel = 0; channel < Spectrum::channels; ++channel) {
-            const auto band = bands_.band_of(samples_.wavelengths[path].lengths[channel]);
-            if (band && shares[channel] != 0 && std::isfinite(shares[channel]))
-                samples.push_back({light.x, light.y, *band, shares[channel]});
-        }
-    }
-
-    void convert_splats(CameraBatch& batch, spectral::BandSamples& band_samples) const {
-        if (batch.splat_slots.size() != batch.splats.size())
-            throw InputError("in a spectral render, an integrator must give the slot of each splat");
-        for (size_t i = 0; i < batch.splats.size(); ++i) {
-            if (has_bands()) add_to_bands(batch.splats[i], batch.splat_slots[i], band_samples.of_splats);
-            batch.splats[i].value = samples_.to_rgb(batch.splat_slots[i], batch.splats[i].value);
-        }
-    }
-
-    void report(InvalidSample sample) const {
-        constexpr size_t most_listed = 5;
-        const std::scoped_lock lock(renderer_.mutex_);
-        renderer_.invalid_.insert(sample);
-        if (renderer_.invalid_.size() > most_listed) renderer_.invalid_.erase(std::prev(renderer_.invalid_.end()));
-    }
-
-    Renderer& renderer_;
-    spectral::Bands bands_;
-    std::unique_ptr<Integrator::Worker> worker_;
-    CameraSamples samples_;
-    std::vector<PixelSamples> pixels_;
-    std::vector<Spectrum> paths_;
-};
 
 /// Takes blocks of tiles to the film. It cuts each into batches of pixels, which idle threads share.
 class Renderer::Tiles {
 public:
     Tiles(Renderer& renderer, Film& film)
-        : renderer_(renderer), film_(film), threads_([&] { return Thread(renderer, film.spectral_bands()); }) {}
+        : renderer_(renderer), film_(film), threads_([&] {
+              return PixelSampler(renderer.scene_, *renderer.session_, film, renderer.is_spectral_, renderer.clamp_);
+          }) {}
 
     void render(size_t tile, SampleBlock block) {
         Buffers& own = buffers_.local();
@@ -134,18 +30,19 @@ public:
             if (renderer_.control_.stop) return;
             const size_t first = own.batch_starts[batch];
             own.extras[batch].clear();
-            rays +=
-                threads_.local().render(std::span(own.pixels).subspan(first, own.batch_starts[batch + 1] - first),
-                                        block, std::span(own.values).subspan(first * block.count), own.extras[batch]);
+            rays += threads_.local().render(std::span(own.pixels).subspan(first, own.batch_starts[batch + 1] - first),
+                                            block.count, std::span(own.values).subspan(first * block.count),
+                                            own.extras[batch]);
             ++finished;
         };
         // While this thread waits for its batches it must not start another tile, which would take its buffers.
         tbb::this_task_arena::isolate(
             [&] { tbb::parallel_for(size_t{0}, batches, render_batch, tbb::simple_partitioner()); });
         if (finished < batches) return;
-        Extras& all = own.extras[0];
+        report_invalid(own, block);
+        FilmExtras& all = own.extras[0];
         for (size_t batch = 1; batch < batches; ++batch) all.append(own.extras[batch]);
-        film_.add(tile, block.count, own.values, all.splats, all.bands);
+        film_.add(tile, block.count, own.values, all.splats, all.layers);
         renderer_.rays_ += rays;
     }
 
@@ -155,8 +52,21 @@ private:
         /// These count pixels, and end with their total.
         std::vector<size_t> batch_starts;
         std::vector<Spectrum> values;
-        std::vector<Extras> extras;
+        std::vector<FilmExtras> extras;
     };
+
+    void report_invalid(const Buffers& buffers, SampleBlock block) const {
+        constexpr size_t most_listed = 5;
+        for (size_t i = 0; i < buffers.values.size(); ++i) {
+            if (buffers.values[i].is_finite()) continue;
+            const PixelSamples& pixel = buffers.pixels[i / block.count].all();
+            const uint64_t index =
+                renderer_.identity_.shard.sample_index(block.first + static_cast<uint32_t>(i % block.count));
+            const std::scoped_lock lock(renderer_.mutex_);
+            renderer_.invalid_.insert({pixel.x, pixel.y, static_cast<uint32_t>(index)});
+            if (renderer_.invalid_.size() > most_listed) renderer_.invalid_.erase(std::prev(renderer_.invalid_.end()));
+        }
+    }
 
     void list_batches(const Window& window, SampleBlock block, Buffers& buffers) const {
         buffers.pixels.clear();
@@ -185,7 +95,7 @@ private:
 
     Renderer& renderer_;
     Film& film_;
-    tbb::enumerable_thread_specific<Thread> threads_;
+    tbb::enumerable_thread_specific<PixelSampler> threads_;
     tbb::enumerable_thread_specific<Buffers> buffers_;
 };
 
@@ -215,7 +125,9 @@ std::set<InvalidSample> Renderer::invalid_samples() const {
 
 FilmState empty_film(const Scene& scene, const Integrator& integrator) {
     const FilmFormat& format = scene.camera().film();
-    return FilmState(format.layout(), integrator.facts().is_view ? spectral::Bands{} : format.bands());
+    compositing::Layers layers = scene.layers().layers();
+    if (!integrator.facts().keeps_light_layers) layers.lights.clear();
+    return FilmState(format.layout(), integrator.facts().is_view ? spectral::Bands{} : format.bands(), layers);
 }
 
 FilmState render(const Scene& scene, const Integrator& integrator, const Budget& budget) {

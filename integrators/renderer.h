@@ -24,6 +24,7 @@ public:
         : scene_(scene),
           identity_(identity),
           is_spectral_(integrator.require_supported_colour(scene, "this integrator")),
+          clamp_(integrator.facts().is_view ? 0 : scene.camera().film().request().clamp),
           session_(integrator.start(scene, identity)) {
         integrator.require_supported_media(scene, "this integrator");
     }
@@ -39,12 +40,12 @@ public:
     std::set<InvalidSample> invalid_samples() const;
 
 private:
-    class Thread;
     class Tiles;
 
     const Scene& scene_;
     RenderIdentity identity_;
     bool is_spectral_;
+    float clamp_;
     std::unique_ptr<Session> session_;
     RunControl control_;
     std::atomic<uint64_t> rays_ = 0;
@@ -52,7 +53,7 @@ private:
     std::set<InvalidSample> invalid_;
 };
 
-/// Gives the film that a render starts from, which has the scene's bands unless the integrator is a view.
+/// Gives the film that a render starts from, with those of the scene's bands and layers that the integrator can fill.
 FilmState empty_film(const Scene& scene, const Integrator& integrator);
 
 /// A whole render in one call.

@@ -69,6 +69,12 @@ Spectrum Scene::background(const Ray& ray, const spectral::Wavelengths& waveleng
     return max(camera_->background()->spectral_colour(point, spectral::SpectrumType::illuminant), 0);
 }
 
+bool Scene::shows_sky() const {
+    return shows_background() || std::ranges::any_of(environments_, [](const PlacedEnvironment& sky) {
+               return sky.visibility.includes(RayKind::camera);
+           });
+}
+
 bool Scene::has_mirrors() const {
     return std::ranges::any_of(
         bindings_, [](const Binding& binding) { return has(binding.material->typical().lobes(), Lobe::delta); });

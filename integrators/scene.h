@@ -10,6 +10,7 @@
 #include "core/geometry/accelerator.h"
 #include "core/scene/builder.h"
 #include "integrators/nesting.h"
+#include "integrators/scene_layers.h"
 #include "lights/area_light.h"
 #include "lights/distant_light.h"
 #include "lights/emission.h"
@@ -33,6 +34,8 @@ struct EmitterHit {
     /// Null for an environment, whose density is then known already.
     const Surface* surface;
     float environment_pdf;
+    /// This is the light layer that it adds to.
+    uint32_t layer = 0;
 
     uint32_t part() const { return surface == nullptr ? 0 : surface->shape->part_of(*surface); }
 };
@@ -58,6 +61,7 @@ public:
     const std::shared_ptr<const Accelerator>& shared_geometry() const { return geometry_; }
     const LightSet& lights() const { return lights_; }
     const Nesting& nesting() const { return *nesting_; }
+    const compositing::SceneLayers& layers() const { return layers_; }
 
     /// Whether paths carry wavelengths, as the description's `spectral` asks. The sampler is null if not.
     bool is_spectral() const { return wavelength_sampler_ != nullptr; }
@@ -130,18 +134,19 @@ public:
         const Binding& binding = bindings_[surface.shape_index];
         if (binding.emission == nullptr) return;
         const Spectrum radiance = binding.emission->radiance_of_path(surface, -direction);
-        if (!radiance.is_black()) visit(EmitterHit{radiance, binding.source, &surface, 0});
+        if (!radiance.is_black())
+            visit(EmitterHit{radiance, binding.source, &surface, 0, layers_.of_source(binding.source)});
     }
 
     /// Calls `visit` with each environment that a ray sees as it leaves the scene, or with the camera's background.
     template <class Visit>
     void visit_environments(const Ray& ray, Visit visit, const spectral::Wavelengths& wavelengths = {}) const {
-        if (ray.kind == RayKind::camera && camera_->background() != nullptr)
-            return visit(EmitterHit{background(ray, wavelengths), 0, nullptr, 0});
+        if (ray.kind == RayKind::camera && shows_background())
+            return visit(EmitterHit{background(ray, wavelengths), 0, nullptr, 0, layers_.of_background()});
         for (const auto& [environment, visibility, source] : environments_) {
             if (!visibility.includes(ray.kind)) continue;
             const auto [radiance, pdf] = environment->spectral_look(at_rest(ray, lights_.motion(source)), wavelengths);
-            visit(EmitterHit{radiance, source, nullptr, pdf});
+            visit(EmitterHit{radiance, source, nullptr, pdf, layers_.of_source(source)});
         }
     }
 
@@ -159,6 +164,9 @@ public:
                                  : pdf_on_moving(motion->at(time), receiver.position, *hit.surface, by_area);
     }
 
+    bool shows_background() const { return camera_->background() != nullptr && !camera_->film().request().hides_sky; }
+    /// Whether a camera ray that leaves the scene sees an environment or a background.
+    bool shows_sky() const;
     bool has_environment() const { return !environments_.empty(); }
     size_t environment_count() const { return environments_.size(); }
 
@@ -213,6 +221,7 @@ private:
     std::deque<AreaLight> area_lights_;
     std::vector<PlacedEnvironment> environments_;
     LightSet lights_;
+    compositing::SceneLayers layers_;
     std::vector<UsedMedium> media_;
     std::map<uint32_t, const media::Subsurface*> textured_subsurfaces_;
     Bounds bounds_;

@@ -55,6 +55,7 @@ public:
 
         if (is_spectral_) prepare_wavelengths(root);
         scene_.nesting_.emplace(std::move(volumes_), ambient_ior_, *scene_.geometry_, *scene_.camera_);
+        scene_.layers_ = compositing::SceneLayers(scene_, source_nodes_, placement_nodes_);
     }
 
 private:
@@ -125,6 +126,7 @@ private:
 
     void place(const ShapeLayout::Placed& placed) {
         const Motion* motion = motion_of(*placed.mover);
+        placement_nodes_.push_back(placed.mover);
         if (placed.group != nullptr) {
             contents_.placements.emplace_back(group_index(*placed.group), placed.to_world, motion);
             return;
@@ -326,7 +328,8 @@ private:
         if (light == nullptr && !node.id.empty()) return;
         if (light == nullptr) throw InputError(node.where, node.label() + " belongs inside a <shape>");
         if (const auto* environment = dynamic_cast<const Environment*>(light)) {
-            const Visibility visibility = environment->visibility().keeping(RayKind::camera, !options_.hide_emitters);
+            const bool is_hidden = options_.hide_emitters || scene_.camera_->film().request().hides_sky;
+            const Visibility visibility = environment->visibility().keeping(RayKind::camera, !is_hidden);
             scene_.environments_.push_back({environment, visibility, static_cast<uint32_t>(sources_.size())});
         }
         source_nodes_.push_back(&node);
@@ -341,6 +344,7 @@ private:
 
     std::vector<Nesting::Volume> volumes_;
     std::vector<const Node*> source_nodes_;
+    std::vector<const Node*> placement_nodes_;
     std::map<const Material*, const spectral::Curve*> dispersions_;
     float ambient_ior_ = 1;
     bool is_spectral_ = false;

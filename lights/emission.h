@@ -13,6 +13,7 @@ public:
                                           Vec2 direction, float time, const spectral::Wavelengths& wavelengths = {});
 
     const Ray& ray() const { return ray_; }
+    uint32_t source() const { return choice_.source; }
     /// An estimate of the flux of all the lights.
     Spectrum flux() const { return flux_; }
     bool is_distant() const { return !choice_.light->bounds(); }

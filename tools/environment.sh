@@ -3,16 +3,17 @@
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/nacre
 
 use_conda() {
-    local manager=$1
+    local manager=$1 list=$root/${environment_file:-environment.yml}
+
     # Named after the file's content, so that checkouts share an environment and an edit makes a new one.
     local prefix
-    prefix=$cache/env-$(sha256sum <"$root/environment.yml" | cut -c1-12)
+    prefix=$cache/env-$(sha256sum <"$list" | cut -c1-12)
     (
         flock 9
         if [ ! -e "$prefix/.complete" ]; then
             echo "dev: installing the compiler and libraries into $prefix" >&2
             rm -rf "$prefix"
-            "$manager" env create --yes --quiet --prefix "$prefix" --file "$root/environment.yml" >&2
+            "$manager" env create --yes --quiet --prefix "$prefix" --file "$list" >&2
             touch "$prefix/.complete"
         fi
     ) 9>"$cache/install.lock"

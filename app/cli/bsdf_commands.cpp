@@ -107,7 +107,14 @@ void add_bsdf_commands(CLI::App& app) {
     CLI::App& reference = *app.add_subcommand("reference", "Prints every plugin's parameters, in Markdown");
     reference.footer("Example: nacre reference --plugin libvelvet.so");
     add_plugin_option(reference);
-    reference.callback([] { fmt::print("{}", reference_page()); });
+    const CLI::Option* balls = reference.add_option("--balls")
+                                   ->description("renders each BSDF's example into this folder too")
+                                   ->type_name("DIR");
+    reference.callback([balls] {
+        Console console;
+        if (balls->count() > 0) write_reference_balls(balls->as<std::string>(), 256, console);
+        fmt::print("{}", reference_page());
+    });
 }
 
 }  // namespace nacre::cli

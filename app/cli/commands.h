@@ -24,6 +24,8 @@ void add_shard_commands(CLI::App& app);
 void add_compare_commands(CLI::App& app);
 void add_inspect_commands(CLI::App& app);
 void add_file_commands(CLI::App& app);
+void add_image_commands(CLI::App& app);
+void add_completion_commands(CLI::App& app);
 void add_bsdf_commands(CLI::App& app);
 void add_workbench_commands(CLI::App& bsdf);
 
@@ -55,5 +57,9 @@ void add_scene_options(CLI::App& command, SceneOptions& scene);
 /// Those that a render takes wherever it runs: its budget, its images and its plugins.
 void add_job_options(CLI::App& command, RenderJob& job);
 void add_moved_scene_option(CLI::App& command, std::filesystem::path& scene);
+void add_frames_option(CLI::App& command, std::string& frames);
+/// These are the files, and how they are stored.
+void add_file_options(CLI::App& command, OutputOptions& output);
+/// These are the same, with the AOVs and denoising.
 void add_output_options(CLI::App& command, OutputOptions& output);
 }  // namespace nacre::cli

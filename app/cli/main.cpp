@@ -1,8 +1,8 @@
 #include <iostream>
 
 #include "app/cli/commands.h"
+#include "app/features.h"
 #include "app/plugins.h"
-#include "app/version.h"
 #include "io/file_guard.h"
 
 namespace {
@@ -15,7 +15,7 @@ int fail(const std::string& message, int status) {
 int parse_and_run(int argc, char** argv) {
     const nacre::FileGuard guard;
     CLI::App app("Nacre, a physically based path tracer", "nacre");
-    app.set_version_flag("--version", "nacre " + std::string(nacre::version()));
+    app.set_version_flag("--version", nacre::describe_build);
     app.require_subcommand(0, 1);
     app.footer("Example: nacre render scenes/cornell.xml -o cornell.png");
     nacre::cli::add_render_commands(app);
@@ -23,7 +23,9 @@ int parse_and_run(int argc, char** argv) {
     nacre::cli::add_compare_commands(app);
     nacre::cli::add_inspect_commands(app);
     nacre::cli::add_file_commands(app);
+    nacre::cli::add_image_commands(app);
     nacre::cli::add_bsdf_commands(app);
+    nacre::cli::add_completion_commands(app);
     nacre::load_plugins_on_path();
     try {
         app.parse(argc, argv);

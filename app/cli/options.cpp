@@ -92,7 +92,7 @@ void add_define_option(CLI::App& command, SceneOptions& scene) {
 }
 
 void add_tone_map_option(CLI::App& command, std::string& tone_map) {
-    command.add_option("--tonemap", tone_map, "for 8-bit images: srgb, reinhard, aces, clamp or heat")
+    command.add_option("--tonemap", tone_map, "for 8-bit images: srgb, agx, aces, reinhard, ocio, clamp or heat")
         ->type_name("NAME[:KEY=VALUE...]")
         ->group("Images");
 }
@@ -126,6 +126,10 @@ void add_scene_edits(CLI::App& command, SceneOptions& scene) {
     add_colour("--spectral", true, "traces wavelengths, for dispersion and true spectra")
         ->excludes(add_colour("--rgb", false, "traces RGB, even if the scene is spectral"));
     add("--bands", scene.bands, "N[:FROM-TO]", "gathers N bands of the spectrum too, as --aov bands:N does");
+    add("--layers", scene.layers, "LIST", "gathers any of lights,object,material too, as --aov does");
+    add("--clamp", scene.clamp, "X", "hides fireflies: no path adds more than this to a channel; biased");
+    command.add_flag("--alpha", scene.alpha, "adds coverage, and hides the sky from the camera")
+        ->group("Changes to the scene");
     command
         .add_flag("--repair-normals", scene.repair_normals,
                   "hides black rims and jagged shadow edges on coarse meshes and under normal maps; biased")
@@ -136,21 +140,41 @@ void add_moved_scene_option(CLI::App& command, std::filesystem::path& scene) {
     command.add_option("--scene", scene, "where a checkpoint's scene is now, if it has moved away")->type_name("FILE");
 }
 
-void add_output_options(CLI::App& command, OutputOptions& output) {
+void add_frames_option(CLI::App& command, std::string& frames) {
+    command
+        .add_option("--frames", frames,
+                    "a sequence, over the scene's <default> 'frame'; #### in an output's name is the number")
+        ->type_name("A..B[:STEP]")
+        ->group("Images");
+}
+
+void add_file_options(CLI::App& command, OutputOptions& output) {
     const std::string group = "Images";
     command
         .add_option("-o,--output", output.files, ".exr is linear; .png, .jpg and .ppm are tone-mapped; may be repeated")
         ->type_name("FILE")
         ->allow_extra_args(false)
         ->group(group);
+    add_tone_map_option(command, output.tone_map);
+    command.add_flag("--half", output.half, "stores an EXR's colours in half floats")->group(group);
     command
-        .add_option("--aov", output.aovs,
-                    "any of albedo,normal,depth,variance,samples, and with --spectral bands:N[:FROM-TO]")
+        .add_option("--compression", output.compression,
+                    "of an EXR: none, rle, zips, zip or piz; or the lossy pxr24, dwaa or dwab")
+        ->type_name("NAME")
+        ->group(group);
+}
+
+void add_output_options(CLI::App& command, OutputOptions& output) {
+    const std::string group = "Images";
+    add_file_options(command, output);
+    command
+        .add_option(
+            "--aov", output.aovs,
+            "any of albedo,normal,depth,variance,samples,lights,object,material, and with --spectral bands:N[:FROM-TO]")
         ->type_name("LIST")
         ->delimiter(',')
         ->allow_extra_args(false)
         ->group(group);
-    add_tone_map_option(command, output.tone_map);
     command.add_flag("--denoise", output.denoise, "the finished images, never the checkpoint; biased")->group(group);
 }
 

@@ -52,7 +52,7 @@ std::function<RenderJob()> add_render_options(CLI::App& command) {
     RenderJob& job = *parsed;
     add_scene_options(command, job.scene);
     add_run_options(command, job);
-
+    add_frames_option(command, job.frames);
     const std::string group = "Checkpoints";
     auto* file =
         command.add_option("--checkpoint", job.checkpoint, "by default NAME.checkpoint.exr, beside the output");
@@ -74,8 +74,8 @@ std::function<RenderJob()> add_render_options(CLI::App& command) {
         if (!text.empty()) job.shard = blame({"--shard"}, "", [&] { return Shard::parse(text); });
     };
     command
-        .add_option_function<std::string>("--shard", read_shard,
-                                          "renders one machine's share of the samples; K counts from 0")
+        .add_option_function<std::string>(
+            "--shard", read_shard, "renders one machine's share of the samples, or of the frames; K counts from 0")
         ->type_name("K/N");
     return [parsed] { return *parsed; };
 }

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/job/merge.h"
 #include "app/job/running_render.h"
+#include "app/job/sequence.h"
 #include "app/job/slurm.h"
 
 namespace nacre::cli {
@@ -36,13 +37,18 @@ void add_submit(CLI::App& app) {
     command.footer("Example: nacre submit scene.xml --shards 16 --spp 65536 -o out.exr -- -c 32");
     add_scene_options(command, job.scene);
     command.add_option("sbatch", submission->sbatch_options, "after --, options for both jobs")->type_name("OPTION");
-    command.add_option("--shards", submission->shards, "the size of the array")
-        ->check(CLI::Range(1, 65536))
-        ->type_name("N")
-        ->required();
+    const CLI::Option* shards = command
+                                    .add_option("--shards", submission->shards,
+                                                "the size of the array; with --frames, by default one task a frame")
+                                    ->check(CLI::Range(1, 65536))
+                                    ->type_name("N");
+    add_frames_option(command, job.frames);
     add_job_options(command, job);
     const CLI::Option* dry_run = command.add_flag("--dry-run")->description("prints the scripts, and files nothing");
-    command.callback([submission, dry_run] {
+    command.callback([submission, shards, dry_run] {
+        const std::string& frames = submission->job.frames;
+        if (shards->count() == 0 && frames.empty()) throw InputError("--shards is required, unless --frames is given");
+        if (shards->count() == 0) submission->shards = static_cast<uint32_t>(sequence::parse_frames(frames).size());
         const std::vector<std::string>& options = submission->sbatch_options;
         if (!options.empty() && !options[0].starts_with('-'))
             throw InputError({options[0]}, "it is neither an option nor the one scene");
@@ -51,7 +57,8 @@ void add_submit(CLI::App& app) {
         const BatchScripts scripts = write_scripts(*submission, console);
         if (dry_run->count() > 0) return fmt::print("{}\n{}", scripts.render, scripts.merge);
         const auto [render, merge] = file_jobs(scripts, options);
-        fmt::print("render {}\nmerge {}\n", render, merge);
+        fmt::print("render {}\n", render);
+        if (!merge.empty()) fmt::print("merge {}\n", merge);
     });
 }
 

@@ -52,6 +52,9 @@ std::vector<std::string> scene_arguments(const SceneOptions& scene) {
     arguments.flag("--spectral", scene.spectral == true);
     arguments.flag("--rgb", scene.spectral == false);
     arguments.add("--bands", scene.bands);
+    arguments.flag("--alpha", scene.alpha);
+    arguments.add("--layers", scene.layers);
+    arguments.add("--clamp", scene.clamp);
     arguments.flag("--lenient", scene.lenient);
     return arguments.words;
 }
@@ -72,6 +75,8 @@ std::vector<std::string> output_arguments(const OutputOptions& output) {
     arguments.add("--aov", output.aovs);
     arguments.add("--tonemap", output.tone_map);
     arguments.flag("--denoise", output.denoise);
+    arguments.flag("--half", output.half);
+    arguments.add("--compression", output.compression);
     return arguments.words;
 }
 

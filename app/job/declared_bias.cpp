@@ -1,5 +1,7 @@
 #include "app/job/declared_bias.h"
 
+#include <fmt/format.h>
+
 #include "core/scene/registry.h"
 #include "io/file_assets.h"
 
@@ -36,7 +38,11 @@ const Object* rebuilt(const Fingerprint& fingerprint, Builder& builder) {
 }  // namespace
 
 std::vector<std::string> declared_bias(const Integrator& integrator, const Scene& scene) {
-    return causes_of(&integrator, &scene.camera().sampler(), &scene.camera().film().filter());
+    const FilmFormat& film = scene.camera().film();
+    std::vector<std::string> causes = causes_of(&integrator, &scene.camera().sampler(), &film.filter());
+    if (film.request().clamp > 0 && !integrator.facts().is_view)
+        causes.push_back(fmt::format("clamping at {}", film.request().clamp));
+    return causes;
 }
 
 std::vector<std::string> declared_bias(const Fingerprint& fingerprint) {

@@ -26,8 +26,8 @@ Picture denoise(const Picture& noisy, const Picture& albedo, const Picture& norm
         filter.setImage(name, pixels, oidn::Format::Float3, picture.width, picture.height, 0, sizeof(Spectrum));
     };
     bind("color", noisy);
-    bind("albedo", albedo);
-    bind("normal", normals);
+    if (!albedo.pixels.empty()) bind("albedo", albedo);
+    if (!albedo.pixels.empty() && !normals.pixels.empty()) bind("normal", normals);
     bind("output", result);
     filter.set("hdr", true);
     filter.commit();

@@ -2,6 +2,7 @@
 
 #include "app/job/scene_options.h"
 #include "core/scene/coercion.h"
+#include "core/text/words.h"
 
 namespace nacre {
 namespace {
@@ -16,11 +17,32 @@ NodePtr tone_map_of(const std::string& spec, double stops) {
 }  // namespace
 
 Display::Display(const std::string& spec, double stops)
-    : spec_(spec.empty() ? "srgb" : spec), tone_map_(builder_.build<ToneMap>(*tone_map_of(spec_, stops))) {}
+    : spec_(spec.empty() ? "srgb" : spec),
+      stops_(stops),
+      tone_map_(builder_.build<ToneMap>(*tone_map_of(spec_, stops))) {}
 
-void Display::write(const std::filesystem::path& file, const Picture& picture, Metadata metadata) const {
+std::string Display::held_at(const Picture& picture, const Picture* alpha) const {
+    std::vector<Spectrum> covered;
+    for (size_t i = 0; i < picture.pixels.size(); ++i) {
+        if (picture.pixels[i].is_finite() && (alpha == nullptr || alpha->pixels[i][0] > 0.5f))
+            covered.push_back(max(picture.pixels[i], 0));
+    }
+    return covered.empty() ? spec_ : spec_ + tone_map_.measure(covered);
+}
+
+void Display::write(const std::filesystem::path& file, const Picture& picture, Metadata metadata,
+                    const Picture* alpha) const {
     metadata["nacre:tonemap"] = spec_;
-    write_encoded_image(file, apply(picture), metadata);
+    std::erase_if(metadata, [](const auto& entry) { return entry.first.starts_with("cryptomatte/"); });
+    if (alpha == nullptr) return write_encoded_image(file, apply(picture), metadata);
+    const Display held(held_at(picture, alpha), stops_);
+    if (!equal_ignoring_case(file.extension().string(), ".png"))
+        return write_encoded_image(file, held.apply(picture), metadata);
+    Picture straight = picture;
+    for (size_t i = 0; i < straight.pixels.size(); ++i) {
+        if (alpha->pixels[i][0] > 0) straight.pixels[i] /= alpha->pixels[i][0];
+    }
+    write_encoded_image(file, held.apply(straight), metadata, alpha);
 }
 
 }  // namespace nacre

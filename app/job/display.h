@@ -18,10 +18,17 @@ public:
 
     Picture apply(const Picture& picture) const { return tone_map_.apply(picture); }
 
-    void write(const std::filesystem::path& file, const Picture& picture, Metadata metadata = {}) const;
+    /// With `alpha`, the picture is premultiplied. A PNG gets straight alpha, and other formats show it over black.
+    void write(const std::filesystem::path& file, const Picture& picture, Metadata metadata = {},
+               const Picture* alpha = nullptr) const;
+
+    /// Gives the spec of a tone map that treats every picture as this one treats `picture`, of which it measures only
+    /// what `alpha` covers.
+    std::string held_at(const Picture& picture, const Picture* alpha = nullptr) const;
 
 private:
     std::string spec_;
+    double stops_;
     FileAssets assets_{{}};
     Diagnostics diagnostics_{[](const std::string&) {}};
     Builder builder_{assets_, diagnostics_};

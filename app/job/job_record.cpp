@@ -79,6 +79,9 @@ void for_each_field(auto& job, auto& visit) {
     visit("spectral", job.scene.spectral);
     visit("bands", job.scene.bands);
     visit("environment", job.scene.environment);
+    visit("alpha", job.scene.alpha);
+    visit("layers", job.scene.layers);
+    visit("clamp", job.scene.clamp);
     visit("spp", job.budget.samples);
     visit("time", job.budget.seconds);
     visit("noise", job.budget.noise);
@@ -89,6 +92,8 @@ void for_each_field(auto& job, auto& visit) {
     visit("aovs", job.output.aovs);
     visit("denoise", job.output.denoise);
     visit("tonemap", job.output.tone_map);
+    visit("half", job.output.half);
+    visit("compression", job.output.compression);
     visit("checkpoint_every", job.checkpoint_every);
 }
 

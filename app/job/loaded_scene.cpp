@@ -86,6 +86,9 @@ LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& optio
     integrator_.require_supported_colour(scene_, integrator_node().type);
     if (integrator_.facts().is_view && !options.bands.empty())
         throw InputError({"--aov bands"}, integrator_node().type + " shows no light, and so has no bands");
+    if (scene_.camera().film().request().lights && !integrator_.facts().keeps_light_layers)
+        throw InputError({"--aov lights"},
+                         integrator_node().type + " keeps no light layers; the path tracers and bdpt do");
     integrator_.require_support(scene_);
     warn_of_surprises(scene_, integrator_, diagnostics);
 }
@@ -109,6 +112,9 @@ Fingerprint LoadedScene::fingerprint_with(const NodePtr& integrator) const {
         const Property* repair = node->find("repair_normals");
         if (repair != nullptr && as_boolean(repair->value)) parts[repaired_normals_part] = "on";
     }
+    // Layers take their names from ids, which are in no other part.
+    if (const std::string text = scene_.layers().assignment(); !text.empty())
+        parts["the naming of the layers"] = hash_bytes(text);
     return parts;
 }
 

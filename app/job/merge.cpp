@@ -50,9 +50,11 @@ void require_sibling(const Part& part, const Part& first, bool accepts_changed_p
 std::map<uint32_t, Part> read_parts(const MergeJob& job, Diagnostics& diagnostics, Console& console) {
     std::map<uint32_t, Part> parts;
     for (const fs::path& file : job.checkpoints) {
-        const CheckpointHeader header =
+        CheckpointHeader header =
             require_checkpoint(file, [&](const std::string& text) { diagnostics.warn({}, text); }).header;
-        const Part part{file, header, restore_job(header.job, file)};
+        RenderJob own = restore_job(header.job, file);
+        if (own.shard.index > 0) header.guides.reset();
+        const Part part{file, header, std::move(own)};
         if (!parts.empty()) require_sibling(part, parts.begin()->second, job.accepts_changed_plugins, diagnostics);
         if (!parts.empty() && header.build != parts.begin()->second.header.build &&
             std::min(part.job.scene.revision, parts.begin()->second.job.scene.revision) == 0)
@@ -118,6 +120,7 @@ void merge_shards(const MergeJob& job, Console& console) {
     RenderJob whole = first.job;
     whole.shard = {};
     outputs.suggest_tone_map(first.job.output.tone_map);
+    outputs.adopt(first.header.guides);
     if (outputs.needs_scene()) {
         CheckpointHeader header = first.header;
         if (job.accepts_changed_plugins) forget_plugin_files(header.fingerprint);

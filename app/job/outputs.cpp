@@ -2,8 +2,11 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "app/job/declared_bias.h"
 #include "app/job/denoiser.h"
+#include "app/job/layered_image.h"
 #include "app/version.h"
 #include "core/scene/coercion.h"
 #include "core/text/words.h"
@@ -15,7 +18,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<std::string_view, 6> aov_names{"albedo", "normal", "depth", "variance", "samples", "bands:N"};
+using compositing::add_bias;
+using compositing::LayeredImage;
+
+constexpr std::array<std::string_view, 9> aov_names{"albedo", "normal", "depth",    "variance", "samples",
+                                                    "lights", "object", "material", "bands:N"};
+/// Those from "pxr24" on lose some of each value.
+constexpr std::array<std::string_view, 8> compressions{"none", "rle", "zips", "zip", "piz", "pxr24", "dwaa", "dwab"};
+
+bool is_lossy(std::string_view compression) {
+    return std::ranges::count(std::span(compressions).last(3), compression) > 0;
+}
+
+constexpr const char* lossy_mattes = " would spoil the ids in Cryptomatte layers; zip and piz are exact";
+
+/// The film gathers these, and no 8-bit file shows them.
+bool is_gathered(std::string_view aov) { return aov == "lights" || aov == "object" || aov == "material"; }
 
 bool names_bands(const std::string& aov) { return lower_case(trim(aov)).starts_with("bands"); }
 
@@ -38,32 +56,13 @@ fs::path file_of_layer(const fs::path& file, const std::string& layer) {
     return fs::path(file).replace_extension("." + layer + file.extension().string());
 }
 
-void write_with_layers(const fs::path& file, const Picture& picture, const Metadata& metadata,
-                       std::span<const ImageLayer> layers, const Display& display) {
-    if (is_linear_format(file)) return write_image(file, picture, metadata, layers);
-    display.write(file, picture, metadata);
-    for (const ImageLayer& layer : layers) {
-        if (!layer.is_one_channel) write_image(file_of_layer(file, layer.name), displayable(layer));
+void write_with_layers(const fs::path& file, const LayeredImage& image, std::span<const std::string> aovs,
+                       const Display& display) {
+    if (is_linear_format(file)) return write_image(file, image.picture, image.metadata, image.layers);
+    display.write(file, image.picture, image.metadata, image.alpha());
+    for (const ImageLayer& layer : image.layers) {
+        if (std::ranges::count(aovs, layer.name) > 0) write_image(file_of_layer(file, layer.name), displayable(layer));
     }
-}
-
-/// The names are those of Fichet, Pacanowski and Wilkie 2021, "An OpenEXR Layout for Spectral Images".
-void add_bands(const FilmState& film, std::vector<ImageLayer>& layers, Metadata& metadata) {
-    const spectral::Bands& bands = film.bands;
-    if (bands.count == 0) return;
-    for (int band = 0; band < bands.count; ++band) {
-        std::string name = fmt::format("{:.6f}nm", std::round(1000.0 * bands.centre(band)) / 1000);
-        std::ranges::replace(name, '.', ',');
-        layers.push_back({"S0." + name, film.band_picture(band), true});
-    }
-    metadata["spectralLayoutVersion"] = "1.0";
-    metadata["emissiveUnits"] = "W.m^-2.sr^-1";
-    metadata["nacre:bands"] = bands.text();
-}
-
-void add_bias(Metadata& metadata, const std::string& cause) {
-    std::string& causes = metadata["nacre:biased_by"];
-    causes += (causes.empty() ? "" : ", ") + cause;
 }
 
 /// As the command line would spell it.
@@ -87,6 +86,16 @@ std::string OutputOptions::bands() const {
     return aov->substr(colon + 1);
 }
 
+std::string OutputOptions::layers() const {
+    std::string names;
+    for (const std::string_view name : aov_names) {
+        if (is_gathered(name) &&
+            std::ranges::any_of(aovs, [&](const std::string& aov) { return equal_ignoring_case(trim(aov), name); }))
+            names += (names.empty() ? "" : ",") + std::string(name);
+    }
+    return names;
+}
+
 Outputs::Outputs(OutputOptions options) : options_(std::move(options)), display_(options_.tone_map) {
     if (const std::string text = options_.bands(); !text.empty()) {
         bands_ = blame({"--aov"}, "", [&] { return spectral::Bands::parse(text); });
@@ -100,6 +109,13 @@ Outputs::Outputs(OutputOptions options) : options_(std::move(options)), display_
         if (std::ranges::count(aovs, known) == 0) aovs.emplace_back(known);
     }
     options_.aovs = aovs;
+    const bool has_mattes = std::ranges::count(aovs, "object") + std::ranges::count(aovs, "material") > 0;
+    if (has_mattes && !options_.receiver && std::ranges::none_of(options_.files, is_linear_format))
+        throw InputError({"--aov"}, "Cryptomatte layers need an output that ends in .exr");
+    if (std::string& compression = options_.compression; !compression.empty()) {
+        compression = compressions[blame({"--compression"}, "", [&] { return as_choice(compression, compressions); })];
+        if (has_mattes && is_lossy(compression)) throw InputError({"--compression"}, compression + lossy_mattes);
+    }
     if (options_.denoise) require_denoiser();
     require_outputs(files());
 }
@@ -108,16 +124,18 @@ std::vector<fs::path> Outputs::files() const {
     std::vector<fs::path> files = options_.files;
     for (const fs::path& file : options_.files) {
         if (is_linear_format(file)) continue;
-        for (const std::string& layer : options_.aovs) files.push_back(file_of_layer(file, layer));
+        for (const std::string& layer : options_.aovs) {
+            if (!is_gathered(layer)) files.push_back(file_of_layer(file, layer));
+        }
     }
     return files;
 }
 
-std::vector<std::string> Outputs::guide_names() const {
+std::vector<std::string> Outputs::missing_guides(bool for_denoiser) const {
     std::vector<std::string> names;
     for (const std::string_view name : {"albedo", "normal", "depth"}) {
-        if (std::ranges::count(options_.aovs, name) > 0 || (options_.denoise && name != "depth"))
-            names.emplace_back(name);
+        if (guides_ && guides_->contains(std::string(name))) continue;
+        if (std::ranges::count(options_.aovs, name) > 0 || (for_denoiser && name != "depth")) names.emplace_back(name);
     }
     return names;
 }
@@ -130,34 +148,71 @@ const std::string& Outputs::suggest_tone_map(const std::string& spec) {
     return options_.tone_map;
 }
 
-void Outputs::prepare(LoadedScene& loaded) {
-    for (const std::string& name : guide_names()) {
+void Outputs::prepare(LoadedScene& loaded, bool for_denoiser) {
+    for (const std::string& name : missing_guides(for_denoiser)) {
         const NodePtr view = make_node("integrator", name == "normal" ? "signed_normals" : name);
-        guides_[name] = render(loaded.scene(), loaded.builder().build<Integrator>(*view), {.samples = 16}).picture();
+        auto all = guides_ ? *guides_ : std::map<std::string, Picture>{};
+        Film film{FilmState(loaded.scene().camera().film().layout())};
+        Renderer(loaded.scene(), loaded.builder().build<Integrator>(*view)).render(film, {.samples = 16});
+        all[name] = film.at_rest().picture();
+        guides_ = std::make_shared<const std::map<std::string, Picture>>(std::move(all));
+    }
+}
+
+void Outputs::require_gathered(const FilmState& film) const {
+    const auto refuse = [](const std::string& what) {
+        throw InputError({"--aov"}, "the render did not gather " + what + ", which must be asked for from its start");
+    };
+    if (bands_ && *bands_ != film.bands) refuse("these bands");
+    for (const std::string& name : options_.aovs) {
+        const bool is_there = name == "lights"
+                                  ? !film.layers.lights.empty()
+                                  : std::ranges::count(film.layers.mattes, name, &compositing::Matte::kind) > 0;
+        if (is_gathered(name) && !is_there) refuse("'" + name + "'");
     }
 }
 
 void Outputs::write(const FilmState& film, Metadata metadata, bool is_final) const {
-    if (!options_.tone_map.empty()) metadata["nacre:tonemap"] = options_.tone_map;
-    Picture picture = film.picture();
-    std::vector<ImageLayer> layers;
+    require_gathered(film);
+    LayeredImage image = compositing::develop(film, std::move(metadata));
     for (const std::string& name : options_.aovs) {
-        if (name == "variance") layers.push_back({name, film.variances()});
-        if (name == "samples") layers.push_back({name, film.sample_counts()});
-        if (guides_.contains(name)) layers.push_back({name, guides_.at(name)});
+        if (name == "variance") image.layers.push_back({name, film.variances()});
+        if (name == "samples") image.layers.push_back({name, film.sample_counts()});
+        if (guides_ && guides_->contains(name)) image.layers.push_back({name, guides_->at(name)});
     }
-    if (bands_ && *bands_ != film.bands)
-        throw InputError({"--aov"}, "the render did not gather these bands, which must be asked for from its start");
-    add_bands(film, layers, metadata);
+    write(std::move(image), is_final);
+}
+
+void Outputs::choose_encoding(LayeredImage& image) const {
+    if (options_.half) image.metadata[component_format_key] = "float16";
+    // An image that was read may name a compression of its own, which is not repeated.
+    image.metadata.erase(compression_key);
+    if (!options_.compression.empty()) image.metadata[compression_key] = options_.compression;
+    if (is_lossy(options_.compression)) add_bias(image.metadata, "lossy compression");
+    for (ImageLayer& layer : image.layers) {
+        if (layer.name.starts_with("Crypto") && is_lossy(options_.compression))
+            throw InputError({"--compression"}, options_.compression + lossy_mattes);
+        layer.needs_full_floats = layer.name != LayeredImage::alpha_name && layer.name != "albedo" &&
+                                  layer.name != "normal" && !layer.name.starts_with(LayeredImage::light_prefix);
+    }
+}
+
+void Outputs::write(LayeredImage image, bool is_final) const {
+    if (!options_.tone_map.empty()) image.metadata["nacre:tonemap"] = options_.tone_map;
     if (options_.denoise && is_final) {
-        picture = denoise(picture, guides_.at("albedo"), guides_.at("normal"));
-        add_bias(metadata, "denoising");
+        const auto guide = [&](const std::string& name) {
+            if (guides_ && guides_->contains(name)) return guides_->at(name);
+            return image.find(name) != nullptr ? *image.find(name) : Picture{};
+        };
+        image.picture = denoise(image.picture, guide("albedo"), guide("normal"));
+        add_bias(image.metadata, compositing::denoising_bias);
     }
-    if (options_.receiver) options_.receiver(picture, layers, metadata);
+    choose_encoding(image);
+    if (options_.receiver) options_.receiver(image.picture, image.layers, image.metadata);
     std::exception_ptr failure;
     for (const fs::path& file : options_.files) {
         try {
-            write_with_layers(file, picture, metadata, layers, *display_);
+            write_with_layers(file, image, options_.aovs, *display_);
         } catch (const OutputError&) {
             if (!failure) failure = std::current_exception();
         }

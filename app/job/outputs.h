@@ -7,6 +7,10 @@
 
 namespace nacre {
 
+namespace compositing {
+struct LayeredImage;
+}
+
 /// Turns films into the images that a job asks for.
 class Outputs {
 public:
@@ -17,23 +21,35 @@ public:
     std::vector<std::filesystem::path> files() const;
 
     /// Whether `prepare` must be called before `write`.
-    bool needs_scene() const { return !guide_names().empty(); }
+    bool needs_scene() const { return !missing_guides(options_.denoise).empty(); }
     /// Renders the views of the first hit that the AOVs and the denoiser need.
-    void prepare(LoadedScene& loaded);
+    void prepare(LoadedScene& loaded) { prepare(loaded, options_.denoise); }
+    /// This may render the denoiser's although the options do not denoise.
+    void prepare(LoadedScene& loaded, bool for_denoiser);
+
+    using Guides = std::shared_ptr<const std::map<std::string, Picture>>;
+    /// Gives those views, or null.
+    const Guides& guides() const { return guides_; }
+    /// Takes those of an earlier run, which `prepare` then does not render again.
+    void adopt(Guides guides) { guides_ = std::move(guides); }
 
     /// Takes this one, unless the options name their own. Returns the one in use.
     const std::string& suggest_tone_map(const std::string& spec);
 
     /// Only a final picture is denoised. One file's OutputError is thrown after the others have been written.
     void write(const FilmState& film, Metadata metadata, bool is_final) const;
+    /// Writes the layers that the image has, whatever the AOVs.
+    void write(compositing::LayeredImage image, bool is_final) const;
 
 private:
-    std::vector<std::string> guide_names() const;
+    std::vector<std::string> missing_guides(bool for_denoiser) const;
+    void require_gathered(const FilmState& film) const;
+    void choose_encoding(compositing::LayeredImage& image) const;
 
     OutputOptions options_;
     std::optional<spectral::Bands> bands_;
     std::optional<Display> display_;
-    std::map<std::string, Picture> guides_;
+    Guides guides_;
 };
 
 /// What an image records of its render: the settings in a fingerprint, and whatever makes it biased.

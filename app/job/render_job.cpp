@@ -12,11 +12,13 @@
 #include "app/job/running_render.h"
 #include "app/job/saver.h"
 #include "app/job/scene_warnings.h"
+#include "app/job/sequence.h"
 #include "app/job/signals.h"
 #include "app/plugins.h"
 #include "app/version.h"
 #include "app/watch/watch_server.h"
 #include "core/text/durations.h"
+#include "core/text/words.h"
 #include "io/checkpoint/checkpoint_store.h"
 #include "io/file_guard.h"
 #include "io/followed_folder.h"
@@ -53,6 +55,8 @@ public:
         job_.scene.strata = job_.budget.samples.value_or(0);
         const bool may_be_left = earlier && take_over(*earlier);
         const bool was_finished = earlier && earlier->header.finished;
+        const std::string earlier_job = earlier ? earlier->header.job : "";
+        if (earlier) outputs_.adopt(earlier->header.guides);
         const uint64_t samples_before = earlier ? earlier->film.total_samples() : 0;
 
         const Stopwatch loading;
@@ -87,7 +91,14 @@ public:
             may_be_left && render.header().finished && render.film().at_rest().total_samples() == samples_before;
         const bool has_new_look = was_finished && job_.output.tone_map != earlier_tone_map_;
         const bool is_wanted = job_.saves_when_finished || !render.header().finished;
-        with_threads(job_.threads, [&] { saver_.save_last(render, is_wanted && (!is_unchanged || has_new_look)); });
+        if (job_.keeps_finished_images && is_unchanged && earlier_job == render.header().job && has_final_images()) {
+            console_.note(job_.output.files[0].string() + " is finished already");
+            return Outcome::finished;
+        }
+        with_threads(job_.threads, [&] {
+            if (is_wanted && !is_unchanged && deserves_guides(*loaded, render)) outputs_.prepare(*loaded, true);
+            saver_.save_last(render, is_wanted && (!is_unchanged || has_new_look));
+        });
         job_.checkpoint = FollowedFolder::place_of(job_.checkpoint);
         for (fs::path& file : job_.output.files) file = FollowedFolder::place_of(file);
         report_render(job_, render, {load_seconds, threads}, console_);
@@ -95,6 +106,20 @@ public:
     }
 
 private:
+    /// A run that was killed after its last checkpoint has left earlier images.
+    bool has_final_images() const {
+        std::error_code ignored;
+        return std::ranges::all_of(outputs_.files(), [&](const fs::path& file) {
+            return fs::last_write_time(file, ignored) > fs::last_write_time(job_.checkpoint, ignored);
+        });
+    }
+
+    /// The denoiser's guides take 32 rays a pixel, which is little beside a long render.
+    bool deserves_guides(const LoadedScene& loaded, const RunningRender& render) const {
+        return store_ && job_.shard.index == 0 && render.header().finished && !signals::stop_requested() &&
+               render.film().mean_samples() >= 256 && !loaded.integrator().facts().is_view;
+    }
+
     void claim_files() {
         std::vector<fs::path> files = outputs_.files();
         if (!job_.stats.empty()) files.push_back(job_.stats);
@@ -142,6 +167,7 @@ private:
         job_.scene.strata = stored.scene.strata;
         job_.scene.revision = stored.scene.revision;
         if (job_.scene.bands.empty()) job_.scene.bands = stored.scene.bands;
+        if (job_.scene.layers.empty()) job_.scene.layers = stored.scene.layers;
         earlier_tone_map_ = stored.output.tone_map;
         if (job_.adds_time && job_.budget.seconds) *job_.budget.seconds += earlier.header.seconds;
         job_.earlier_noise = stored.budget.noise ? stored.budget.noise : stored.earlier_noise;
@@ -240,6 +266,12 @@ private:
 }  // namespace
 
 void RenderJob::gather_bands() {
+    const std::string layers = output.layers();
+    if (scene.layers.empty()) scene.layers = layers;
+    for (const std::string_view layer : split(layers, ",")) {
+        if (scene.layers.find(layer) == std::string::npos)
+            throw InputError({"--aov"}, "the render gathers the layers " + scene.layers + ", and can have no others");
+    }
     const std::string wanted = output.bands();
     if (wanted.empty()) return;
     if (!scene.bands.empty() && scene.bands != wanted)
@@ -250,7 +282,7 @@ void RenderJob::gather_bands() {
 Outcome run_job(const RenderJob& job, Console& console) {
     const FileGuard guard;
     note_input(job.scene.file);
-    for (RenderJob& one : jobs_for_named_images(job)) {
+    for (RenderJob& one : job.frames.empty() ? jobs_for_named_images(job) : sequence::jobs_for_frames(job, console)) {
         if (JobRunner(std::move(one), console).run() == Outcome::stopped) return Outcome::stopped;
     }
     return Outcome::finished;

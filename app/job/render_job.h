@@ -12,7 +12,7 @@ namespace nacre {
 /// The images to make of a film.
 struct OutputOptions {
     std::vector<std::filesystem::path> files;
-    /// Any of albedo, normal, depth, variance, samples and bands:N[:FROM-TO].
+    /// Any of albedo, normal, depth, variance, samples, lights, object, material and bands:N[:FROM-TO].
     std::vector<std::string> aovs;
     bool denoise = false;
     /// NAME[:KEY=VALUE...], for 8-bit images. Empty takes the scene's.
@@ -20,6 +20,13 @@ struct OutputOptions {
     /// It is given each picture that is written, with its layers. A job that has this needs no files.
     std::function<void(const Picture&, std::span<const ImageLayer>, const Metadata&)> receiver;
 
+    /// Stores an EXR's colours in half floats.
+    bool half = false;
+    /// This is an EXR's, as OpenImageIO names it. Empty is a quick zip.
+    std::string compression;
+
+    /// Gives those of the AOVs that are among a film's `layers`, as that spells them.
+    std::string layers() const;
     /// Gives what follows the colon of an AOV bands:N, which the film must gather from the start; or nothing.
     std::string bands() const;
 };
@@ -64,7 +71,13 @@ struct RenderJob {
     /// If not, a render that finishes leaves its checkpoint as the last save made it, for the caller to delete.
     bool saves_when_finished = true;
 
-    /// Makes the scene gather the bands that the outputs ask for. Throws an InputError if it gathers others.
+    /// This is A..B or A..B:STEP for a sequence, whose frames a shard then takes in turn with the others.
+    std::string frames;
+    /// If so, a render that was finished already leaves its images as they are.
+    bool keeps_finished_images = false;
+
+    /// Makes the scene gather the bands and the layers that the outputs ask for. Throws an InputError if it gathers
+    /// others.
     void gather_bands();
 };
 

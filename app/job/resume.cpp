@@ -51,6 +51,9 @@ RenderJob resumed_job(const RenderJob& changes) {
     if (changes.output.aovs.empty()) job.output.aovs = stored.output.aovs;
     // New files are not denoised unless that is asked for again, which is the way to the picture as it was rendered.
     if (changes.output.files.empty() && stored.output.denoise) job.output.denoise = true;
+    if (changes.output.files.empty() && stored.output.half) job.output.half = true;
+    if (changes.output.files.empty() && changes.output.compression.empty())
+        job.output.compression = stored.output.compression;
     if (!changes.checkpoint_every) job.checkpoint_every = stored.checkpoint_every;
     return job;
 }

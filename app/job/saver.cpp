@@ -43,6 +43,7 @@ bool Saver::save_meanwhile(const RunningRender& render) {
         // Only the last save may say that the render is finished: it alone goes on to the final images.
         CheckpointHeader header = render.header();
         header.finished = false;
+        header.guides = outputs_.guides();
         const FilmState film = render.film().snapshot();
         const auto unsaved =
             store_ != nullptr ? failure_of([&] { store_->save(header, film, give_way); }) : std::nullopt;
@@ -64,7 +65,8 @@ bool Saver::save_meanwhile(const RunningRender& render) {
 }
 
 void Saver::save_last(const RunningRender& render, bool with_checkpoint) {
-    const CheckpointHeader header = render.header();
+    CheckpointHeader header = render.header();
+    header.guides = outputs_.guides();
     const FilmState& film = render.film().at_rest();
     const double patience = since_saved_.seconds();
     const Stopwatch waited;

@@ -63,6 +63,13 @@ void edit_film(Node& film, const SceneOptions& options) {
         blame({"--aov bands"}, "", [&] { spectral::Bands::parse(options.bands); });
         film.set("bands", options.bands, {"--aov bands"});
     }
+    if (options.revision < 3) film.remove("pixel_format");
+    if (options.alpha) film.set("transparent", true, {"--alpha"});
+    if (!options.clamp.empty()) film.set("clamp", Untyped{options.clamp}, {"--clamp"});
+    if (!options.layers.empty()) {
+        const Property* own = film.find("layers");
+        film.set("layers", own != nullptr ? to_text(own->value) + "," + options.layers : options.layers, {"--aov"});
+    }
     if (!options.crop.empty()) {
         set_all(film, crop, options.crop, "--crop", "X,Y,WIDTH,HEIGHT");
         film.where = {"--crop"};

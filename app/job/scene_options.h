@@ -43,8 +43,8 @@ struct SceneOptions {
     bool lenient = false;
     /// Rises whenever the same file and options come to mean another scene. A checkpoint goes on with the one that it
     /// began with. At 0 a bare mesh has fewer of its colours and maps, and `repair_normals` leaves normal maps alone.
-    /// Before 2, a `d65` that holds a texture has no scale.
-    int revision = 2;
+    /// Before 2, a `d65` that holds a texture has no scale. Before 3, a film's `pixel_format` is left out.
+    int revision = 3;
     /// Chooses wavelengths or RGB.
     std::optional<bool> spectral;
     /// This is N or N:FROM-TO, as a film's `bands` is.
@@ -53,6 +53,11 @@ struct SceneOptions {
     std::shared_ptr<memory::ResidentScene> resident;
     /// This image of latitude and longitude replaces the scene's sky.
     std::optional<std::filesystem::path> environment;
+    /// Adds alpha, and hides the sky from the camera.
+    bool alpha = false;
+    /// These two are a film's `layers` and `clamp`.
+    std::string layers;
+    std::string clamp;
 };
 
 /// Splits "KEY=VALUE". An error names `option`.

@@ -3,11 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "app/job/command_line.h"
 #include "app/job/outputs.h"
 #include "app/job/resume.h"
+#include "app/job/sequence.h"
 #include "app/job/signals.h"
 #include "app/version.h"
 #include "core/text/words.h"
@@ -29,11 +31,11 @@ constexpr std::string_view render_script = R"(#!/bin/bash
 #SBATCH --open-mode=append
 #SBATCH --signal=B:USR1@60
 cd {here} || exit
-shard={folder}/$SLURM_ARRAY_TASK_ID-of-{count}
+{prelude}
 
 {render} \
     --shard "$SLURM_ARRAY_TASK_ID/{count}" --threads {threads} \
-    --output "$shard.exr" --checkpoint "$shard.checkpoint.exr" --resume &
+    {results} &
 render=$!
 trap 'kill -TERM $render' TERM INT
 trap 'out_of_time=yes; kill -TERM $render' USR1
@@ -65,8 +67,13 @@ void check_now(const Submission& submission, const RenderJob& job, const fs::pat
     if (job.adds_time)
         throw InputError({"--time"}, "give each shard's total, since a requeued task repeats its command");
     const FileGuard guard;
-    const Outputs outputs(job.output);
     Diagnostics diagnostics(console.warnings(), job.strict);
+    if (!job.frames.empty()) {
+        const RenderJob first = sequence::jobs_for_frames(job, console).front();
+        const LoadedScene loaded(first.scene, diagnostics);
+        return require_outputs(Outputs(first.output).files());
+    }
+    const Outputs outputs(job.output);
     SceneOptions scene = job.scene;
     scene.strata = job.budget.samples.value_or(0);
     const auto earlier =
@@ -119,6 +126,7 @@ BatchScripts write_scripts(const Submission& submission, Console& console) {
     RenderJob job = submission.job;
     job.gather_bands();
     if (job.output.files.empty()) job.output.files.emplace_back(job.scene.file.stem().string() + ".exr");
+    const bool is_sequence = !job.frames.empty();
     const fs::path folder = fs::absolute(job.output.files[0]).replace_extension(".shards").lexically_normal();
     check_now(submission, job, folder, console);
     if (!is_portable_build()) {
@@ -128,6 +136,12 @@ BatchScripts write_scripts(const Submission& submission, Console& console) {
     }
 
     const std::string program = shell_word(submission.program.string());
+    const std::string outputs = shell_words(output_arguments(job.output));
+    const std::string prelude = is_sequence ? "# The tasks take the frames in turn."
+                                            : fmt::format("shard={}/$SLURM_ARRAY_TASK_ID-of-{}",
+                                                          shell_word(folder.string()), submission.shards);
+    const std::string results = is_sequence ? shell_word("--frames=" + job.frames) + " " + outputs
+                                            : R"(--output "$shard.exr" --checkpoint "$shard.checkpoint.exr" --resume)";
     const auto fill = [&](std::string_view script) {
         return fmt::format(
             fmt::runtime(script), fmt::arg("last", submission.shards - 1), fmt::arg("count", submission.shards),
@@ -136,18 +150,19 @@ BatchScripts write_scripts(const Submission& submission, Console& console) {
             fmt::arg("render", fmt::format("{} render {} {}", program, shell_words(scene_arguments(job.scene)),
                                            shell_words(run_arguments(job)))),
             fmt::arg("threads", job.threads > 0 ? std::to_string(job.threads) : "\"$SLURM_CPUS_ON_NODE\""),
-            fmt::arg("outputs", shell_words(output_arguments(job.output))));
+            fmt::arg("outputs", outputs), fmt::arg("prelude", prelude), fmt::arg("results", results));
     };
-    return {folder, fill(render_script), fill(merge_script), submission.shards};
+    return {folder, fill(render_script), is_sequence ? "" : fill(merge_script), submission.shards};
 }
 
 FiledJobs file_jobs(const BatchScripts& scripts, const std::vector<std::string>& sbatch_options) {
     require_room_in_array(scripts.shards);
     fs::create_directories(scripts.folder);
     write_file(scripts.folder / "render.sh", scripts.render);
-    write_file(scripts.folder / "merge.sh", scripts.merge);
+    if (!scripts.merge.empty()) write_file(scripts.folder / "merge.sh", scripts.merge);
 
     const std::string render = sbatch(sbatch_options, scripts.folder / "render.sh");
+    if (scripts.merge.empty()) return {render, ""};
     std::vector<std::string> options = sbatch_options;
     options.push_back("--dependency=afterok:" + render);
     try {

@@ -26,6 +26,7 @@ struct BatchScripts {
     /// Holds the shards and the scripts.
     std::filesystem::path folder;
     std::string render;
+    /// A sequence has none, since its tasks render whole frames.
     std::string merge;
     uint32_t shards = 1;
 };

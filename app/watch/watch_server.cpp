@@ -8,6 +8,7 @@
 
 #include "app/inspect/probe.h"
 #include "app/job/display.h"
+#include "app/job/relight.h"
 #include "app/job/resume.h"
 #include "core/film/noise.h"
 #include "core/text/durations.h"
@@ -142,8 +143,11 @@ private:
         route("/picture", "application/octet-stream", [this](const httplib::Request& request) {
             // A snapshot is as large as the film, so there is one at a time.
             const std::scoped_lock lock(picture_mutex_);
-            const Picture picture =
-                shrunk(render_.film().snapshot().picture(), shrink_factor(render_.film().layout().crop));
+            compositing::LayeredImage image = compositing::develop_light(render_.film().snapshot());
+            std::vector<std::string> scales(request.get_param_value_count("scale"));
+            for (size_t i = 0; i < scales.size(); ++i) scales[i] = request.get_param_value("scale", i);
+            if (!scales.empty()) relight(image, scales);
+            const Picture picture = shrunk(image.picture, shrink_factor(render_.film().layout().crop));
             if (!request.has_param("exposure")) return picture_bytes(picture);
             return picture_bytes(Display(tone_map_, parse_number(request.get_param_value("exposure"))).apply(picture));
         });
@@ -172,6 +176,7 @@ private:
                 {"time_left", progress.seconds_left ? json(format_duration(*progress.seconds_left)) : json()},
                 {"checkpoint_age", since_checkpoint_ ? json(format_duration(since_checkpoint_->seconds())) : json()},
                 {"curve", curve_},
+                {"lights", render_.film().layers().lights},
                 {"tile_size", FilmLayout::tile_size},
                 {"tile_noise", tiles}};
     }

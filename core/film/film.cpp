@@ -105,7 +105,9 @@ void Film::add_samples(size_t tile, uint32_t count, std::span<const Spectrum> va
         }
     }
     for (const auto& [x, y, band, value] : bands.of_pixels)
-        state_.band_sums[layout().crop.index_of(x, y) * state_.bands.count + band] += value;
+        state_.band_sums[layout().crop.index_of(x, y) * state_.sums_in_pixel() + band] += value;
+    for (const auto& [x, y, matte, id, value] : bands.of_mattes)
+        state_.coverages[layout().crop.index_of(x, y) * layers().mattes.size() + matte].add(id, value);
     state_.tiles[tile].samples += count;
     if (!pools_noise_ && std::has_single_bit(state_.tiles[tile].samples)) measure_noise(state_, tile, 0);
 }
@@ -127,12 +129,12 @@ void Film::add_band_splats(const spectral::BandSamples& bands) {
     for (const auto& [x, y, band, value] : bands.of_splats) {
         if (!layout().crop.contains(x, y)) continue;
         const std::scoped_lock lock(row_locks_[y - layout().crop.y]);
-        state_.band_splats[layout().crop.index_of(x, y) * state_.bands.count + band] += to_fixed_point(value);
+        state_.band_splats[layout().crop.index_of(x, y) * state_.sums_in_pixel() + band] += to_fixed_point(value);
     }
 }
 
 FilmState Film::snapshot() const {
-    FilmState copy(layout(), state_.bands);
+    FilmState copy(layout(), state_.bands, state_.layers);
     const std::vector<std::unique_lock<std::mutex>> no_splats(splat_locks_.begin(), splat_locks_.end());
     // What is learned must not change meanwhile, or the copy could hold samples of a round that it knows nothing of.
     const std::scoped_lock learned_lock(learned_lock_);
@@ -144,11 +146,13 @@ FilmState Film::snapshot() const {
         const Window window = layout().tile(tile);
         for (int y = window.y; y < window.y + window.height; ++y) {
             const size_t first = layout().crop.index_of(window.x, y);
-            std::copy_n(&state_.pixels[first], window.width, &copy.pixels[first]);
-            const ptrdiff_t bands = state_.bands.count;
-            const ptrdiff_t first_band = static_cast<ptrdiff_t>(first) * bands;
-            std::copy_n(state_.band_sums.begin() + first_band, window.width * bands,
-                        copy.band_sums.begin() + first_band);
+            const auto copy_row = [&](const auto& from, auto& to) {
+                const size_t in_pixel = from.size() / state_.pixels.size();
+                std::copy_n(from.data() + first * in_pixel, window.width * in_pixel, to.data() + first * in_pixel);
+            };
+            copy_row(state_.pixels, copy.pixels);
+            copy_row(state_.band_sums, copy.band_sums);
+            copy_row(state_.coverages, copy.coverages);
         }
         copy.tiles[tile] = state_.tiles[tile];
     }

@@ -24,6 +24,7 @@ public:
 
     const FilmLayout& layout() const { return state_.layout; }
     const spectral::Bands& spectral_bands() const { return state_.bands; }
+    const compositing::Layers& layers() const { return state_.layers; }
     FilmState::Tile tile(size_t index) const;
     std::vector<FilmState::Tile> tiles() const;
     double mean_samples() const;

@@ -15,6 +15,13 @@ Spectrum mean_of(const FilmState::Pixel& pixel) {
     return Spectrum::generate([&](int channel) { return static_cast<float>(pixel.mean(channel)); });
 }
 
+float mean_of_sum(const FilmState& film, size_t pixel, int sum, double splat_scale) {
+    const size_t index = pixel * film.sums_in_pixel() + sum;
+    return static_cast<float>(
+        film.band_sums[index] / std::max(film.pixels[pixel].count, 1u) +
+        (film.band_splats.empty() ? 0 : static_cast<double>(film.band_splats[index]) * splat_scale));
+}
+
 }  // namespace
 
 uint64_t FilmState::total_samples() const {
@@ -59,11 +66,14 @@ Picture FilmState::sample_counts() const {
 }
 
 Picture FilmState::band_picture(int band) const {
-    const double scale = splat_scale();
-    return map_pixels(*this, [&](const Pixel& pixel, size_t i) {
-        const size_t index = i * bands.count + band;
-        return static_cast<float>(band_sums[index] / std::max(pixel.count, 1u) +
-                                  (band_splats.empty() ? 0 : static_cast<double>(band_splats[index]) * scale));
+    return map_pixels(
+        *this, [&, scale = splat_scale()](const Pixel&, size_t i) { return mean_of_sum(*this, i, band, scale); });
+}
+
+Picture FilmState::light_picture(size_t layer) const {
+    const int first = bands.count + layers.first_sum_of_light(layer);
+    return map_pixels(*this, [&, scale = splat_scale()](const Pixel&, size_t i) {
+        return Spectrum::generate([&](int channel) { return mean_of_sum(*this, i, first + channel, scale); });
     });
 }
 
@@ -71,6 +81,11 @@ void FilmState::merge(const FilmState& other) {
     if (!other.splats.empty()) make_room_for_splats();
     for (size_t i = 0; i < band_sums.size(); ++i) band_sums[i] += other.band_sums[i];
     for (size_t i = 0; i < other.band_splats.size(); ++i) band_splats[i] += other.band_splats[i];
+    for (size_t i = 0; i < coverages.size(); ++i) {
+        const auto& [sums, ids] = other.coverages[i];
+        for (size_t place = 0; place < ids.size() && ids[place] != 0; ++place)
+            coverages[i].add(ids[place], sums[place]);
+    }
     for (size_t i = 0; i < pixels.size(); ++i) {
         for (int channel = 0; channel < Spectrum::channels; ++channel) {
             pixels[i].sum[channel] += other.pixels[i].sum[channel];

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/film/film_layers.h"
 #include "core/film/film_layout.h"
 #include "core/film/spectral_bands.h"
 #include "core/texture/image.h"
@@ -49,17 +50,26 @@ struct FilmState {
     /// What the integrator has learned, in a form of its own.
     std::string learned;
     spectral::Bands bands;
-    /// These hold the sums of one pixel's bands after another's. The second is in fixed point, and goes with `splats`.
+    /// These hold one pixel's sums after another's: first those of its bands, and then those of its layers. The second
+    /// is in fixed point, and goes with `splats`.
     std::vector<double> band_sums;
     std::vector<__int128_t> band_splats;
+    compositing::Layers layers;
+    /// A pixel has one of these for each matte.
+    std::vector<compositing::Coverages> coverages;
 
     FilmState() = default;
-    explicit FilmState(const FilmLayout& film_layout, const spectral::Bands& film_bands = {})
+    explicit FilmState(const FilmLayout& film_layout, const spectral::Bands& film_bands = {},
+                       const compositing::Layers& film_layers = {})
         : layout(film_layout),
           pixels(layout.crop.pixels()),
           tiles(layout.tile_count()),
           bands(film_bands),
-          band_sums(pixels.size() * bands.count) {}
+          band_sums(pixels.size() * (bands.count + film_layers.sum_count())),
+          layers(film_layers),
+          coverages(pixels.size() * layers.mattes.size()) {}
+
+    size_t sums_in_pixel() const { return bands.count + layers.sum_count(); }
 
     void make_room_for_splats() {
         splats.resize(pixels.size());
@@ -79,6 +89,9 @@ struct FilmState {
 
     /// Gives the mean spectral radiance in one of its bands.
     Picture band_picture(int band) const;
+    /// The film must have the layer that these give.
+    Picture alpha() const { return band_picture(bands.count); }
+    Picture light_picture(size_t layer) const;
 
     /// Adds a film of the same layout that took other samples.
     void merge(const FilmState& other);

@@ -1,10 +1,14 @@
 #include <fmt/format.h>
 
 #include "core/film/film_format.h"
+#include "core/scene/coercion.h"
 #include "core/scene/registration.h"
+#include "core/text/words.h"
 
 namespace nacre {
 namespace {
+
+enum class PixelFormat { rgb, rgba };
 
 class HdrFilm final : public FilmFormat {
 public:
@@ -15,6 +19,10 @@ public:
         std::string_view tonemap;
         std::string_view component_format = "float32";
         std::string_view bands;
+        PixelFormat pixel_format = PixelFormat::rgb;
+        bool transparent = false;
+        std::string_view layers;
+        float clamp = 0;
         Nodes filter;
 
         void declare(Parameters& parameters) {
@@ -31,6 +39,13 @@ public:
                            "float16 stores an EXR's picture in half floats, if its values fit");
             parameters.add(bands, "bands",
                            "N or N:FROM-TO: a spectral render's EXR also gets N bands, by default from 380 to 780 nm");
+            parameters.choice(pixel_format, "pixel_format", "rgba adds alpha, which is 1 wherever a sky shows",
+                              {"rgb", "rgba"});
+            parameters.add(transparent, "transparent",
+                           "adds alpha, and hides the sky from the camera, as --alpha does");
+            parameters.add(layers, "layers", "any of lights, object and material, as --aov gathers them");
+            parameters.add(clamp, "clamp", "the most that one path adds to a channel, or 0 for no limit; biased",
+                           at_least(0));
             parameters.nested(filter, Filter::kind, "gaussian if left out", {0, 1});
             // The output's name decides its format, and filters always reach past the border.
             for (const auto* name : {"file_format", "sample_border"}) parameters.ignore(name);
@@ -41,7 +56,7 @@ public:
         : FilmFormat(
               layout_of(settings),
               builder.build<Filter>(settings.filter.empty() ? *make_node("rfilter", "gaussian") : *settings.filter[0]),
-              settings.tonemap, bands_of(settings, builder)) {}
+              settings.tonemap, bands_of(settings, builder), request_of(settings)) {}
 
 private:
     static FilmLayout layout_of(const Settings& settings) {
@@ -58,6 +73,19 @@ private:
             throw InputError(fmt::format("{}x{} is more than {} pixels; render it in parts, with --crop", crop.width,
                                          crop.height, most_pixels));
         return {settings.width, settings.height, crop};
+    }
+
+    static compositing::Request request_of(const Settings& settings) {
+        constexpr std::array<std::string_view, 3> names{"lights", "object", "material"};
+        std::array<bool, names.size()> asked{};
+        for (const std::string_view name : split(settings.layers, ", "))
+            asked[as_choice(std::string(name), names)] = true;
+        return {.alpha = settings.transparent || settings.pixel_format == PixelFormat::rgba,
+                .hides_sky = settings.transparent,
+                .lights = asked[0],
+                .objects = asked[1],
+                .materials = asked[2],
+                .clamp = settings.clamp};
     }
 
     static spectral::Bands bands_of(const Settings& settings, const Builder& builder) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -31,7 +32,7 @@ struct Bands {
     friend bool operator==(const Bands&, const Bands&) = default;
 };
 
-/// What some samples and their splats add to the bands.
+/// What some samples and their splats add to a film's bands, and to the layers whose sums follow those.
 struct BandSamples {
     struct Sample {
         int x;
@@ -42,6 +43,15 @@ struct BandSamples {
 
     std::vector<Sample> of_pixels;
     std::vector<Sample> of_splats;
+
+    struct Coverage {
+        int x;
+        int y;
+        uint32_t matte;
+        uint32_t id;
+        float value;
+    };
+    std::vector<Coverage> of_mattes;
 };
 
 }  // namespace nacre::spectral

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "core/scene/parameters.h"
 #include "core/scene/scene_object.h"
 #include "core/texture/image.h"
@@ -21,6 +23,10 @@ public:
 
     /// The result runs from 0 to 1, and is encoded for the display. What is not finite or is negative counts as black.
     Picture apply(Picture picture) const;
+
+    /// An operator that adapts to each picture gives the parameters, as ":KEY=VALUE...", that fix what it has measured
+    /// in this one. Any other gives nothing.
+    virtual std::string measure(const std::vector<Spectrum>& /*pixels*/) const { return ""; }
 
 protected:
     /// Is given sound values, and may leave them above 1.

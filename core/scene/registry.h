@@ -14,7 +14,7 @@ class Builder;
 
 /// Every plugin's file holds this text, which is read before any of its code runs. The number rises with any change
 /// to the layout of a class in these headers.
-[[gnu::used]] static const std::array<char, 20> interface_marker{"NACRE_INTERFACE=5;"};
+[[gnu::used]] static const std::array<char, 20> interface_marker{"NACRE_INTERFACE=6;"};
 
 /// What a BSDF claims about itself. The tests hold it to these claims.
 struct Traits {

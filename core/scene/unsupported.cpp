@@ -51,6 +51,8 @@ bool is_unsupported_plugin(std::string_view kind, std::string_view type) {
 }
 
 bool is_inert_parameter(std::string_view kind, std::string_view name) {
+    // The scene reads this one from the tree, so that every light takes it, those of plugins too.
+    if (name == "light_group") return kind == "emitter" || kind == "shape";
     return is_listed(kind, &Names::inert_parameters, name);
 }
 

@@ -88,13 +88,14 @@ private:
         return batch_->sampler.draw_one(batch_->ids[slot_], CameraBatch::first_free_set + bounce * purposes + purpose);
     }
 
-    void add(Spectrum radiance) const { batch_->radiance[slot_] += radiance; }
+    void add(Spectrum radiance, uint32_t layer = 0) const { batch_->add(slot_, layer, radiance); }
 
     void follow_light() {
         light_path_.clear();
         const auto emission = Emission::sample(scene_.lights(), world_, draw(light_scattering, 0),
                                                draw(splatting, 0).pair, tracer_.time, tracer_.wavelengths);
         if (!emission) return;
+        light_layer_ = scene_.layers().of_source(emission->source());
         Walk walk = Walk::from_light(tracer_, *emission);
         const WalkVertex& at = walk.vertex();
         MisSums leaving;
@@ -170,6 +171,7 @@ private:
         if (value.is_black()) return;
         batch_->splats.push_back({x.pixel, y.pixel, value});
         if (tracer_.wavelengths.is_spectral) batch_->splat_slots.push_back(slot_);
+        if (batch_->layer_count > 0) batch_->splat_layers.push_back(light_layer_);
     }
 
     void follow_camera() {
@@ -177,7 +179,8 @@ private:
         const WalkVertex& at = walk.vertex();
         MisSums leaving;
         const auto count = [&](const EmitterHit& emitter) {
-            add(at.throughput * emitter.radiance * (leaving.any() ? weight_of_hit(walk, emitter, leaving) : 1));
+            add(at.throughput * emitter.radiance * (leaving.any() ? weight_of_hit(walk, emitter, leaving) : 1),
+                emitter.layer);
         };
         for (uint32_t bounce = 0; walk.advance(count); ++bounce) {
             MisSums mis =
@@ -193,7 +196,7 @@ private:
             if (!step->crossed) leaving = mis.scattered(at, step->sample, Transport::importance);
         }
         // No other strategy finds the light that a medium gives off.
-        add(walk.glow());
+        add(walk.glow(), scene_.layers().of_glowing_media());
         if (walk.is_broken()) add(std::numeric_limits<float>::quiet_NaN());
     }
 
@@ -219,7 +222,8 @@ private:
             sqr(emitted * at.cosine(sample->direction) / direct) * mis_sum_via(at, mis, sample->direction);
         const double by_chance = choice.light->is_delta() ? 0 : sqr<double>(pdf / direct);
         add(at.throughput * f * sample->radiance * (weight(by_chance + from_light) / direct) *
-            tracer_.visibility(at, *sample));
+                tracer_.visibility(at, *sample),
+            scene_.layers().of_source(choice.source));
     }
 
     /// Walks in a dense medium are too long to join every pair of their vertices. Past the first few of the light's, a
@@ -249,7 +253,8 @@ private:
             sqr<double>(sent.pdf * at.cosine(direction) / squared) * mis_sum_via(at, mis, direction);
         count *= at.surface.wavelengths.joined_with(vertex.at.surface.wavelengths.is_secondary_terminated);
         add(at.throughput * f * sent.light * (count * weight(from_camera + from_light) / squared) *
-            tracer_.visibility(at, {direction, 1, 0, static_cast<const Anchor&>(vertex.at.surface)}));
+                tracer_.visibility(at, {direction, 1, 0, static_cast<const Anchor&>(vertex.at.surface)}),
+            light_layer_);
     }
 
     /// Gives the sum of a camera vertex that a light path would reach from this direction.
@@ -265,6 +270,7 @@ private:
     CameraBatch* batch_ = nullptr;
     uint32_t slot_ = 0;
     std::vector<LightVertex> light_path_;
+    uint32_t light_layer_ = 0;
 };
 
 /// The normals of a closed mesh, weighed by their areas, sum to 0.
@@ -311,7 +317,9 @@ public:
         return std::make_unique<SplattingSession>(*this, scene);
     }
 
-    Facts facts() const override { return {.takes_any_medium = true, .takes_wavelengths = true}; }
+    Facts facts() const override {
+        return {.takes_any_medium = true, .takes_wavelengths = true, .keeps_light_layers = true};
+    }
 
     void require_support(const Scene& scene) const override {
         require_physical(scene, "bdpt");

@@ -82,7 +82,7 @@ public:
     explicit Guided(const Settings& guided) : Integrator(guided), rules_(guided.rules()) {}
 
     Facts facts() const override {
-        return {.needs_session = true, .takes_any_medium = true, .takes_wavelengths = true};
+        return {.needs_session = true, .takes_any_medium = true, .takes_wavelengths = true, .keeps_light_layers = true};
     }
 
     std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& identity) const override {

@@ -42,7 +42,7 @@ public:
     virtual bool step(PathVertex& vertex) const = 0;
 
     const PathRules& rules() const { return rules_; }
-    Facts facts() const override { return {.takes_wavelengths = true}; }
+    Facts facts() const override { return {.takes_wavelengths = true, .keeps_light_layers = true}; }
     std::unique_ptr<Worker> make_worker(const Scene& scene) const override;
     std::string warning(const Scene& scene) const override { return scene.lighting_warning(); }
 

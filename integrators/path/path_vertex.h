@@ -13,6 +13,7 @@ struct LightConnection {
     /// and the second is 0 for a delta light.
     float light_pdf;
     float bsdf_pdf;
+    uint32_t layer = 0;
 };
 
 /// The end of a path's newest segment, and the things that a step can do there, in the order in which it does them.
@@ -38,11 +39,18 @@ public:
     /// Calls `visit` with each EmitterHit that the segment ends on.
     template <class Visit>
     void for_each_emitter(Visit visit) const {
+        uint32_t count = 0;
+        const auto visit_layer = [&](const EmitterHit& emitter) {
+            layer_ = emitter.layer;
+            ++count;
+            visit(emitter);
+        };
         if (escaped_) {
-            scene_.visit_environments(ray_, visit, path_.wavelengths);
+            scene_.visit_environments(ray_, visit_layer, path_.wavelengths);
         } else {
-            scene_.visit_emitter(surface_, ray_.direction, visit);
+            scene_.visit_emitter(surface_, ray_.direction, visit_layer);
         }
+        if (count > 1) layer_.reset();
     }
 
     /// Whether the last vertex could have found this segment by sampling a light: not the camera, nor a delta lobe.
@@ -55,7 +63,10 @@ public:
 
     /// Counts light that arrives along the segment.
     void add(Spectrum radiance) {
-        if (path_.segments >= rules_.fewest_segments) wave_.batch_->radiance[path_.slot] += path_.throughput * radiance;
+        if (!layer_ && wave_.batch_->layer_count > 0 && !radiance.is_black())
+            throw InputError("this integrator adds light outside for_each_emitter, so it cannot keep light layers");
+        if (path_.segments >= rules_.fewest_segments)
+            wave_.batch_->add(path_.slot, layer_.value_or(0), path_.throughput * radiance);
     }
 
     /// Returns whether light can scatter here. What follows needs that it can.
@@ -71,19 +82,20 @@ public:
     template <class Visit>
     void for_each_light_sample(Visit visit) const {
         for (uint32_t i = 0; i < rules_.light_samples; ++i) {
-            const auto& [sample, probability, is_delta] = wave_.chosen_[member() * rules_.light_samples + i];
+            const auto& [sample, probability, is_delta, layer] = wave_.chosen_[member() * rules_.light_samples + i];
             if (!sample) continue;
             const auto [f, pdf] = bsdf().evaluate(sample->direction);
             const float density = light_samples() * probability * sample->pdf;
             const Spectrum estimate = f * sample->radiance / density;
             if (estimate.is_black()) continue;
-            visit(LightConnection{*sample, estimate, density, is_delta || pdf == 0 ? 0 : after_roulette(pdf, f / pdf)});
+            visit(LightConnection{*sample, estimate, density, is_delta || pdf == 0 ? 0 : after_roulette(pdf, f / pdf),
+                                  layer});
         }
     }
 
     /// Queues a shadow ray, and counts the light if it gets through.
     void add_if_visible(const LightConnection& connection, float weight) {
-        queue_shadow(connection.sample, connection.estimate * weight);
+        queue_shadow(connection.sample, connection.estimate * weight, connection.layer);
     }
 
     /// Draws the next segment from the BSDF, and returns whether there is one.
@@ -115,12 +127,12 @@ private:
                                     wave_.interactions_[member()].is_false_hit);
     }
 
-    void queue_shadow(const LightSample& sample, Spectrum estimate) {
+    void queue_shadow(const LightSample& sample, Spectrum estimate, uint32_t layer) {
         const size_t shadow = wave_.shadow_count_++;
         if (shadow == wave_.shadow_rays_.size()) [[unlikely]]
             wave_.grow_shadows();
         new (&wave_.shadow_rays_[shadow]) Ray(sample.shadow_ray(surface_, ray_.time));
-        wave_.pending_[shadow] = {path_.throughput * estimate, path_.slot};
+        wave_.pending_[shadow] = {path_.throughput * estimate, path_.slot, layer};
         if (wave_.shadows_may_pass_) {
             wave_.light_samples_[shadow] = sample;
             wave_.shadow_ids_[shadow] = wave_.ids_[index_];
@@ -182,6 +194,8 @@ private:
     Rng step_rng_;
     const Surface& surface_;
     std::optional<Scattering> bsdf_;
+    /// This is the layer of the emitter that was last visited.
+    mutable std::optional<uint32_t> layer_;
 };
 
 }  // namespace nacre

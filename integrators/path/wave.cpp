@@ -112,8 +112,9 @@ void Wave::choose_lights(size_t first, size_t last) {
             const Sample4& u = random(1 + sample, index);
             const LightSet::Choice choice = lights.choose(surface, u.third, u.fourth);
             // Made in place: copying a struct that was just written field by field stalls the processor.
-            new (&chosen) ChosenLight{choice.sample(surface.position, u.pair, rays_[index].time, surface.wavelengths),
-                                      choice.probability, choice.light->is_delta()};
+            new (&chosen)
+                ChosenLight{choice.sample(surface.position, u.pair, rays_[index].time, surface.wavelengths),
+                            choice.probability, choice.light->is_delta(), scene_.layers().of_source(choice.source)};
         }
     }
 }
@@ -166,18 +167,19 @@ void Wave::trace_shadows(uint32_t bounce) {
           [&] { scene_.geometry().find_obstacles(std::span(shadow_rays_).first(shadow_count_), obstacles_); });
     batch_->rays_traced += shadow_count_;
     for (size_t i = 0; i < shadow_count_; ++i) {
-        const auto& [radiance, slot] = pending_[i];
+        const auto& [radiance, slot, layer] = pending_[i];
         if (!shadows_may_pass_) {
-            batch_->radiance[slot] += radiance * (obstacles_[i] != Obstacle::none ? 0.f : 1.f);
+            batch_->add(slot, layer, radiance * (obstacles_[i] != Obstacle::none ? 0.f : 1.f));
         } else if (obstacles_[i] == Obstacle::none) {
-            batch_->radiance[slot] +=
-                radiance * shadow_interiors_[i].transmittance(shadow_rays_[i].reach, batch_->wavelengths_of(slot));
+            batch_->add(
+                slot, layer,
+                radiance * shadow_interiors_[i].transmittance(shadow_rays_[i].reach, batch_->wavelengths_of(slot)));
         } else if (obstacles_[i] == Obstacle::maybe_crossable) {
             arena_.reset();
             Rng rng = shadow_ids_[i].rng(2 * bounce + 1);
-            batch_->radiance[slot] +=
-                radiance * shadows_.transmittance(shadow_rays_[i], light_samples_[i], shadow_interiors_[i], rng, arena_,
-                                                  batch_->rays_traced, batch_->wavelengths_of(slot));
+            batch_->add(slot, layer,
+                        radiance * shadows_.transmittance(shadow_rays_[i], light_samples_[i], shadow_interiors_[i], rng,
+                                                          arena_, batch_->rays_traced, batch_->wavelengths_of(slot)));
         }
     }
     shadow_count_ = 0;

@@ -47,6 +47,7 @@ private:
     struct PendingLight {
         Spectrum radiance;
         uint32_t slot;
+        uint32_t layer;
     };
 
     /// A light that was chosen for a vertex, and a sample of it.
@@ -54,6 +55,7 @@ private:
         std::optional<LightSample> sample;
         float probability;
         bool is_delta;
+        uint32_t layer;
     };
 
     void draw_samples(uint32_t bounce);

@@ -81,7 +81,8 @@ void MediumStage::fly_alone(const Departure& departure, const Ray& ray, uint32_t
     flights.scatters.set(lane, flight.scatters);
     flights.weight.set(lane, flight.weight);
     if (paths.segments[lane] >= packed_.rules.fewest_segments)
-        batch_->radiance[paths.slot[lane]] += paths.throughput[lane] * flight.emitted;
+        batch_->add(paths.slot[lane], packed_.scene.layers().of_glowing_media(),
+                    paths.throughput[lane] * flight.emitted);
 }
 
 VertexPack MediumStage::vertices_at(const Departure& departure, const RayPack& rays, Floats distance,

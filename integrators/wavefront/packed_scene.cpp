@@ -24,9 +24,7 @@ PackedScene::PackedScene(const Scene& whole, const PathRules& path_rules)
         bindings_.push_back(packed != nullptr ? flags | (known->second << material_shift) : flags | is_scalar);
     }
     bindings_.push_back(0);
-    if (lights.sky() != nullptr && scene.camera().background() == nullptr)
-        scene.visit_environments({{}, {0, 0, 1}, infinity, 0, RayKind::camera},
-                                 [&](const EmitterHit&) { camera_sees_sky = true; });
+    camera_sees_sky = lights.sky() != nullptr && scene.shows_sky() && !scene.shows_background();
 }
 
 void PackedScene::bind_media() {

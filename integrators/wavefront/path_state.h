@@ -2,8 +2,10 @@
 #pragma once
 
 #include "core/simd/ray_pack.h"
+#include "core/simd/rows.h"
 #include "core/simd/sample_pack.h"
 #include "core/simd/wavelength_pack.h"
+#include "integrators/integrator.h"
 
 namespace nacre::wavefront {
 
@@ -37,6 +39,12 @@ struct PathPack {
     /// The policy may keep anything here.
     Uints tag = 0;
 };
+
+/// Does for each lane what CameraBatch::add does.
+inline void add_light(const CameraBatch& batch, Uints slot, Uints layer, const SpectrumPack& light) {
+    add_to(batch.radiance, slot, light);
+    if (batch.layer_count > 0) add_to(batch.layered, slot * batch.layer_count + layer, light);
+}
 
 /// A ray, and what it has hit.
 struct IntersectionPack {

@@ -149,6 +149,10 @@ void Shading::add_if_visible(const LightSamplePack& light, const SpectrumPack& r
     queue.add(ShadowQueue::Pending{rays.origin, rays.reach, rays.direction, rays.time, radiance * vertices_.light_share,
                                    slot},
               wanted);
+    if (wavefront_.batch_->layer_count > 0) {
+        const compositing::SceneLayers& layers = wavefront_.scene().scene.layers();
+        queue.add_layers(look_up(light.source, [&](uint32_t source) { return layers.of_source(source); }), wanted);
+    }
     if (!wavefront_.scene().shadows.is_needed()) return;
     queue.add(ShadowQueue::Passage{light.target, count_of(light.has_target), id_, vertices_.path.bounce,
                                    interiors_towards(light.direction, wanted)},

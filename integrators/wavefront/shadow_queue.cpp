@@ -55,13 +55,14 @@ void ShadowQueue::trace(const PackedScene& packed, const InteriorTable& interior
                                                                 arena_, batch.rays_traced, wavelengths[lane]));
                 });
             }
-            add_to(batch.radiance, own.slot, radiance);
+            add_light(batch, own.slot, layers_.size() > 0 ? layers_[indices_from(first + i, total)] : 0, radiance);
         }
     }
     batch.rays_traced += total;
     pending_.clear();
     passages_.clear();
     wavelengths_.clear();
+    layers_.clear();
 }
 
 }  // namespace nacre::wavefront

@@ -34,6 +34,9 @@ public:
     /// So must this, in a spectral render.
     void add(const spectral::WavelengthPack& wavelengths, Mask kept) { wavelengths_.append(wavelengths, kept); }
 
+    /// So must this, where light layers are kept.
+    void add_layers(Uints layers, Mask kept) { layers_.append(layers, kept); }
+
     /// Adds the light, in the order in which it was queued, and empties the queue.
     void trace(const PackedScene& packed, const InteriorTable& interiors, CameraBatch& batch);
 
@@ -41,6 +44,7 @@ private:
     Rows<Pending> pending_;
     Rows<Passage> passages_;
     Rows<spectral::WavelengthPack> wavelengths_;
+    Rows<Uints> layers_;
     Arena arena_;
 };
 

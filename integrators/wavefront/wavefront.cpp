@@ -127,7 +127,7 @@ void Wavefront::shade_in_media() {
 void Wavefront::arrive(Uints index, Mask wanted) {
     const PackedScene& packed = *scene_;
     const IntersectionPack found = intersections_[index];
-    const bool has_sky = packed.scene.has_environment() || packed.scene.camera().background() != nullptr;
+    const bool has_sky = packed.scene.has_environment() || packed.scene.shows_background();
     if (!any(found.hit.found()) && !has_sky && batch_->log == nullptr) return;
     VertexPack vertices{.path = current_.paths[index],
                         .direction = found.ray.direction,
@@ -146,10 +146,7 @@ void Wavefront::arrive(Uints index, Mask wanted) {
     const Mask counts = wanted && paths.segments >= packed.rules.fewest_segments;
     const Mask emits = counts && has_any(vertices.binding, PackedScene::emits);
     const Mask escaped = counts && !found.hit.found() && has_sky;
-    if (any(emits || escaped)) {
-        const SpectrumPack light = emitted_light(packed, *policy_, paths, found, emits, escaped);
-        add_to(batch_->radiance, paths.slot, select(light.is_black(), 0, paths.throughput * light));
-    }
+    if (any(emits || escaped)) add_emitted_light(*batch_, packed, *policy_, paths, found, emits, escaped);
 
     // Crossing a surface costs no depth.
     const Mask goes_on =

@@ -15,7 +15,9 @@ public:
     virtual Floats light_sample_weight(Floats light_pdf, Floats bsdf_pdf) const = 0;
     virtual Floats bsdf_sample_weight(Floats bsdf_pdf, Floats light_pdf) const = 0;
 
-    Facts facts() const final { return {.takes_any_medium = true, .takes_wavelengths = true}; }
+    Facts facts() const final {
+        return {.takes_any_medium = true, .takes_wavelengths = true, .keeps_light_layers = true};
+    }
     std::unique_ptr<Worker> make_worker(const Scene& scene) const final;
     std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& identity) const final;
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <memory>
 
 #include "core/film/film_state.h"
 #include "core/scene/fingerprint.h"
@@ -9,7 +11,8 @@
 
 namespace nacre {
 
-inline constexpr int checkpoint_format_version = 1;
+/// This is the newest. A checkpoint that has neither layers nor guides is still written as version 1.
+inline constexpr int checkpoint_format_version = 2;
 
 /// All that a checkpoint holds beside its film.
 struct CheckpointHeader {
@@ -23,6 +26,8 @@ struct CheckpointHeader {
     uint64_t rays = 0;
     /// Whether its budget is spent.
     bool finished = false;
+    /// These are the views of the first hit that have been rendered, by name, so that denoising needs no scene.
+    std::shared_ptr<const std::map<std::string, Picture>> guides;
 };
 
 struct Checkpoint {

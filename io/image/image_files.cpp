@@ -60,23 +60,28 @@ private:
 void write_linear(PendingFile& file, const Picture& picture, const Metadata& metadata,
                   std::span<const ImageLayer> layers) {
     OIIO::ImageSpec spec(picture.width, picture.height, 3, TypeDesc::FLOAT);
-    spec.channelnames = {"R", "G", "B"};
+    spec.channelnames.clear();
     spec.alpha_channel = -1;
-    spec.attribute("compression", "zip:1");
-    std::vector<std::pair<const Picture*, int>> sources{{&picture, 0}, {&picture, 1}, {&picture, 2}};
-    for (const ImageLayer& layer : layers) {
-        for (int channel = 0; channel < (layer.is_one_channel ? 1 : 3); ++channel) {
-            sources.emplace_back(&layer.picture, channel);
-            spec.channelnames.push_back(layer.is_one_channel ? layer.name : layer.name + "." + "RGB"[channel]);
+    spec.attribute("compression", metadata.contains(compression_key) ? metadata.at(compression_key) : "zip:1");
+    const bool wants_halves = metadata.contains(component_format_key) && metadata.at(component_format_key) == "float16";
+    std::vector<std::pair<const Picture*, int>> sources;
+    const auto add = [&](const Picture& source, const std::vector<std::string>& names, bool needs_full_floats) {
+        constexpr float largest_half = 65504;
+        const bool is_half =
+            wants_halves && !needs_full_floats &&
+            std::ranges::all_of(source.pixels, [](Spectrum pixel) { return pixel.largest() <= largest_half; });
+        for (size_t channel = 0; channel < names.size(); ++channel) {
+            sources.emplace_back(&source, channel);
+            spec.channelnames.push_back(names[channel]);
+            spec.channelformats.emplace_back(is_half ? TypeDesc::HALF : TypeDesc::FLOAT);
         }
-    }
+    };
+    add(picture, {"R", "G", "B"}, false);
+    for (const auto& [name, source, is_one_channel, needs_full_floats] : layers)
+        add(source, is_one_channel ? std::vector{name} : std::vector{name + ".R", name + ".G", name + ".B"},
+            needs_full_floats);
     spec.nchannels = static_cast<int>(sources.size());
-    constexpr float largest_half = 65504;
-    if (metadata.contains(component_format_key) && metadata.at(component_format_key) == "float16" &&
-        std::ranges::all_of(picture.pixels, [](Spectrum pixel) { return pixel.largest() <= largest_half; })) {
-        spec.channelformats.assign(spec.nchannels, TypeDesc::FLOAT);
-        std::fill_n(spec.channelformats.begin(), 3, TypeDesc::HALF);
-    }
+
     Encoder encoder(file, "openexr", spec, metadata);
     std::vector<float> row;
     for (int y = 0; y < picture.height; ++y) {
@@ -89,8 +94,9 @@ void write_linear(PendingFile& file, const Picture& picture, const Metadata& met
     encoder.finish();
 }
 
-void write_bytes(PendingFile& file, const Picture& picture, const Metadata& metadata) {
-    OIIO::ImageSpec spec(picture.width, picture.height, 3, TypeDesc::UINT8);
+void write_bytes(PendingFile& file, const Picture& picture, const Metadata& metadata, const Picture* alpha) {
+    OIIO::ImageSpec spec(picture.width, picture.height, alpha != nullptr ? 4 : 3, TypeDesc::UINT8);
+    if (alpha != nullptr) spec.attribute("oiio:UnassociatedAlpha", 1);
     spec.attribute("oiio:ColorSpace", "sRGB");
     const std::string extension = lower_case(file.destination().extension().string());
     const std::string format = extension == ".png" ? "png" : extension == ".ppm" ? "pnm" : "jpeg";
@@ -101,8 +107,8 @@ void write_bytes(PendingFile& file, const Picture& picture, const Metadata& meta
     for (int y = 0; y < picture.height; ++y) {
         row.clear();
         for (int x = 0; x < picture.width; ++x) {
-            for (int channel = 0; channel < 3; ++channel) {
-                const float value = picture.at(x, y)[channel];
+            for (int channel = 0; channel < spec.nchannels; ++channel) {
+                const float value = channel < 3 ? picture.at(x, y)[channel] : alpha->at(x, y)[0];
                 row.push_back(value > 0 ? static_cast<uint8_t>(std::lround(255 * std::min(value, 1.f))) : 0);
             }
         }
@@ -134,9 +140,9 @@ void write_image(const fs::path& path, const Picture& picture, const Metadata& m
     file.commit();
 }
 
-void write_encoded_image(const fs::path& path, const Picture& picture, const Metadata& metadata) {
+void write_encoded_image(const fs::path& path, const Picture& picture, const Metadata& metadata, const Picture* alpha) {
     PendingFile file(path);
-    write_bytes(file, picture, metadata);
+    write_bytes(file, picture, metadata, alpha);
     file.commit();
 }
 

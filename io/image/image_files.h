@@ -14,8 +14,11 @@ namespace nacre {
 
 using Metadata = std::map<std::string, std::string>;
 
-/// Where this is "float16", an EXR's picture is stored in half floats, if its values fit.
+/// Where this is "float16", an EXR's picture and its layers of colour are stored in half floats, if their values fit.
 inline constexpr const char* component_format_key = "nacre:component_format";
+
+/// This names an EXR's compression, as OpenImageIO does.
+inline constexpr const char* compression_key = "nacre:compression";
 
 /// What becomes of a texel that is NaN or infinite.
 enum class NonFinite : uint8_t { zero, refuse };
@@ -46,7 +49,12 @@ struct ImageLayer {
     Picture picture;
     /// If so, it is stored as one channel of this name, and not as three.
     bool is_one_channel = false;
+    /// Half floats would spoil counts, distances and ids.
+    bool needs_full_floats = true;
 };
+
+/// Gives all of an EXR's channels but R, G and B.
+std::vector<ImageLayer> read_layers(const std::filesystem::path& path);
 
 /// Whether the name ends in .exr. Throws an InputError unless it is that, .png, .jpg, .jpeg or .ppm, in any letter
 /// case.
@@ -57,8 +65,10 @@ bool is_linear_format(const std::filesystem::path& path);
 void write_image(const std::filesystem::path& path, const Picture& picture, const Metadata& metadata = {},
                  std::span<const ImageLayer> layers = {});
 
-/// The same for an 8-bit format, with values from 0 to 1 that are encoded for the display already.
-void write_encoded_image(const std::filesystem::path& path, const Picture& picture, const Metadata& metadata);
+/// The same for an 8-bit format, with values from 0 to 1 that are encoded for the display already. Only a PNG
+/// takes `alpha`, which is straight.
+void write_encoded_image(const std::filesystem::path& path, const Picture& picture, const Metadata& metadata,
+                         const Picture* alpha = nullptr);
 
 /// An EXR whose channels are 32 bits each, as rows of words. Floats travel as their bits.
 struct WordImage {

@@ -197,6 +197,30 @@ bool holds_alpha(std::string_view bytes) {
 
 bool has_alpha(const fs::path& path) { return open_image(path)->spec().alpha_channel >= 0; }
 
+std::vector<ImageLayer> read_layers(const fs::path& path) {
+    const auto input = open_image(path);
+    const OIIO::ImageSpec& spec = input->spec();
+    std::vector<float> values(spec.image_pixels() * spec.nchannels);
+    if (!input->read_image(0, 0, 0, spec.nchannels, TypeDesc::FLOAT, values.data()))
+        unreadable(path, input->geterror());
+    std::vector<ImageLayer> layers;
+    for (const std::string& name : spec.channelnames) {
+        const std::string stem = name.substr(0, name.rfind('.') + 1);
+        std::array<int, 3> channels{spec.channelindex(stem + "R"), spec.channelindex(stem + "G"),
+                                    spec.channelindex(stem + "B")};
+        const int own = spec.channelindex(name);
+        const bool is_of_three = std::ranges::min(channels) >= 0 && std::ranges::count(channels, own) > 0;
+        if (is_of_three && (stem.empty() || own != channels[0])) continue;
+        if (!is_of_three) channels.fill(own);
+        ImageLayer& layer = layers.emplace_back(ImageLayer{
+            is_of_three ? stem.substr(0, stem.size() - 1) : name, {spec.width, spec.height, {}}, !is_of_three});
+        for (size_t pixel = 0; pixel < values.size(); pixel += spec.nchannels)
+            layer.picture.pixels.push_back(
+                Spectrum::generate([&](int channel) { return values[pixel + channels[channel]]; }));
+    }
+    return layers;
+}
+
 Metadata read_metadata(const fs::path& path) {
     Metadata metadata;
     const auto input = open_image(path);

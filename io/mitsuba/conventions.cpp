@@ -167,11 +167,10 @@ void translate_film(Node& node, Diagnostics& diagnostics) {
             "the film's component_format '" + type + "' is neither float16 nor float32, so floats are written");
     }
     const std::string format = word_in(node, "pixel_format");
-    if (format == "rgba") {
-        diagnostics.warn(node.find("pixel_format")->where, "the film's alpha channel is left out");
-    } else if (!format.empty() && format != "rgb") {
+    if (format == "rgba") return;
+    if (!format.empty() && format != "rgb") {
         throw InputError(node.find("pixel_format")->where,
-                         "Mitsuba's pixel_format '" + format + "' is not supported by Nacre, which writes rgb");
+                         "Mitsuba's pixel_format '" + format + "' is not supported by Nacre, which writes rgb or rgba");
     }
     node.remove("pixel_format");
 }

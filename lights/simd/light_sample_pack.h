@@ -13,6 +13,8 @@ struct LightSamplePack {
     AnchorPack target;
     Mask has_target;
     Mask is_delta;
+    /// This is the light's place in the LightSet.
+    Uints source = 0;
 
     LightSample operator[](uint32_t lane) const {
         return {lane_of(direction, lane), pdf[lane], radiance[lane],

@@ -21,6 +21,7 @@ void PackedLights::find_sky() {
         return;
     sky_.emplace(environment);
     sky_group_ = *group;
+    sky_source_ = source;
 }
 
 PackedLights::GroupPick PackedLights::choose_group(const AnchorPack& receiver, Floats u) const {
@@ -62,6 +63,7 @@ LightSamplePack PackedLights::sample(Uints group, const AnchorPack& receiver, Fl
     Mask is_served;
     if (any(is_lamp)) {
         if (lights_.tree().size() > 1) pick = tree_.choose(group, receiver.position, receiver.normal, choice, is_lamp);
+        light.source = look_up(pick.item, [&](uint32_t item) { return lights_.items_[item].source; });
         is_served = is_lamp && lamps_.sample(pick.item, receiver.position, u, light);
         if (wavelengths.is_spectral() && any(is_served))
             light.radiance = lamps_.spectra(pick.item, wavelengths, is_served);
@@ -72,6 +74,7 @@ LightSamplePack PackedLights::sample(Uints group, const AnchorPack& receiver, Fl
         light.pdf = select(is_sky, view.pdf, light.pdf);
         light.radiance = select(is_sky, sky_->lifted(view.radiance, wavelengths), light.radiance);
         light.has_target = light.has_target && !is_sky;
+        light.source = select(is_sky, sky_source_, light.source);
         is_served = is_served || is_sky;
     }
     (wanted && !is_served).for_each([&](uint32_t lane) {
@@ -79,6 +82,7 @@ LightSamplePack PackedLights::sample(Uints group, const AnchorPack& receiver, Fl
         const LightSet::Choice chosen =
             is_lamp[lane] ? lights_.tree_item(pick.item[lane]) : lights_.choose_in(group[lane], from, choice[lane]);
         if (!is_lamp[lane]) pick.probability.set(lane, chosen.probability);
+        light.source.set(lane, chosen.source);
         light.is_delta.set(lane, chosen.light->is_delta());
         light.set(lane,
                   chosen.sample(from.position, u[lane], time[lane], wavelengths[lane]).value_or(LightSample{.pdf = 0}));

@@ -28,6 +28,7 @@ public:
     const PackedSky* sky() const { return sky_ ? &*sky_ : nullptr; }
     /// No light is in this group if there is no such sky.
     uint32_t sky_group() const { return sky_group_; }
+    uint32_t sky_source() const { return sky_source_; }
 
 private:
     void find_sky();
@@ -37,6 +38,7 @@ private:
     Lamps lamps_;
     std::optional<PackedSky> sky_;
     uint32_t sky_group_ = LightSet::group_count;
+    uint32_t sky_source_ = 0;
 };
 
 }  // namespace nacre

@@ -53,8 +53,8 @@ def write_image(file: str | os.PathLike[str], image: ArrayLike, *, tonemap: str 
     if array.dtype.kind in "iu":
         raise InputError(f"the image holds {array.dtype}, and should hold linear floats")
     metadata = dict(image.metadata) if isinstance(image, Image) else {}
-    for key in ("spectralLayoutVersion", "emissiveUnits", "nacre:bands"):  # These describe layers.
-        metadata.pop(key, None)
+    of_layers = ("spectralLayoutVersion", "emissiveUnits", "nacre:bands", "cryptomatte/")
+    metadata = {key: value for key, value in metadata.items() if not key.startswith(of_layers)}
     tonemap = tonemap or metadata.get("nacre:tonemap", "")
     _core.write_image(file, np.ascontiguousarray(array, dtype=np.float32), tonemap, metadata)
 

@@ -129,6 +129,30 @@ TEST_CASE("glints sparkle where a pixel covers few flakes, and keep their mean")
     CHECK(mean_of(sparse) == near(smooth, 0.15));
 }
 
+TEST_CASE("every built-in BSDF has a formula, and an example that renders to the ball that the reference shows") {
+    const Folder folder;
+    const std::filesystem::path here = std::filesystem::current_path();
+    std::filesystem::current_path(project_file(""));
+    Console console(true);
+    write_reference_balls(folder.path(), 4, console);
+    std::filesystem::current_path(here);
+    for (const Plugin* plugin : plugins_of_kind("bsdf")) {
+        if (!plugin->library.empty()) continue;
+        const std::string file = std::string(plugin->name) + ".jpg";
+        CAPTURE(file);
+        CHECK(mean_of(decode(read_image(folder / file))) ==
+              near(mean_of(decode(read_image(project_file("docs/balls/" + file)))), 0.1));
+    }
+}
+
+TEST_CASE("the shell is offered commands, options and plugins") {
+    const Folder folder;
+    CHECK(mentions(run(folder, "complete -- re").output, "\nrelight\n"));
+    CHECK(mentions(run(folder, "complete -- bsdf fit --").output, "--free\n"));
+    CHECK(mentions(run(folder, "complete -- render a.xml --tonemap a").output, "agx\n"));
+    CHECK(run(folder, "complete -- render sce").output.empty());
+}
+
 TEST_CASE("docs/reference.md is what `nacre reference` prints") {
     CHECK((MappedFile(project_file("docs/reference.md")).bytes() == reference_page()));
 }

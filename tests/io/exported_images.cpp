@@ -106,7 +106,9 @@ TEST_CASE("a Radiance file stands upright, whichever way its rows and columns ru
 
 TEST_CASE("a TIFF that OpenImageIO would misread is refused by name") {
     CHECK(picture_of("a.tif", tiff({{258, 1}, {262, 1}}, "\x40\0"s)).at(1, 0)[0] == 1);
-    CHECK(mentions(refusal([] { picture_of("a.tif", tiff({{262, 1}}, "\x40\0"s)); }), "1-bit TIFF"));
+    // OpenImageIO 3.1 reads this one rightly.
+    const std::string cause = refusal([] { CHECK(picture_of("a.tif", tiff({{262, 1}}, "\x40\0"s)).at(1, 0)[0] == 1); });
+    CHECK((cause.empty() || mentions(cause, "1-bit TIFF")));
     CHECK(mentions(refusal([] { picture_of("a.tif", tiff({{258, 8}, {262, 8}, {277, 3}}, std::string(24, 'a'))); }),
                    "CIELAB"));
 }

@@ -29,4 +29,10 @@ done
 idiff -fail 1e-5 -warn 1e-5 whole.exr merged.exr || fail "the merged picture differs"
 "$nacre" submit "${settings[@]}" --shards 1002 -o many.exr 2>messages && fail "an array that is too long was filed"
 grep -q "MaxArraySize of 1001" messages || fail "$(cat messages)"
-echo "slurm: two interrupted shards merge to the picture of one run"
+
+turn=("$root/scenes/turntable.xml" --frames 0..4 --size 32x24 --spp 8 --tonemap reinhard)
+"$nacre" submit "${turn[@]}" --shards 2 -o 'dealt.#.png' >/dev/null 2>&1
+"$nacre" render "${turn[@]}" -o 'own.#.png' --quiet
+await queue_is_empty
+for frame in 0 1 2 3 4; do idiff -q -fail 0 "own.$frame.png" "dealt.$frame.png" || fail "frame $frame differs"; done
+echo "slurm: two interrupted shards merge to the picture of one run, and an array renders a sequence"

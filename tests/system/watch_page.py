@@ -70,6 +70,13 @@ def check_page(browser):
     assert colour_at(15, 100)[0] > 1.25 * red_wall[0]
     element("exposure").send_keys(Keys.LEFT * 4)
 
+    assert element("lights").text == "lamp"
+    element("light0").send_keys(Keys.HOME)
+    wait_for(lambda: colour_at(15, 100)[:3] == [0, 0, 0])
+    element("light0").send_keys(Keys.RIGHT * 56)
+    wait_for(lambda: 1.25 * red_wall[0] < colour_at(15, 100)[0] < 1.5 * red_wall[0])
+    assert element("scales").text == "--scale 'lamp=2'"
+
     element("show_noise").click()
     assert colour_at(17, 97) == colour_at(30, 110) and colour_at(15, 100)[2] > 2 * red_wall[2]
     element("show_noise").click()
