@@ -10,7 +10,7 @@ namespace nacre {
 
 /// Every plugin with its parameters, in Markdown: the text of docs/reference.md.
 std::string reference_page();
-/// Renders the example of each BSDF, as NAME.jpg. One reads a file in scenes/data, under the current folder.
+/// Renders the example of each BSDF, as NAME.jpg. Two read a file in scenes/data, under the current folder.
 void write_reference_balls(const std::filesystem::path& folder, uint32_t samples, Console& console);
 
 /// A line for each BSDF.

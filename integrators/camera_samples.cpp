@@ -2,6 +2,7 @@
 
 #include "core/camera/packed_camera.h"
 #include "core/simd/rows.h"
+#include "integrators/integrator.h"
 
 namespace nacre {
 
@@ -59,6 +60,7 @@ void CameraSamples::generate(const Scene& scene, std::span<const PixelSamples> p
         for (uint32_t sample = 0; sample < pixel.block.count; ++sample)
             ids[first + sample] = {pixel.key, pixel.block.first + sample};
     });
+    form_groups(pixels);
     camera.sampler().draw(ids, 0, numbers_);
 
     const FilmFormat& film = camera.film();
@@ -67,7 +69,7 @@ void CameraSamples::generate(const Scene& scene, std::span<const PixelSamples> p
     const Vec2 pixel_size{1 / static_cast<float>(film.layout().width), 1 / static_cast<float>(film.layout().height)};
     for_each_pixel([&](const PixelSamples& samples, size_t first) {
         if (gain) return;
-        const auto [x, y, key, block] = samples;
+        const auto [x, y, key, block, place] = samples;
         const Vec2 centre{static_cast<float>(x) + 0.5f, static_cast<float>(y) + 0.5f};
         for (size_t i = first; i < first + block.count; ++i) {
             const auto [offset, weight] = film.filter().sample(numbers_[i].pair);
@@ -79,7 +81,7 @@ void CameraSamples::generate(const Scene& scene, std::span<const PixelSamples> p
     make_rays(camera, numbers_, rays);
     if (!scene.moves() && !camera.culls()) return;
 
-    if (scene.moves()) camera.sampler().draw(ids, 1, numbers_);
+    if (scene.moves()) draw_shared(camera.sampler());
     for (size_t i = 0; i < count; ++i) {
         Ray& ray = rays[i];
         const float culled = camera.culled_length(ray);
@@ -93,11 +95,30 @@ void CameraSamples::generate(const Scene& scene, std::span<const PixelSamples> p
     }
 }
 
+void CameraSamples::form_groups(std::span<const PixelSamples> pixels) {
+    group_places.clear();
+    first_ids_.clear();
+    uint32_t groups = 0;
+    uint32_t key = 0;
+    for (const PixelSamples& pixel : pixels) {
+        if (!pixel.place_in_group) return;
+        if (*pixel.place_in_group == 0) {
+            groups += pixel.block.count;
+            key = pixel.key;
+        }
+        for (uint32_t sample = 0; sample < pixel.block.count; ++sample) {
+            group_places.push_back((groups - pixel.block.count + sample) * CameraBatch::most_in_group +
+                                   *pixel.place_in_group);
+            first_ids_.push_back({key, pixel.block.first + sample});
+        }
+    }
+}
+
 void CameraSamples::draw_wavelengths(const Scene& scene, std::optional<float> shared) {
     wavelengths.resize(ids.size());
     wavelength_weights.resize(ids.size());
     // The other number of this pair is the time.
-    scene.camera().sampler().draw(ids, 1, numbers_);
+    draw_shared(scene.camera().sampler());
     for (size_t i = 0; i < ids.size(); ++i)
         wavelengths[i] = scene.wavelength_sampler()->sample(shared.value_or(numbers_[i].pair.y), wavelength_weights[i]);
 }

@@ -13,6 +13,8 @@ struct PixelSamples {
     int y;
     uint32_t key;
     SampleBlock block;
+    /// Pixels that share paths are listed together, with these places from 0, and have equal blocks.
+    std::optional<uint32_t> place_in_group;
 };
 
 /// The camera's rays for some pixels. A pixel's rays lie together, so that a packet of them takes almost one way
@@ -22,6 +24,8 @@ struct CameraSamples {
     std::vector<Ray> rays;
     /// The pixel filter's.
     std::vector<float> weights;
+    /// These are for the CameraBatch, and are empty unless the pixels are in groups.
+    std::vector<uint32_t> group_places;
 
     /// `instant` is the time of all the rays, if they share one.
     void generate(const Scene& scene, std::span<const PixelSamples> pixels, std::optional<float> instant = {});
@@ -39,7 +43,12 @@ struct CameraSamples {
     }
 
 private:
+    void form_groups(std::span<const PixelSamples> pixels);
+    /// Draws the time and the wavelengths, which a group takes from its first pixel.
+    void draw_shared(const Sampler& sampler) { sampler.draw(group_places.empty() ? ids : first_ids_, 1, numbers_); }
+
     std::vector<Sample4> numbers_;
+    std::vector<SampleId> first_ids_;
 };
 
 }  // namespace nacre

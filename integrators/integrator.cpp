@@ -14,12 +14,12 @@ void Integrator::require_supported_media(const Scene& scene, std::string_view na
     const Scene::UsedMedium* used = scene.medium_beyond_beers_law();
     if (used == nullptr || facts().takes_any_medium) return;
     const Medium& medium = *used->medium;
-    throw InputError(
-        used->node->where,
-        fmt::format("{} cannot render {}, which {}; mis, nee, naive, guided and bdpt can", name, used->node->label(),
-                    medium.scatters() ? "scatters"
-                    : medium.emits()  ? "glows"
-                                      : "varies"));
+    throw InputError(used->node->where,
+                     fmt::format("{} cannot render {}, which {}; mis, nee, naive, guided, bdpt and vcm can", name,
+                                 used->node->label(),
+                                 medium.scatters() ? "scatters"
+                                 : medium.emits()  ? "glows"
+                                                   : "varies"));
 }
 
 bool Integrator::require_supported_colour(const Scene& scene, std::string_view name) const {

@@ -8,19 +8,9 @@ namespace nacre {
 /// The camera paths behind a block of one pixel's samples. A sample is one path, unless an Allotment says otherwise.
 class PixelPaths {
 public:
-    /// The block counts the shard's own samples. The pixel must lie in the crop if there is an allotment.
-    PixelPaths(const Camera& camera, const RenderIdentity& identity, const Allotment* allotment, int x, int y,
-               SampleBlock block)
-        : paths_{x, y, identity.salted(camera.sampler().key_of_pixel(x, y)), block} {
-        if (allotment == nullptr) {
-            first_ = paths_.block.first = static_cast<uint32_t>(identity.shard.sample_index(block.first));
-            return;
-        }
-        log2_paths_ = allotment->doublings[camera.film().layout().crop.index_of(x, y)];
-        first_ = block.first - allotment->first_sample;
-        paths_.key = combine_keys(paths_.key, allotment->key);
-        paths_.block = {first_path(0), first_path(block.count - 1) - first_path(0) + paths_in_sample()};
-    }
+    /// The block counts the shard's own samples. An allotment gives the pixel as many paths as it does the one at
+    /// `allotted` in the crop.
+    PixelPaths(const PixelSamples& pixel, const Shard& shard, const Allotment* allotment, size_t allotted);
 
     const PixelSamples& all() const { return paths_; }
     /// Gives the place among those of the paths whose mean is the block's nth sample.
@@ -36,5 +26,9 @@ private:
     uint32_t first_ = 0;
     int log2_paths_ = 0;
 };
+
+/// Lists the pixels of one of the film's tiles, with those of each group that shares paths together.
+void list_pixel_paths(const Camera& camera, const RenderIdentity& identity, const Session& session, const Window& tile,
+                      SampleBlock block, std::vector<PixelPaths>& pixels);
 
 }  // namespace nacre

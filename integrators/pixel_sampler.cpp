@@ -53,6 +53,7 @@ uint64_t PixelSampler::trace(std::span<const PixelPaths> pixels, FilmExtras& ext
     layered_.assign(paths_.size() * layers_.lights.size(), 0);
     CameraBatch batch{scene_.camera().sampler(), samples_.ids, samples_.rays, paths_, extras.splats};
     batch.wavelengths = samples_.wavelengths;
+    batch.group_places = samples_.group_places;
     batch.layered = layered_;
     batch.layer_count = static_cast<uint32_t>(layers_.lights.size());
     worker_->trace(batch);

@@ -20,7 +20,8 @@ public:
 
     void render(size_t tile, SampleBlock block) {
         Buffers& own = buffers_.local();
-        list_batches(film_.layout().tile(tile), block, own);
+        const Window window = film_.layout().tile(tile);
+        list_batches(window, block, own);
         const size_t batches = own.batch_starts.size() - 1;
         own.values.resize(own.pixels.size() * block.count);
         own.extras.resize(std::max(own.extras.size(), batches));
@@ -42,7 +43,13 @@ public:
         report_invalid(own, block);
         FilmExtras& all = own.extras[0];
         for (size_t batch = 1; batch < batches; ++batch) all.append(own.extras[batch]);
-        film_.add(tile, block.count, own.values, all.splats, all.layers);
+        own.in_rows.resize(own.values.size());
+        for (size_t i = 0; i < own.pixels.size(); ++i) {
+            const PixelSamples& pixel = own.pixels[i].all();
+            std::copy_n(&own.values[i * block.count], block.count,
+                        &own.in_rows[window.index_of(pixel.x, pixel.y) * block.count]);
+        }
+        film_.add(tile, block.count, own.in_rows, all.splats, all.layers);
         renderer_.rays_ += rays;
     }
 
@@ -51,7 +58,9 @@ private:
         std::vector<PixelPaths> pixels;
         /// These count pixels, and end with their total.
         std::vector<size_t> batch_starts;
+        /// These follow `pixels`, and the film takes them row by row.
         std::vector<Spectrum> values;
+        std::vector<Spectrum> in_rows;
         std::vector<FilmExtras> extras;
     };
 
@@ -69,17 +78,10 @@ private:
     }
 
     void list_batches(const Window& window, SampleBlock block, Buffers& buffers) const {
-        buffers.pixels.clear();
+        list_pixel_paths(renderer_.scene_.camera(), renderer_.identity_, *renderer_.session_, window, block,
+                         buffers.pixels);
         size_t paths = 0;
-        for (int y = window.y; y < window.y + window.height; ++y) {
-            for (int x = window.x; x < window.x + window.width; ++x) {
-                paths += buffers.pixels
-                             .emplace_back(renderer_.scene_.camera(), renderer_.identity_,
-                                           renderer_.session_->allotment(), x, y, block)
-                             .all()
-                             .block.count;
-            }
-        }
+        for (const PixelPaths& pixel : buffers.pixels) paths += pixel.all().block.count;
         // A large batch keeps the wavefront full for longer, but a small picture needs a few batches for each thread.
         const size_t wanted =
             3 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()) / film_.layout().tile_count() + 1;
@@ -87,7 +89,9 @@ private:
         buffers.batch_starts.clear();
         for (size_t pixel = 0; pixel < buffers.pixels.size();) {
             buffers.batch_starts.push_back(pixel);
-            for (size_t size = 0; pixel < buffers.pixels.size() && size < batch_size; ++pixel)
+            for (size_t size = 0; pixel < buffers.pixels.size() &&
+                                  (size < batch_size || buffers.pixels[pixel].all().place_in_group.value_or(0) > 0);
+                 ++pixel)
                 size += buffers.pixels[pixel].all().block.count;
         }
         buffers.batch_starts.push_back(buffers.pixels.size());

@@ -65,6 +65,8 @@ public:
 
     /// Whether the workers make splats. If so, a round also ends at each power of two.
     virtual bool splats() const { return false; }
+    /// How many pixels share their paths in this round: 1, 4 or 16.
+    virtual uint32_t pixels_in_group() const { return 1; }
 };
 
 /// It serves an integrator whose workers share nothing.

@@ -33,7 +33,7 @@
         </animation>
         <point name="center" x="1.1" y="0.3" z="0.9"/>
         <float name="radius" value="0.3"/>
-        <bsdf type="roughconductor" id="gold"><string name="material" value="Au"/></bsdf>
+        <bsdf type="roughconductor" id="gold"><string name="material" value="Au"/><float name="alpha" value="0.3"/></bsdf>
     </shape>
     <shape type="disk" id="table">
         <transform name="to_world"><scale value="1.85"/><rotate x="1" angle="-90"/></transform>

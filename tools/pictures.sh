@@ -18,6 +18,8 @@ shoot ball-plastic material-ball --size 240x240 --spp 256
 shoot ball-glass material-ball --size 240x240 --spp 256 -D material=roughdielectric
 shoot marbles marbles --size 420x280 --spp 256 --denoise
 shoot caustics caustics --size 420x280 --spp 128 --denoise --integrator sppm
+shoot pool pool --spp 64 --denoise
+for pixels in 1 16; do shoot "reuse-$pixels" cornell --size 300x300 --time 0.5s --integrator "mis:reuse=$pixels"; done
 shoot materials materials --size 840x579 --spp 64 --denoise
 for integrator in naive nee mis; do shoot "veach-$integrator" veach --size 300x200 --spp 16 --integrator "$integrator"; done
 

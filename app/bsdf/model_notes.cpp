@@ -36,8 +36,11 @@ P = √((nu + 1)(nv + 1)) hz^e / 2π,  e = (nu hx² + nv hy²) / (hx² + hy²))"
 <float name="exponent" value="200"/>)"},
     {"bumpmap", "the normal is that of the surface p + scale · height · n",
      "Blinn 1978, \"Simulation of Wrinkled Surfaces\"",
-     R"(<texture type="perlin"><float name="frequency" value="6"/></texture>
-<float name="scale" value="0.05"/>
+     R"(<texture type="bitmap">
+    <string name="filename" value="scenes/data/dimples.pgm"/>
+    <transform name="to_uv"><scale x="24" y="12"/></transform>
+</texture>
+<float name="scale" value="0.03"/>
 <bsdf type="plastic">
     <rgb name="diffuse_reflectance" value="0.1, 0.42, 0.15"/>
 </bsdf>)"},
@@ -53,7 +56,7 @@ P = √((nu + 1)(nv + 1)) hz^e / 2π,  e = (nu hx² + nv hy²) / (hx² + hy²))"
      R"(original:    f = kd + ks L / ci
 modified:    f = kd + ks L
 normalized:  f = kd / π + ks L (n + 8) / 8π,  or (n + 2) / 2π for phong
-L = hzⁿ for blinn, and (m·wi)ⁿ for phong)",
+L = hzⁿ for blinn, and (m·wi)ⁿ for phong;  torrancesparrow has the lobe F D G / (4 ci co), with D ∝ hzⁿ)",
      "Phong 1975, \"Illumination for Computer Generated Pictures\", and Blinn 1977",
      R"(<rgb name="diffuse" value="0.2, 0.03, 0.02"/>
 <rgb name="specular" value="0.4"/>
@@ -79,7 +82,7 @@ D = exp(-tan²θh / α²) / (π α² hz⁴),  G = min(1, 2 hz min(ci, co) / d))"
 <rgb name="k" value="3.9, 2.45, 2.14"/>)"},
     {"dielectric", "a mirror of weight F(co), and refraction by Snell's law of weight (1 - F(co)) (ηo / ηi)²",
      "Born and Wolf 1959, \"Principles of Optics\"", R"(<float name="int_ior" value="1.5"/>)"},
-    {"difftrans", "f = T / π, where wi and wo are on opposite sides", "Lambert 1760, \"Photometria\"",
+    {"difftrans", "f = transmittance / π, where wi and wo are on opposite sides", "Lambert 1760, \"Photometria\"",
      R"(<rgb name="transmittance" value="0.9, 0.7, 0.4"/>)"},
     {"diffuse", "f = R / π", "Lambert 1760, \"Photometria\"", R"(<rgb name="reflectance" value="0.6, 0.08, 0.05"/>)"},
     {"fresnelblend",
@@ -124,7 +127,8 @@ v = wi + wo;  S is the shadowing, and σ the roughness that is left in view)",
      "He, Torrance, Sillion and Greenberg 1991, \"A Comprehensive Physical Model for Light Reflection\"",
      R"(<float name="sigma0" value="0.06"/>
 <float name="tau" value="2"/>)"},
-    {"lafortune", "f = R max(0, Cx wi.x wo.x + Cy wi.y wo.y + Cz ci co)ⁿ",
+    {"lafortune",
+     "f = R max(0, Cx wi.x wo.x + Cy wi.y wo.y + Cz ci co)ⁿ;  normalized scales its peak to R (n + 2) / 2π",
      "Lafortune, Foo, Torrance and Greenberg 1997, \"Non-Linear Approximation of Reflectance Functions\"",
      R"(<rgb name="reflectance" value="3, 2.2, 1"/>
 <rgb name="exponent" value="20"/>)"},
@@ -171,13 +175,13 @@ v = wi + wo;  S is the shadowing, and σ the roughness that is left in view)",
     {"null", "all light goes straight through", "", ""},
     {"orennayar",
      R"(f = R A (1 + r s / t) / π + Rm (1 - E(ci))(1 - E(co)) / (π (1 - Ē))
-s = wi·wo - ci co,  t = max(ci, co) if s > 0 and otherwise 1,  A = 1 / (1 + (1/2 - 2/3π) r)
+s = wi·wo - ci co,  t = max(ci, co) if s > 0 and otherwise 1,  A = 1 / (1 + (1/2 - 2/(3π)) r)
 Rm = R² Ē / (1 - R (1 - Ē));  the qualitative variant is that of roughdiffuse)",
      "Oren and Nayar 1994, \"Generalization of Lambert's Reflectance Model\"; Portsmouth, Kutz and Hill 2024, \"EON: A "
      "Practical Energy-Preserving Rough Diffuse BRDF\"",
      R"(<rgb name="reflectance" value="0.6, 0.08, 0.05"/>
 <float name="roughness" value="1"/>)"},
-    {"phong", "f = R F(d) (n + 2) / 2π max(0, m·wi)ⁿ",
+    {"phong", "f = R F(d) max(0, m·wi)ⁿ (n + 2) / 2π",
      "Lafortune and Willems 1994, \"Using the Modified Phong Reflectance Model for Physically Based Rendering\"",
      R"(<rgb name="reflectance" value="1, 0.72, 0.3"/>
 <float name="exponent" value="50"/>)"},
@@ -224,7 +228,7 @@ refraction:  f = (1 - F) D G ηo² |wi·h| |wo·h| / (|ci co| (ηi wi·h + ηo w
      R"(<float name="alpha" value="0.15"/>)"},
     {"roughdiffuse",
      R"(f = R/π (A + B max(0, s) / max(ci, co)),  s = wi·wo - ci co
-A = 1 - 0.5 σ² / (σ² + 0.33),  B = 0.45 σ² / (σ² + 0.09))",
+A = 1 - 0.5 σ² / (σ² + 0.33),  B = 0.45 σ² / (σ² + 0.09),  σ = alpha / √2)",
      "Oren and Nayar 1994, \"Generalization of Lambert's Reflectance Model\"",
      R"(<rgb name="reflectance" value="0.06, 0.2, 0.55"/>
 <float name="alpha" value="0.7"/>)"},
@@ -288,8 +292,8 @@ const std::string_view formula_symbols = R"(In the formulas, f leaves out the co
 | wi, wo, m | unit vectors to the light and to the viewer, and wo's mirror direction |
 | ci, co | the cosines of wi and wo with the normal |
 | h, θh, d | the half vector, its angle from the normal, and wi·h |
-| R, Rd, Rs, T, C | colours: reflectance, its diffuse and specular parts, transmittance, and the base colour |
-| α, n, η | roughness, exponent and index of refraction |
+| R, Rd, Rs, C | colours: reflectance, its diffuse and specular parts, and the base colour |
+| α, n, η | roughness, exponent and index of refraction; ηi and ηo are the indices on the sides of wi and wo |
 | F | Fresnel's reflectance for unpolarised light; it is 1 on a lobe that has no `eta` |
 | D, G | the density of the facets' normals, and their masking and shadowing |
 | E(c), Ē | the albedo of single scattering at a cosine, and its mean |

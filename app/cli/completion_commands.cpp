@@ -40,6 +40,8 @@ void print_candidates(const CLI::App& app, const std::vector<std::string>& words
     const std::string before = words.size() > 1 ? words[words.size() - 2] : "";
     if (before == "--integrator" || before == "--sampler" || before == "--tonemap") {
         for (const Plugin* plugin : plugins_of_kind(before.substr(2))) fmt::print("{}\n", plugin->name);
+    } else if (command->get_name() == "completion") {
+        fmt::print("bash\nfish\nzsh\n");
     } else if (!words.empty() && words.back().starts_with('-')) {
         for (const CLI::Option* option : command->get_options()) {
             for (const std::string& name : option->get_lnames()) fmt::print("--{}\n", name);

@@ -36,6 +36,8 @@ void write(LayeredImage image, const Arguments& arguments) {
             " has no albedo and normal layers, so fine detail will blur. Those are in "
             "the checkpoint of a finished render of 256 samples a pixel or more, and come with --aov albedo,normal");
     }
+    if (image.alpha() == nullptr && image.metadata.contains("nacre:spp") && has_alpha(arguments.input))
+        Console().warn("the alpha of an 8-bit image is left out; start from the render's EXR or checkpoint");
     Outputs outputs(arguments.output);
     if (image.metadata.contains("nacre:tonemap")) outputs.suggest_tone_map(image.metadata.at("nacre:tonemap"));
     outputs.write(std::move(image), true);
@@ -52,7 +54,10 @@ void add_tonemap(CLI::App& app) {
             if (is_linear_format(file))
                 throw InputError({file.string()}, "a tone-mapped image is a .png, .jpg or .ppm");
         }
-        write(compositing::read_layered_image(arguments->input), *arguments);
+        LayeredImage image = compositing::read_layered_image(arguments->input);
+        // Another program's channel A need not be coverage.
+        if (!image.metadata.contains("nacre:spp")) image.layers.clear();
+        write(std::move(image), *arguments);
     });
 }
 
@@ -70,10 +75,14 @@ void add_relight(CLI::App& app) {
         add_command(app, "relight", "Scales and tints the lights of a render that has --aov lights", *arguments);
     command.footer("Example: nacre relight ball.exr --scale key=0.5 --scale rim=2,1,0.5 -o relit.png");
     command.add_option("--scale", arguments->scales, "a light layer's factor, or its R,G,B; may be repeated")
-        ->type_name("NAME=FACTOR");
+        ->type_name("NAME=FACTOR")
+        ->allow_extra_args(false);
     command.add_flag("--denoise", arguments->output.denoise, "the relit picture; biased")->group("Images");
     command.callback([arguments] {
         LayeredImage image = compositing::read_layered_image(arguments->input);
+        if (image.is_biased_by(compositing::denoising_bias) && !arguments->output.denoise)
+            Console().warn(
+                "only the picture was denoised, and not its layers; give --denoise to denoise the relit one");
         const std::vector<std::string> dropped =
             blame({arguments->input.string()}, "", [&] { return relight(image, arguments->scales); });
         if (!dropped.empty())

@@ -21,6 +21,14 @@ CLI::Option* add_duration(CLI::App& command, const std::string& name, std::optio
         ->type_name("TIME");
 }
 
+/// Images and checkpoints record their tone map, and must find its file from any folder.
+std::string with_absolute_config(std::string spec) {
+    constexpr std::string_view key = ":config=";
+    if (const size_t place = spec.find(key); place != std::string::npos && spec[place + key.size()] != '/')
+        spec.insert(place + key.size(), (std::filesystem::current_path() / "").string());
+    return spec;
+}
+
 void add_budget_options(CLI::App& command, Budget& budget) {
     const std::string group = "When to stop (at the first one reached; with none, at the scene's sample count)";
     const auto read_noise = [&budget](const std::string& text) {
@@ -93,6 +101,7 @@ void add_define_option(CLI::App& command, SceneOptions& scene) {
 
 void add_tone_map_option(CLI::App& command, std::string& tone_map) {
     command.add_option("--tonemap", tone_map, "for 8-bit images: srgb, agx, aces, reinhard, ocio, clamp or heat")
+        ->transform(with_absolute_config)
         ->type_name("NAME[:KEY=VALUE...]")
         ->group("Images");
 }
@@ -107,7 +116,7 @@ void add_scene_edits(CLI::App& command, SceneOptions& scene) {
         command.add_option(name, field, help)->type_name(type)->allow_extra_args(false)->group("Changes to the scene");
     };
     add("--integrator", scene.integrator, "NAME[:KEY=VALUE...]",
-        "mis, guided, bdpt, sppm, nee, naive, whitted, normals, albedo, depth, ao, bvh or cost");
+        "mis, guided, bdpt, vcm, sppm, nee, naive, whitted, normals, albedo, depth, ao, bvh or cost");
     add("--size", scene.size, "WxH", "keeps the field of view");
     add("--crop", scene.crop, "X,Y,W,H", "renders only these pixels");
     add("--camera", scene.camera, "ID", "a sensor's id, or its position from 0");
@@ -126,7 +135,8 @@ void add_scene_edits(CLI::App& command, SceneOptions& scene) {
     add_colour("--spectral", true, "traces wavelengths, for dispersion and true spectra")
         ->excludes(add_colour("--rgb", false, "traces RGB, even if the scene is spectral"));
     add("--bands", scene.bands, "N[:FROM-TO]", "gathers N bands of the spectrum too, as --aov bands:N does");
-    add("--layers", scene.layers, "LIST", "gathers any of lights,object,material too, as --aov does");
+    // A shard gets the layers of --aov through this, since it writes none of the images.
+    command.add_option("--layers", scene.layers)->group("");
     add("--clamp", scene.clamp, "X", "hides fireflies: no path adds more than this to a channel; biased");
     command.add_flag("--alpha", scene.alpha, "adds coverage, and hides the sky from the camera")
         ->group("Changes to the scene");

@@ -50,11 +50,14 @@ Sums sums_of(const Ensemble& contestant, const Ensemble& reference, const Window
             sums.difference += residual(x, y);
             sums.reference += std::abs(reference.mean.at(x, y)[channel]);
             for (const Ensemble* side : {&contestant, &reference}) {
+                // Pixels that err together tell no more of their variance than one does.
+                const double correlation = side->correlation_at(x, y);
                 if (side->knows_noise())
-                    sums.add_variance(side->variance.at(x, y)[channel] * side->correlation, side->runs - 1);
+                    sums.add_variance(side->variance.at(x, y)[channel] * correlation, (side->runs - 1) / correlation);
             }
             const int neighbour = x > 0 ? x - 1 : std::min(1, reference.mean.width - 1);
-            roughness.add_variance(sqr(residual(x, y) - residual(neighbour, y)) / 2 * contestant.correlation, 1);
+            roughness.add_variance(sqr(residual(x, y) - residual(neighbour, y)) / 2 * contestant.correlation_at(x, y),
+                                   1);
         }
     }
     // A file does not say how noisy it is. But noise differs between neighbouring pixels, and bias hardly does.

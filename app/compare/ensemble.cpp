@@ -1,5 +1,7 @@
 #include "app/compare/ensemble.h"
 
+#include <algorithm>
+
 #include "core/math/statistics.h"
 
 namespace nacre {
@@ -11,6 +13,28 @@ double sum_over(const Picture& picture, const Window& region, int channel) {
         for (int x = region.x; x < region.x + region.width; ++x) sum += picture.at(x, y)[channel];
     }
     return sum;
+}
+
+constexpr int square_side = 32;
+
+/// Gives the variance of the sums of a square's blocks of 8 x 8, over that of its pixels.
+double correlation_in(const Window& square, std::span<const Picture> pictures, const Picture& variance) {
+    double together = 0;
+    double apart = 0;
+    for (int y = 0; y < square.height; y += 8) {
+        for (int x = 0; x < square.width; x += 8) {
+            const Window block{square.x + x, square.y + y, std::min(8, square.width - x),
+                               std::min(8, square.height - y)};
+            for (int channel = 0; channel < Spectrum::channels; ++channel) {
+                Estimate sums;
+                for (const Picture& picture : pictures)
+                    sums.add(sum_over(picture, block, channel) - sum_over(pictures[0], block, channel));
+                together += sums.variance();
+                apart += sum_over(variance, block, channel);
+            }
+        }
+    }
+    return apart > 0 ? together / apart : 1;
 }
 
 }  // namespace
@@ -44,6 +68,19 @@ Ensemble::Ensemble(std::span<const Picture> pictures)
         }
     }
     if (ratio.count > 0) correlation = std::max(ratio.mean(), 1.0);
+
+    for (int y = 0; y < mean.height; y += square_side) {
+        for (int x = 0; x < mean.width; x += square_side) {
+            const Window square{x, y, std::min(square_side, mean.width - x), std::min(square_side, mean.height - y)};
+            local_correlations_.push_back(correlation_in(square, pictures, variance));
+        }
+    }
+}
+
+double Ensemble::correlation_at(int x, int y) const {
+    const double local = local_correlations_[y / square_side * ((mean.width - 1) / square_side + 1) + x / square_side];
+    // Independent pixels give up to about 2 by chance.
+    return local > 2 ? std::max(local, correlation) : correlation;
 }
 
 std::vector<Window> regions_of(const Picture& picture, int side) {

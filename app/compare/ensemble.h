@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "core/film/film_layout.h"
 #include "core/texture/image.h"
@@ -20,9 +21,16 @@ struct Ensemble {
     /// had none of them is too dark, and its variance does not show it.
     double firefly = 0;
 
+    /// Gives `correlation`, or more where the pixels near this one share their paths.
+    double correlation_at(int x, int y) const;
+
     explicit Ensemble(std::span<const Picture> pictures);
 
     bool knows_noise() const { return runs > 1; }
+
+private:
+    /// There is one for each square of 32 x 32 pixels.
+    std::vector<double> local_correlations_;
 };
 
 /// A picture cut into `side` x `side` regions, in rows; fewer where it has too few pixels.

@@ -35,7 +35,9 @@ void Display::write(const std::filesystem::path& file, const Picture& picture, M
     metadata["nacre:tonemap"] = spec_;
     std::erase_if(metadata, [](const auto& entry) { return entry.first.starts_with("cryptomatte/"); });
     if (alpha == nullptr) return write_encoded_image(file, apply(picture), metadata);
-    const Display held(held_at(picture, alpha), stops_);
+    std::optional<Display> adapted;
+    if (const std::string spec = held_at(picture, alpha); spec != spec_) adapted.emplace(spec, stops_);
+    const Display& held = adapted ? *adapted : *this;
     if (!equal_ignoring_case(file.extension().string(), ".png"))
         return write_encoded_image(file, held.apply(picture), metadata);
     Picture straight = picture;

@@ -88,7 +88,7 @@ LoadedScene::LoadedScene(SceneDescription description, const SceneOptions& optio
         throw InputError({"--aov bands"}, integrator_node().type + " shows no light, and so has no bands");
     if (scene_.camera().film().request().lights && !integrator_.facts().keeps_light_layers)
         throw InputError({"--aov lights"},
-                         integrator_node().type + " keeps no light layers; the path tracers and bdpt do");
+                         integrator_node().type + " keeps no light layers; the path tracers, bdpt and vcm do");
     integrator_.require_support(scene_);
     warn_of_surprises(scene_, integrator_, diagnostics);
 }

@@ -105,6 +105,9 @@ Outputs::Outputs(OutputOptions options) : options_(std::move(options)), display_
     }
     std::vector<std::string> aovs;
     for (const std::string& name : options_.aovs) {
+        if (equal_ignoring_case(name, "alpha")) throw InputError({"--aov"}, "alpha has an option of its own, --alpha");
+        if (equal_ignoring_case(name, "cryptomatte"))
+            throw InputError({"--aov"}, "the Cryptomatte layers are object and material");
         const std::string_view known = aov_names[blame({"--aov"}, "", [&] { return as_choice(name, aov_names); })];
         if (std::ranges::count(aovs, known) == 0) aovs.emplace_back(known);
     }
@@ -200,9 +203,10 @@ void Outputs::choose_encoding(LayeredImage& image) const {
 void Outputs::write(LayeredImage image, bool is_final) const {
     if (!options_.tone_map.empty()) image.metadata["nacre:tonemap"] = options_.tone_map;
     if (options_.denoise && is_final) {
-        const auto guide = [&](const std::string& name) {
+        const Picture none;
+        const auto guide = [&](const std::string& name) -> const Picture& {
             if (guides_ && guides_->contains(name)) return guides_->at(name);
-            return image.find(name) != nullptr ? *image.find(name) : Picture{};
+            return image.find(name) != nullptr ? *image.find(name) : none;
         };
         image.picture = denoise(image.picture, guide("albedo"), guide("normal"));
         add_bias(image.metadata, compositing::denoising_bias);

@@ -36,6 +36,9 @@ public:
     /// Takes this one, unless the options name their own. Returns the one in use.
     const std::string& suggest_tone_map(const std::string& spec);
 
+    /// Throws an InputError unless the film has gathered the AOVs that it must.
+    void require_gathered(const FilmState& film) const;
+
     /// Only a final picture is denoised. One file's OutputError is thrown after the others have been written.
     void write(const FilmState& film, Metadata metadata, bool is_final) const;
     /// Writes the layers that the image has, whatever the AOVs.
@@ -43,7 +46,7 @@ public:
 
 private:
     std::vector<std::string> missing_guides(bool for_denoiser) const;
-    void require_gathered(const FilmState& film) const;
+
     void choose_encoding(compositing::LayeredImage& image) const;
 
     OutputOptions options_;

@@ -46,7 +46,10 @@ std::vector<std::string> relight(LayeredImage& image, std::span<const std::strin
         if (equals == std::string::npos) throw InputError(option, "it should be NAME=FACTOR");
         std::string name = scale.substr(0, equals);
         std::ranges::replace(name, '.', '_');
-        const auto light = lights.find(lights.contains(name) ? name : std::string(trim(name)));
+        if (!lights.contains(name)) name = std::string(trim(name));
+        if (!lights.contains(name) && name.starts_with(LayeredImage::light_prefix))
+            name.erase(0, LayeredImage::light_prefix.size());
+        const auto light = lights.find(name);
         if (light == lights.end()) {
             std::vector<std::string> names;
             names.reserve(lights.size());

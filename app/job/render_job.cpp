@@ -19,6 +19,7 @@
 #include "app/watch/watch_server.h"
 #include "core/text/durations.h"
 #include "core/text/words.h"
+#include "integrators/guided/advice.h"
 #include "io/checkpoint/checkpoint_store.h"
 #include "io/file_guard.h"
 #include "io/followed_folder.h"
@@ -86,10 +87,12 @@ public:
             page.emplace(*job_.watch_port, job_.scene.file.filename().string(), *loaded, render, job_.output.tone_map);
             console_.announce("watch it at " + page->address());
         }
-        blame_plugins(loaded->description(), [&] { watch_over(render, page); });
+        blame_plugins(loaded->description(), [&] { watch_over(*loaded, render, page, samples_before == 0); });
         const bool is_unchanged =
             may_be_left && render.header().finished && render.film().at_rest().total_samples() == samples_before;
-        const bool has_new_look = was_finished && job_.output.tone_map != earlier_tone_map_;
+        // A frame is skipped on the word of its checkpoint, which must therefore tell of the latest images.
+        const bool has_new_look = was_finished && (job_.output.tone_map != earlier_tone_map_ ||
+                                                   (job_.keeps_finished_images && earlier_job != render.header().job));
         const bool is_wanted = job_.saves_when_finished || !render.header().finished;
         if (job_.keeps_finished_images && is_unchanged && earlier_job == render.header().job && has_final_images()) {
             console_.note(job_.output.files[0].string() + " is finished already");
@@ -167,7 +170,9 @@ private:
         job_.scene.strata = stored.scene.strata;
         job_.scene.revision = stored.scene.revision;
         if (job_.scene.bands.empty()) job_.scene.bands = stored.scene.bands;
-        if (job_.scene.layers.empty()) job_.scene.layers = stored.scene.layers;
+        // The film's layers are those that it began with, however they were asked for.
+        job_.scene.layers = stored.scene.layers;
+        outputs_.require_gathered(earlier.film);
         earlier_tone_map_ = stored.output.tone_map;
         if (job_.adds_time && job_.budget.seconds) *job_.budget.seconds += earlier.header.seconds;
         job_.earlier_noise = stored.budget.noise ? stored.budget.noise : stored.earlier_noise;
@@ -197,11 +202,14 @@ private:
         CheckpointHeader& before = earlier->header;
         const std::vector<std::string> rebuilt =
             accept_rebuilt_plugins(before.fingerprint, header.fingerprint, job_.accepts_changed_plugins);
-        blame({job_.checkpoint.string()}, "it cannot be resumed", [&] {
-            require_same_scene(before, loaded);
-            if (before.fingerprint.at(shard_part) != job_.shard.text())
-                throw InputError("it is of --shard " + before.fingerprint.at(shard_part));
-        });
+        blame({job_.checkpoint.string()},
+              job_.keeps_finished_images ? "it cannot be resumed, and only --overwrite starts the frames afresh"
+                                         : "it cannot be resumed",
+              [&] {
+                  require_same_scene(before, loaded);
+                  if (before.fingerprint.at(shard_part) != job_.shard.text())
+                      throw InputError("it is of --shard " + before.fingerprint.at(shard_part));
+              });
         if (earlier->film.layout != layout)
             throw InputError({job_.checkpoint.string()}, "its picture has another size");
         for (const std::string& warning : rebuilt) console_.warn(warning);
@@ -226,7 +234,19 @@ private:
         return {header, std::move(earlier->film)};
     }
 
-    void watch_over(RunningRender& render, std::optional<WatchServer>& page) {
+    /// The advice takes up to a second of the render's time, so only a render of some minutes gets it.
+    void advise(const LoadedScene& loaded, const Progress& progress) {
+        if (progress.seconds_left.value_or(0) < 120 || job_.shard.count > 1) return;
+        double gain = 0;
+        with_threads(job_.threads,
+                     [&] { gain = guiding::gain_over(loaded.integrator(), loaded.scene(), signals::stop_requested); });
+        if (gain > 1.5)
+            console_.note(fmt::format(
+                "by a short trial, --integrator guided would reach the same noise about {:.2g} times as soon", gain));
+    }
+
+    void watch_over(const LoadedScene& loaded, RunningRender& render, std::optional<WatchServer>& page,
+                    bool may_advise) {
         Stopwatch since_save;
         // Of the last two saves. One that stalled must not put off the next for hours.
         std::array<double, 2> costs{0, unbounded};
@@ -234,6 +254,11 @@ private:
         while (!render.wait(20ms)) {
             if (signals::stop_requested()) render.stop();
             if (page) page->sample_progress();
+            if (const Progress progress = may_advise ? render.progress() : Progress{};
+                progress.seconds > 3 && progress.seconds_left) {
+                advise(loaded, progress);
+                may_advise = false;
+            }
             if (console_.wants_progress()) {
                 const Progress progress = render.progress();
                 console_.show_progress(progress.share(), progress.text());
@@ -266,12 +291,8 @@ private:
 }  // namespace
 
 void RenderJob::gather_bands() {
-    const std::string layers = output.layers();
-    if (scene.layers.empty()) scene.layers = layers;
-    for (const std::string_view layer : split(layers, ",")) {
-        if (scene.layers.find(layer) == std::string::npos)
-            throw InputError({"--aov"}, "the render gathers the layers " + scene.layers + ", and can have no others");
-    }
+    if (const std::string layers = output.layers(); !layers.empty())
+        scene.layers += (scene.layers.empty() ? "" : ",") + layers;
     const std::string wanted = output.bands();
     if (wanted.empty()) return;
     if (!scene.bands.empty() && scene.bands != wanted)

@@ -48,7 +48,13 @@ RenderJob resumed_job(const RenderJob& changes) {
     if (changes.budget.is_unlimited()) job.budget = stored.budget;
     if (changes.output.files.empty()) job.output.files = stored.output.files;
     if (changes.output.tone_map.empty()) job.output.tone_map = stored.output.tone_map;
-    if (changes.output.aovs.empty()) job.output.aovs = stored.output.aovs;
+    if (changes.output.aovs.empty()) {
+        job.output.aovs = stored.output.aovs;
+        // An EXR gets these layers unasked, and other files cannot hold them.
+        if (!changes.output.files.empty())
+            std::erase_if(job.output.aovs,
+                          [](const std::string& aov) { return !OutputOptions{.aovs = {aov}}.layers().empty(); });
+    }
     // New files are not denoised unless that is asked for again, which is the way to the picture as it was rendered.
     if (changes.output.files.empty() && stored.output.denoise) job.output.denoise = true;
     if (changes.output.files.empty() && stored.output.half) job.output.half = true;

@@ -18,30 +18,45 @@ namespace fs = std::filesystem;
 fs::path numbered(fs::path file, int frame) {
     if (file.empty()) return file;
     std::string name = file.filename().string();
+    if (name.find("%0") != std::string::npos) throw InputError({file.string()}, "write #### for the frame's number");
     if (name.find('#') == std::string::npos) name = file.stem().string() + ".####" + file.extension().string();
     const size_t end = name.rfind('#') + 1;
     const size_t start = name.find_last_not_of('#', end - 1) + 1;
     return file.replace_filename(name.replace(start, end - start, fmt::format("{:0{}}", frame, end - start)));
 }
 
-/// A tone map that adapts would flicker, so it is fixed on a small render of the frame that the scene gives without
-/// --frames. That is the same whichever frames are rendered, and on whichever machine.
-std::string held_tone_map(const RenderJob& job, Console& console) {
+SceneOptions at_frame(SceneOptions options, int frame) {
+    options.defines.push_back(fmt::format("frame={}", frame));
+    return options;
+}
+
+std::string measured_on(SceneOptions options, const std::string& spec) {
     Diagnostics quiet([](const std::string&) {});
-    SceneOptions options = job.scene;
-    std::string spec = job.output.tone_map;
-    {
-        const LoadedScene loaded(options, quiet);
-        if (spec.empty()) spec = loaded.tone_map();
-        if (spec.empty() || Display(spec).held_at({1, 1, {1}}) == spec) return spec;
-        const FilmLayout& layout = loaded.scene().camera().film().layout();
-        const int shrink = (std::max(layout.width, layout.height) - 1) / 160 + 1;
-        options.size = fmt::format("{}x{}", std::max(layout.width / shrink, 1), std::max(layout.height / shrink, 1));
-        options.crop.clear();
-    }
+    const FilmLayout layout = LoadedScene(options, quiet).scene().camera().film().layout();
+    const int shrink = (std::max(layout.width, layout.height) - 1) / 160 + 1;
+    options.size = fmt::format("{}x{}", std::max(layout.width / shrink, 1), std::max(layout.height / shrink, 1));
+    options.crop.clear();
     const LoadedScene small(options, quiet);
     const auto image = compositing::develop_light(render(small.scene(), small.integrator(), {.samples = 64}));
-    spec = Display(spec).held_at(image.picture, image.alpha());
+    return Display(spec).held_at(image.picture, image.alpha());
+}
+
+/// A tone map that adapts would flicker, so it is fixed on a small render of the frame that the scene gives without
+/// --frames. That is the same whichever frames are rendered, and on whichever machine.
+std::string held_tone_map(const RenderJob& job, int first_frame, Console& console) {
+    Diagnostics quiet([](const std::string&) {});
+    std::string spec = job.output.tone_map;
+    if (spec.empty()) spec = LoadedScene(at_frame(job.scene, first_frame), quiet).tone_map();
+    if (spec.empty() || Display(spec).held_at({1, 1, {1}}) == spec) return spec;
+    try {
+        spec = measured_on(job.scene, spec);
+    } catch (const InputError&) {
+        spec = measured_on(at_frame(job.scene, first_frame), spec);
+        console.warn(
+            fmt::format("the scene has no default frame that loads, so frame {0} sets the exposure; give -D frame={0} "
+                        "to keep that for other frames",
+                        first_frame));
+    }
     console.note("every frame has the tone map " + spec);
     return spec;
 }
@@ -82,17 +97,20 @@ std::vector<RenderJob> jobs_for_frames(const RenderJob& job, Console& console) {
     if (job.output.files.empty()) common.output.files.emplace_back(job.scene.file.stem().string() + ".exr");
     // Each frame reads the scene again, and warns then.
     Diagnostics quiet([](const std::string&) {});
-    common.scene.resident = std::make_shared<memory::ResidentScene>(read_description(job.scene, quiet), job.scene);
-    with_threads(job.threads, [&] { common.output.tone_map = held_tone_map(common, console); });
+    const SceneOptions first = at_frame(job.scene, frames[0]);
+    common.scene.resident = std::make_shared<memory::ResidentScene>(
+        blame({"--frames"}, "", [&] { return read_description(first, quiet); }), first);
+    with_threads(job.threads, [&] { common.output.tone_map = held_tone_map(common, frames[0], console); });
 
     std::vector<RenderJob> jobs;
     for (size_t i = job.shard.index; i < frames.size(); i += job.shard.count) {
         RenderJob& one = jobs.emplace_back(common);
-        one.scene.defines.push_back(fmt::format("frame={}", frames[i]));
+        one.scene = at_frame(common.scene, frames[i]);
         for (fs::path& file : one.output.files) file = numbered(file, frames[i]);
         one.checkpoint = numbered(one.checkpoint, frames[i]);
         one.stats = numbered(one.stats, frames[i]);
     }
+    if (jobs.empty()) console.warn("there are too few frames for this shard to have any");
     return jobs;
 }
 

@@ -10,6 +10,7 @@ from runs import PROJECT, mitsuba, nacre
 
 Images = NDArray[np.float64]
 RUNS = 4
+SCENES = ("cornell.xml", "veach.xml", "material-ball.xml")
 
 
 def read(path: Path) -> Images:
@@ -25,8 +26,8 @@ def relative_mse(images: Images, truth: Images) -> float:
 
 
 def race(folder: Path, places: list[Path], seconds: float, with_peer: bool) -> None:
-    places = places or [PROJECT / "scenes" / name for name in ("cornell.xml", "veach.xml", "material-ball.xml")]
-    print("Efficiency, and in brackets the picture's mean over that of mis")
+    places = places or [PROJECT / "scenes" / name for name in SCENES]
+    print("Efficiency over Mitsuba's, or else over that of mis; and in brackets the picture's mean over that of mis")
     for scene in [file for place in places for file in (sorted(place.glob("*.xml")) if place.is_dir() else [place])]:
         runners = {name: partial(nacre, folder, scene, "--integrator", name) for name in ("mis", "guided")}
         if with_peer and mitsuba(folder, scene, may_fail=True).status == 0:
@@ -39,7 +40,8 @@ def race(folder: Path, places: list[Path], seconds: float, with_peer: bool) -> N
                 images[name].append(read(folder / "image.exr"))
         truth = np.mean(images["mis"] + images["guided"], axis=0)
         print(f"{scene.name:24}", end="")
+        costs = {name: relative_mse(np.array(images[name]), truth) * np.median(times[name]) for name in runners}
         for name in runners:
-            efficiency = 1 / (relative_mse(np.array(images[name]), truth) * np.median(times[name]))
-            print(f"{name:>9} {efficiency:8.4g} ({np.mean(images[name]) / np.mean(images['mis']):.3f})", end="")
+            ratio = costs.get("Mitsuba", costs["mis"]) / costs[name]
+            print(f"{name:>9} {ratio:6.2f} ({np.mean(images[name]) / np.mean(images['mis']):.3f})", end="")
         print("" if "Mitsuba" in runners or not with_peer else "  Mitsuba cannot load it", flush=True)

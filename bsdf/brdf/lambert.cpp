@@ -23,6 +23,8 @@ public:
     }
     Floats albedo_estimate() const override { return select(wo.z > 0, reflectance_.mean(), 0); }
 
+    SpectrumPack matte(const Vec3Pack& wi) const override { return evaluate(wi).f; }
+
 private:
     SpectrumPack reflectance_;
 };

@@ -29,6 +29,10 @@ public:
         return of_each_side([](const BsdfPack& side) { return side.albedo_estimate(); });
     }
 
+    SpectrumPack matte(const Vec3Pack& wi) const override {
+        return of_each_side([&](const BsdfPack& side) { return side.matte(seen_from(wo, wi)); });
+    }
+
 private:
     template <class Ask>
     std::invoke_result_t<Ask, const BsdfPack&> of_each_side(Ask ask) const {

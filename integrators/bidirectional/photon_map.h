@@ -20,6 +20,10 @@ struct Photon {
     uint32_t segments;
     /// Whether its path has dropped all but the hero wavelength.
     bool is_secondary_terminated = false;
+    uint8_t layer = 0;
+    /// Under vcm, these are its path's two sums for multiple importance sampling, over the term of merging it.
+    float d_vcm = 0;
+    float d_vc = 0;
 };
 
 /// Photons in a hashed grid, for searches of one radius.

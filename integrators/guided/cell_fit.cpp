@@ -174,12 +174,15 @@ float fit_directions(std::span<const Record> records, Cell& cell) {
 
 }  // namespace
 
-Cell fit_cell(std::span<const Record> records, const std::array<float, LightSet::group_count>& group_shares) {
+Cell fit_cell(std::span<const Record> records, const std::array<float, LightSet::group_count>& group_shares,
+              PredictedError& error) {
     Cell cell;
     const std::array shares{fit_directions(records, cell), fit_lights(records, group_shares, cell)};
     std::array<Moments, 2> all;
     std::array<Moments, 2> first_hits;
     for (const Record& record : records) {
+        error.before += error_of(record);
+        error.after += error_of(record) * shares[is_light(record) ? 1 : 0];
         all[is_light(record) ? 1 : 0].add(record);
         if (record.is_first_hit) first_hits[is_light(record) ? 1 : 0].add(record);
     }

@@ -73,7 +73,7 @@ struct Guide {
     std::vector<Node> nodes{Node{}};
     /// Only the entries of leaves count.
     std::vector<uint16_t> cell_of_node{0};
-    /// It is empty before anything is learned.
+    /// It is empty while nothing has been learned that pays.
     std::vector<Cell> cells;
     uint32_t depth = 0;
 
@@ -86,7 +86,8 @@ struct Guide {
                    (is_leaf ? node.child == own : node.child > own && node.child + 1u < nodes.size());
         };
         return !nodes.empty() && cell_of_node.size() == nodes.size() && depth <= nodes.size() &&
-               std::ranges::all_of(nodes, has_children) && std::ranges::max(cell_of_node) < cells.size();
+               std::ranges::all_of(nodes, has_children) &&
+               std::ranges::max(cell_of_node) < std::max<size_t>(cells.size(), 1);
     }
 
     /// Gives the cell of each lane's key.

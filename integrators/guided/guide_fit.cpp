@@ -62,10 +62,11 @@ std::vector<RadianceMoments> reflected_light(const CellMembers& members) {
 
 }  // namespace
 
-Guide fit_guide(const LightSet& lights, std::span<std::vector<Record>> batches) {
+FittedGuide fit_guide(const LightSet& lights, std::span<std::vector<Record>> batches) {
     Guide guide = cut_into_cells(batches);
     const CellMembers members(guide, batches);
     const std::vector<RadianceMoments> reflected = reflected_light(members);
+    std::vector<PredictedError> errors(members.cells());
     tbb::enumerable_thread_specific<std::vector<Record>> copies;
     tbb::parallel_for(size_t{0}, members.cells(), [&](size_t cell) {
         [[maybe_unused]] const FlushDenormals flush;
@@ -79,9 +80,11 @@ Guide fit_guide(const LightSet& lights, std::span<std::vector<Record>> batches) 
             blended.value = (record.value + mean) / 2;
             blended.square = sqr((record.value + sqrt(square)) / 2);
         });
-        guide.cells[cell] = fit_cell(records, lights.group_shares());
+        guide.cells[cell] = fit_cell(records, lights.group_shares(), errors[cell]);
     });
-    return guide;
+    PredictedError total;
+    for (const auto& [before, after] : errors) total = {total.before + before, total.after + after};
+    return {std::move(guide), total.before > 0 ? total.after / total.before : 1};
 }
 
 }  // namespace nacre

@@ -26,6 +26,7 @@ std::string GuideState::bytes() const {
         append(&size, 1);
         append(array.data(), size);
     });
+    append(&pixels_in_group, 1);
     return text;
 }
 
@@ -37,6 +38,7 @@ GuideState GuideState::from(std::string_view bytes, const Window& crop) {
         *field = reader.next<uint32_t>();
     for_each_array(state,
                    [&]<class T>(std::vector<T>& array) { array = reader.next_array<T>(reader.next<uint64_t>()); });
+    if (!reader.rest().empty() && reader.next<uint32_t>() == 16) state.pixels_in_group = 16;
     const std::vector<int16_t>& doublings = state.allotment.doublings;
     const bool suits = state.guide.is_sound() && doublings.size() == crop.pixels() &&
                        std::ranges::all_of(doublings, [](int count) { return std::abs(count) <= 8; });

@@ -16,6 +16,8 @@ struct GuideState {
     uint32_t rounds = 0;
     Guide guide;
     Allotment allotment;
+    /// This is what the training has chosen. Bytes that end before it mean 1.
+    uint32_t pixels_in_group = 1;
 
     std::string bytes() const;
     /// Gives nothing, unless the bytes have this layout and suit the crop.

@@ -3,24 +3,46 @@
 // the same weight, so learning adds no bias.
 
 #include <bit>
+#include <utility>
 
 #include "core/scene/registration.h"
 #include "integrators/guided/guide_state.h"
 #include "integrators/guided/guided_policy.h"
 #include "integrators/guided/training.h"
+#include "integrators/guided/trial.h"
+#include "integrators/mis.h"
+#include "integrators/wavefront/reuse_setting.h"
 
 namespace nacre {
 namespace {
 
+/// Takes each batch as the latest training says: by the guide, or else as `mis` does, which is quicker.
+class GuidedWorker final : public Integrator::Worker {
+public:
+    GuidedWorker(const std::shared_ptr<const wavefront::PackedScene>& packed, const wavefront::Mis& mis,
+                 const GuideState& state)
+        : state_(state), guided_(make_guided_worker(packed, state.guide)), unguided_(mis.make_worker(packed)) {}
+
+    void trace(CameraBatch& batch) override { (state_.guide.cells.empty() ? unguided_ : guided_)->trace(batch); }
+
+private:
+    const GuideState& state_;
+    std::unique_ptr<Integrator::Worker> guided_;
+    std::unique_ptr<Integrator::Worker> unguided_;
+};
+
 class GuidedSession final : public Session {
 public:
-    GuidedSession(const Scene& scene, const PathRules& rules, const RenderIdentity& identity)
+    GuidedSession(const Scene& scene, const wavefront::Mis& mis, std::optional<uint32_t> pixels_in_group,
+                  const RenderIdentity& identity)
         : scene_(scene),
-          packed_(std::make_shared<wavefront::PackedScene>(scene, rules)),
+          mis_(mis),
+          pixels_in_group_(pixels_in_group),
+          packed_(std::make_shared<wavefront::PackedScene>(scene, mis.rules())),
           key_(combine_keys(identity.salted(scene.camera().sampler().key_of_pixel(0, 0)), identity.shard.index)) {}
 
     std::unique_ptr<Integrator::Worker> make_worker() const override {
-        return std::make_unique<wavefront::Wavefront>(packed_, std::make_unique<GuidedPolicy>(*packed_, state_.guide));
+        return std::make_unique<GuidedWorker>(packed_, mis_, state_);
     }
     uint32_t end_of_round(uint32_t sample) const override {
         return static_cast<uint32_t>(std::min<uint64_t>(end_of(round_of(sample)), ~0u));
@@ -28,6 +50,8 @@ public:
     const Allotment* allotment() const override {
         return state_.allotment.doublings.empty() ? nullptr : &state_.allotment;
     }
+
+    uint32_t pixels_in_group() const override { return pixels_in_group_.value_or(state_.pixels_in_group); }
 
     void prepare(RoundStart& start) override {
         if (state_.rounds == 0) state_ = GuideState::from(start.film.at_rest().learned, start.film.layout().crop);
@@ -61,15 +85,31 @@ private:
         // Their records take up to 2 kB a path.
         constexpr size_t most_paths = 400'000;
         const size_t paths = std::min((round == 0 ? 8 : 64) * pixels(), most_paths);
-        auto trained = train(packed_, state_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start);
+        const Trial trial(*packed_, combine_keys(key_, ~round), start);
+        const auto wins_trial = [&](const Guide& guide) {
+            return trial.gain_from_guide([&] { return make_guided_worker(packed_, guide); },
+                                         [&] { return mis_.make_worker(packed_); }) > 1;
+        };
+        auto trained =
+            train(packed_, state_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start, wins_trial);
         if (!trained) return;
 
         const uint32_t first_sample = round == 0 ? 0 : static_cast<uint32_t>(end_of(round - 1));
-        state_ = {round + 1, std::move(trained->guide), {0, first_sample, std::move(trained->log2_paths)}};
+        GuideState earlier = std::exchange(
+            state_, {round + 1, std::move(trained->guide), {0, first_sample, std::move(trained->log2_paths)}});
+        // Shared noise is blotchy, so reuse must win by a margin.
+        if (!pixels_in_group_ && trial.gain_from_reuse([&] { return make_worker(); }) > 1.15)
+            state_.pixels_in_group = 16;
+        if (start.is_stopped()) {
+            state_ = std::move(earlier);
+            return;
+        }
         start.film.keep_learned(state_.bytes());
     }
 
     const Scene& scene_;
+    const wavefront::Mis& mis_;
+    std::optional<uint32_t> pixels_in_group_;
     std::shared_ptr<const wavefront::PackedScene> packed_;
     uint32_t key_;
     GuideState state_;
@@ -77,26 +117,38 @@ private:
 
 class Guided final : public Integrator {
 public:
-    using Settings = PathTracer::Settings;
+    struct Settings : PathTracer::Settings {
+        int reuse = 0;
 
-    explicit Guided(const Settings& guided) : Integrator(guided), rules_(guided.rules()) {}
+        void declare(Parameters& parameters) {
+            parameters.add(reuse, "reuse", "how many pixels share their paths: 1, 4 or 16; at 0 the training decides",
+                           {0, 16});
+            PathTracer::Settings::declare(parameters);
+        }
+    };
+
+    explicit Guided(const Settings& guided) : Integrator(guided), mis_({guided}) {
+        if (guided.reuse > 0) pixels_in_group_ = wavefront::pixels_in_group_for(guided.reuse);
+    }
 
     Facts facts() const override {
         return {.needs_session = true, .takes_any_medium = true, .takes_wavelengths = true, .keeps_light_layers = true};
     }
 
     std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& identity) const override {
-        return std::make_unique<GuidedSession>(scene, rules_, identity);
+        return std::make_unique<GuidedSession>(scene, mis_, pixels_in_group_, identity);
     }
 
     std::string warning(const Scene& scene) const override { return scene.lighting_warning(); }
 
 private:
-    PathRules rules_;
+    wavefront::Mis mis_;
+    std::optional<uint32_t> pixels_in_group_;
 };
 
 const Registration<Guided> registration(
-    "guided", "a path tracer that learns where the light is and where samples pay; for long renders");
+    "guided",
+    "a path tracer that learns where the light is, where samples pay, and whether to share paths; for long renders");
 
 }  // namespace
 

@@ -54,4 +54,9 @@ private:
     size_t item_count_ = 0;
 };
 
+inline std::unique_ptr<Integrator::Worker> make_guided_worker(
+    const std::shared_ptr<const wavefront::PackedScene>& packed, const Guide& guide) {
+    return std::make_unique<wavefront::Wavefront>(packed, std::make_unique<GuidedPolicy>(*packed, guide));
+}
+
 }  // namespace nacre

@@ -9,6 +9,7 @@
 #include "integrators/camera_samples.h"
 #include "integrators/guided/guide_fit.h"
 #include "integrators/guided/guided_policy.h"
+#include "integrators/guided/pilot_pixel.h"
 #include "integrators/guided/pixel_rates.h"
 
 namespace nacre {
@@ -68,14 +69,7 @@ std::vector<Record> trace_batch(const Scene& scene, Trainer& trainer, SampleId n
     std::vector<PixelSamples> pixels;
     for (uint32_t i = 0; i < pilots.size(); ++i) {
         const auto patch = static_cast<uint32_t>(name.index * pilots.size() + i);
-        // Roberts's R2 sequence covers the picture evenly whatever the sampler.
-        const auto along = [&](double step, int length) {
-            return static_cast<int>(std::fmod(patch * step + bits_to_unit(name.key), 1) * length);
-        };
-        pixels.push_back({along(0.7548776662466927, picture.width),
-                          along(0.5698402909980532, picture.height),
-                          combine_keys(name.key, patch),
-                          {0, paths_together}});
+        pixels.push_back(pilot_pixel(picture, name.key, patch, paths_together));
     }
     CameraSamples samples;
     samples.generate(scene, pixels);
@@ -99,7 +93,8 @@ std::vector<Record> trace_batch(const Scene& scene, Trainer& trainer, SampleId n
 }  // namespace
 
 std::optional<TrainingResult> train(const std::shared_ptr<const wavefront::PackedScene>& packed, Guide guide,
-                                    uint32_t paths, uint32_t key, RoundStart& round) {
+                                    uint32_t paths, uint32_t key, RoundStart& round,
+                                    const std::function<bool(const Guide&)>& wins_trial) {
     const Scene& scene = packed->scene;
     constexpr size_t pilots_in_batch = paths_in_batch / paths_together;
     const uint32_t total = (paths + paths_in_batch - 1) / paths_in_batch;
@@ -119,8 +114,15 @@ std::optional<TrainingResult> train(const std::shared_ptr<const wavefront::Packe
         });
         round.rays_traced += std::accumulate(rays.begin(), rays.end(), uint64_t{0});
         if (round.is_stopped()) return std::nullopt;
-        guide = fit_guide(scene.lights(), std::span(batches).first(end));
+        FittedGuide fitted = fit_guide(scene.lights(), std::span(batches).first(end));
+        guide = std::move(fitted.guide);
         done = end;
+        // A trial is too short to see the rare, bright paths on which a guide gains most, but the fit knows of them.
+        if (halvings == 2 && fitted.error_left > (packed->has_cheap_rays ? 0.8 : 0.92) && !wins_trial(guide)) {
+            guide = {};
+            pilots.resize(end * pilots_in_batch);
+            break;
+        }
     }
     // Giving hundreds of megabytes back to the system takes a while.
     tbb::parallel_for(size_t{0}, batches.size(), [&](size_t batch) { batches[batch] = std::vector<Record>(); });

@@ -1,7 +1,9 @@
 #include "integrators/wavefront/packed_scene.h"
 
+#include <algorithm>
 #include <unordered_map>
 
+#include "bsdf/edf/area_emission.h"
 #include "core/geometry/triangle_mesh.h"
 
 namespace nacre::wavefront {
@@ -16,6 +18,7 @@ PackedScene::PackedScene(const Scene& whole, const PathRules& path_rules)
     std::unordered_map<const PackedMaterial*, uint32_t> numbers{{nullptr, 0}};
     for (uint32_t shape = 0; shape < scene.geometry().items().size(); ++shape) {
         const uint32_t flags = flags_of(shape);
+        if ((flags & emits) != 0 && !emits_evenly(shape)) has_even_lamps = false;
         const bool has_room = materials_.size() < size_t{1} << (32 - material_shift);
         const PackedMaterial* packed =
             (flags & is_scalar) == 0 && has_room ? PackedMaterial::of(scene.material_of(shape)) : nullptr;
@@ -24,6 +27,9 @@ PackedScene::PackedScene(const Scene& whole, const PathRules& path_rules)
         bindings_.push_back(packed != nullptr ? flags | (known->second << material_shift) : flags | is_scalar);
     }
     bindings_.push_back(0);
+    size_t parts = scene.geometry().contents().placements.size();
+    for (const Accelerator::Item& item : scene.geometry().items()) parts += item.shape->part_count();
+    has_cheap_rays = parts < 2000;
     camera_sees_sky = lights.sky() != nullptr && scene.shows_sky() && !scene.shows_background();
 }
 
@@ -57,6 +63,21 @@ std::set<const Medium*> PackedScene::media_that_lights_reach() const {
         if (const auto bounds = light.bounds()) lit.insert(scene.nesting().at(bounds->box.centre(), 0).medium());
     }
     return lit;
+}
+
+/// A lamp's front is that of its shading normal, so a smooth-shaded one goes dark short of its true horizon.
+bool PackedScene::emits_evenly(uint32_t shape) const {
+    if (dynamic_cast<const AreaEmission*>(scene.emission_of(shape)) == nullptr) return false;
+    const auto* mesh = dynamic_cast<const TriangleMesh*>(scene.geometry().items()[shape].shape);
+    if (mesh == nullptr || mesh->data().normals.empty() || scene.emission_of(shape)->is_two_sided()) return true;
+    const MeshData& data = mesh->data();
+    return std::ranges::all_of(data.triangles, [&](const Triangle& triangle) {
+        const Vec3 origin = data.positions[triangle[0]];
+        const Vec3 face = cross(data.positions[triangle[1]] - origin, data.positions[triangle[2]] - origin);
+        return std::ranges::all_of(triangle, [&](uint32_t corner) {
+            return length(cross(data.normals[corner], face)) <= 0.01f * length(face);
+        });
+    });
 }
 
 uint32_t PackedScene::flags_of(uint32_t shape) const {

@@ -36,8 +36,11 @@ public:
         is_light_only = 4096,
         /// A path drops all but its hero wavelength there.
         disperses = 8192,
+        /// PathReuse marks single vertices with these two.
+        is_pivot = 16384,
+        ends_shared_ray = 32768,
     };
-    static constexpr uint32_t material_shift = 14;
+    static constexpr uint32_t material_shift = 16;
 
     PackedScene(const Scene& whole, const PathRules& path_rules);
 
@@ -55,9 +58,14 @@ public:
     const PackedLights lights;
     /// Whether camera rays see the packed sky, and not a background or nothing.
     bool camera_sees_sky = false;
+    /// Whether every lamp's radiance is the same in all directions on one side of its surface.
+    bool has_even_lamps = true;
+    /// Whether it has so few triangles that shading takes longer than tracing.
+    bool has_cheap_rays = false;
 
 private:
     uint32_t flags_of(uint32_t shape) const;
+    bool emits_evenly(uint32_t shape) const;
     void bind_media();
     std::set<const Medium*> media_that_lights_reach() const;
 

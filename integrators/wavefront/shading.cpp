@@ -23,7 +23,8 @@ Shading::Shading(Wavefront& wavefront, const VertexPack& vertices, const SampleI
       id_(id),
       frame_(frames_of(vertices)),
       points_{*this, vertices.tangents, frame_, wavefront.arena_},
-      is_scalar_(wanted && has_any(vertices.binding, PackedScene::is_scalar)) {
+      is_scalar_(wanted && has_any(vertices.binding, PackedScene::is_scalar)),
+      is_reused_(wanted && has_any(vertices.binding, PackedScene::is_pivot | PackedScene::ends_shared_ray)) {
     uv = vertices.surface.uv;
     if (vertices.path.wavelengths.is_spectral()) wavelengths = &vertices.path.wavelengths;
     wavefront.arena_.reset();
@@ -67,7 +68,22 @@ inline BsdfValuePack Shading::evaluate_packed(const Vec3Pack& wi, Mask wanted) c
     for (const auto& [bsdf, lanes] : std::span(parts_).first(part_count_)) {
         if (any(lanes && wanted)) value = select(lanes && wanted, bsdf->evaluate(wi), value);
     }
-    return {value.f * abs(wi.z), value.pdf};
+    value.f = value.f * abs(wi.z);
+    if (any(is_reused_ && wanted)) value.f = weigh_for_reuse(wi, value, wanted);
+    return value;
+}
+
+SpectrumPack Shading::weigh_for_reuse(const Vec3Pack& wi, const BsdfValuePack& value, Mask wanted) const {
+    // Other pixels need the light that a pivot would absorb, so the policy sees no channel as black.
+    const Mask is_pivot = wanted && has_any(vertices_.binding, PackedScene::is_pivot) && value.pdf > 0;
+    const SpectrumPack given = select(is_pivot, max(value.f, 0.05f * max(value.f.mean(), 0.1f * value.pdf)), value.f);
+    SpectrumPack part = value.f;
+    for (const auto& [bsdf, lanes] : std::span(parts_).first(part_count_)) {
+        if (const Mask ends = lanes && wanted && has_any(vertices_.binding, PackedScene::ends_shared_ray); any(ends))
+            part = select(ends, bsdf->matte(wi) * abs(wi.z), part);
+    }
+    reuse_weights_ = {vertices_.path.throughput * given, part / max(given, 1e-30f)};
+    return given;
 }
 
 BsdfValuePack Shading::evaluate(const Vec3Pack& direction, Mask wanted) const {
@@ -145,6 +161,8 @@ void Shading::add_if_visible(const LightSamplePack& light, const SpectrumPack& r
     (wanted && is_lifted_).for_each([&](uint32_t lane) {
         rays.set(lane, light[lane].shadow_ray(scalars_[lane]->surface, vertices_.time[lane]));
     });
+    if (any(is_reused_ && wanted))
+        slot = select(is_reused_, wavefront_.reuse_.slots_of_lights(vertices_, light, reuse_weights_, wanted), slot);
     ShadowQueue& queue = wavefront_.shadows_;
     queue.add(ShadowQueue::Pending{rays.origin, rays.reach, rays.direction, rays.time, radiance * vertices_.light_share,
                                    slot},
@@ -207,6 +225,9 @@ void Shading::extend(PathPack& paths, const ScatteringPack& sample, Mask alive) 
         set_lane(rays.origin, lane, scalars_[lane]->surface.origin_towards(lane_of(sample.wi, lane)));
     });
     paths.interior = interiors_towards(sample.wi, alive);
+    if (const Mask is_shared = is_reused_ && alive && !sample.is_delta(); any(is_shared))
+        paths.slot = select(is_shared, wavefront_.reuse_.slots_of_rays(vertices_, sample.wi, reuse_weights_, is_shared),
+                            paths.slot);
     wavefront_.next_.paths.append(paths, alive);
     wavefront_.next_.rays.append(rays, alive);
 }

@@ -42,7 +42,8 @@ public:
     ScatteringPack sample(const Vec2Pack& u, Floats lobe, Mask wanted, Mask is_given = false,
                           const Vec3Pack& given = {}) const;
 
-    /// Queues shadow rays, and adds `radiance` to the slots of those that get through.
+    /// Queues shadow rays for the light that was last evaluated, and adds `radiance` to the slots of those that get
+    /// through.
     void add_if_visible(const LightSamplePack& light, const SpectrumPack& radiance, Uints slot, Mask wanted);
 
     /// Gives the paths as they are after scattering, but for their throughput. It drops from `alive` those that are at
@@ -68,6 +69,8 @@ private:
     const Surface& surface(uint32_t lane) const override;
     void read_scalar_material(uint32_t lane);
     BsdfValuePack evaluate_packed(const Vec3Pack& wi, Mask wanted) const;
+    /// At vertices that PathReuse has marked, it notes the Weights of a direction, and gives what the policy is to use.
+    SpectrumPack weigh_for_reuse(const Vec3Pack& wi, const BsdfValuePack& value, Mask wanted) const;
     Uints interiors_towards(const Vec3Pack& direction, Mask wanted);
 
     Wavefront& wavefront_;
@@ -82,6 +85,9 @@ private:
     Mask is_scalar_;
     Mask is_false_hit_;
     Mask is_lifted_;
+    Mask is_reused_;
+    /// These belong to the direction that was last evaluated or sampled.
+    mutable PathReuse::Weights reuse_weights_;
     /// The wave's record of the hits is read only for what is not packed.
     mutable IntersectionPack* found_ = nullptr;
     mutable Surface* whole_ = nullptr;

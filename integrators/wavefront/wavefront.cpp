@@ -29,22 +29,27 @@ RayPack gather_rays(std::span<const Ray> rays, Uints index) {
 
 void Wavefront::trace(CameraBatch& batch) {
     if (scene_->rules.most_segments == 0) return;
-    batch_ = &batch;
+    reuses_ = !batch.group_places.empty();
+    batch_ = reuses_ ? &reuse_.start(batch) : &batch;
     sampler_.emplace(batch.sampler);
     interiors_.start_batch();
     for (size_t unstarted = refill(0); next_.size() > 0; unstarted = refill(unstarted)) {
         std::swap(current_, next_);
         next_.paths.clear();
         next_.rays.clear();
-        media_.start_wave(batch);
+        media_.start_wave(*batch_);
         scene_->scene.nesting().is_used() ? intersect<true>() : intersect<false>();
         sort_by_material();
         for (size_t first = 0; first < order_.size(); first += pack_size)
             arrive(entries_from(order_, first), lanes_before(first, order_.size()));
         shade_in_media();
         policy_->finish_wave(*this);
-        shadows_.trace(*scene_, interiors_, batch);
+        shadows_.trace(*scene_, interiors_, *batch_);
     }
+    if (!reuses_) return;
+    reuse_.finish(*this, intersections_);
+    for (size_t i = 0; batch.log != nullptr && i < batch.log->size(); ++i)
+        (*batch.log)[i].slot = reuse_.camera_slot((*batch.log)[i].slot);
 }
 
 size_t Wavefront::refill(size_t first) {
@@ -118,9 +123,11 @@ void Wavefront::sort_by_material() {
 
 void Wavefront::shade_in_media() {
     for (const Rows<VertexPack>* vertices : media_.vertices()) {
-        for (size_t first = 0; first < vertices->size(); first += pack_size)
-            policy_->shade(*this, (*vertices)[indices_from(first, vertices->size())],
-                           lanes_before(first, vertices->size()));
+        for (size_t first = 0; first < vertices->size(); first += pack_size) {
+            VertexPack own = (*vertices)[indices_from(first, vertices->size())];
+            if (reuses_) reuse_.arrive(own, nullptr, false, lanes_before(first, vertices->size()));
+            policy_->shade(*this, own, lanes_before(first, vertices->size()));
+        }
     }
 }
 
@@ -152,13 +159,16 @@ void Wavefront::arrive(Uints index, Mask wanted) {
     const Mask goes_on =
         wanted && has_any(vertices.binding, PackedScene::scatters) &&
         (paths.segments < packed.rules.most_segments || has_any(vertices.binding, PackedScene::may_be_crossed));
-    if (!any(goes_on)) return;
+    const Mask from_pivot = reuses_ ? reuse_.leaves_pivot(paths.slot, goes_on || emits) : Mask();
+    if (!any(goes_on || from_pivot)) return;
     if (const Mask disperses = has_any(vertices.binding, PackedScene::disperses); any(disperses))
         paths.throughput = paths.throughput * paths.wavelengths.terminate_secondary(disperses);
     const Detail detail{.uv = any(has_any(vertices.binding, PackedScene::needs_uv)),
                         .tangents = any(has_any(vertices.binding, PackedScene::needs_tangents))};
-    packed.surfaces.describe(found.ray, found.hit, found.shape, goes_on, detail, vertices.surface, vertices.tangents);
-    policy_->shade(*this, vertices, goes_on);
+    packed.surfaces.describe(found.ray, found.hit, found.shape, goes_on || from_pivot, detail, vertices.surface,
+                             vertices.tangents);
+    if (reuses_) reuse_.arrive(vertices, &found, from_pivot, goes_on);
+    if (any(goes_on)) policy_->shade(*this, vertices, goes_on);
 }
 
 }  // namespace nacre::wavefront

@@ -2,6 +2,7 @@
 
 #include "integrators/wavefront/medium_stage.h"
 #include "integrators/wavefront/packed_scene.h"
+#include "integrators/wavefront/path_reuse.h"
 #include "integrators/wavefront/policy.h"
 #include "integrators/wavefront/shadow_queue.h"
 
@@ -13,7 +14,11 @@ namespace nacre::wavefront {
 class Wavefront final : public Integrator::Worker {
 public:
     Wavefront(std::shared_ptr<const PackedScene> scene, std::unique_ptr<Policy> policy)
-        : scene_(std::move(scene)), policy_(std::move(policy)), interiors_(*scene_), media_(*scene_, interiors_) {}
+        : scene_(std::move(scene)),
+          policy_(std::move(policy)),
+          interiors_(*scene_),
+          media_(*scene_, interiors_),
+          reuse_(*scene_) {}
 
     void trace(CameraBatch& batch) override;
 
@@ -50,6 +55,8 @@ private:
     std::optional<PackSampler> sampler_;
     InteriorTable interiors_;
     MediumStage media_;
+    PathReuse reuse_;
+    bool reuses_ = false;
     Arena arena_;
 
     PathQueue current_;

@@ -85,9 +85,9 @@ public:
     WeightedSession(const WeightedTracer& tracer, const Scene& scene)
         : tracer_(tracer), packed_(std::make_shared<PackedScene>(scene, tracer.rules())) {}
 
-    std::unique_ptr<Integrator::Worker> make_worker() const override {
-        return std::make_unique<Wavefront>(packed_, std::make_unique<WeightedPolicy>(tracer_, *packed_));
-    }
+    std::unique_ptr<Integrator::Worker> make_worker() const override { return tracer_.make_worker(packed_); }
+
+    uint32_t pixels_in_group() const override { return tracer_.pixels_in_group(); }
 
 private:
     const WeightedTracer& tracer_;
@@ -98,6 +98,11 @@ private:
 
 std::unique_ptr<Integrator::Worker> WeightedTracer::make_worker(const Scene& scene) const {
     return WeightedSession(*this, scene).make_worker();
+}
+
+std::unique_ptr<Integrator::Worker> WeightedTracer::make_worker(
+    const std::shared_ptr<const PackedScene>& packed) const {
+    return std::make_unique<Wavefront>(packed, std::make_unique<WeightedPolicy>(*this, *packed));
 }
 
 std::unique_ptr<Session> WeightedTracer::start(const Scene& scene, const RenderIdentity& /*identity*/) const {

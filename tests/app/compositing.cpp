@@ -121,9 +121,9 @@ const std::string lit_floor =
 TEST_CASE("light layers sum to the picture, and a relit picture is the render with that lamp changed") {
     const SceneFolder folder(lit_floor);
     folder.write("scalar.so", MappedFile(NACRE_PLUGINS "/libpath_tracer.so").bytes());
-    for (const std::string options :
-         {"--integrator mis", "--integrator nee", "--integrator guided", "--integrator bdpt",
-          "--integrator bdpt --spectral", "--plugin scalar.so --integrator scalar_mis"}) {
+    for (const std::string options : {"--integrator mis", "--integrator nee", "--integrator guided:reuse=16",
+                                      "--integrator bdpt", "--integrator vcm:photon_count=64",
+                                      "--integrator bdpt --spectral", "--plugin scalar.so --integrator scalar_mis"}) {
         CAPTURE(options);
         const LayeredImage image = folder.render(options + " --spp 2048 --aov lights");
         REQUIRE(image.layers.size() == 3);
@@ -162,7 +162,7 @@ TEST_CASE("more lights than layers share one if they have no names, and are refu
 }
 
 TEST_CASE("layers resume to the bit, merge, and leave the picture's bits alone") {
-    for (const std::string integrator : {"mis", "guided", "bdpt"}) {
+    for (const std::string integrator : {"mis", "guided:reuse=16", "bdpt"}) {
         CAPTURE(integrator);
         const RenderFolder folder;
         const std::string options = "--alpha --aov lights,object,material --integrator " + integrator;
@@ -173,7 +173,7 @@ TEST_CASE("layers resume to the bit, merge, and leave the picture's bits alone")
         folder.succeed("render scene.xml --spp 32 -o whole.exr " + options);
         folder.succeed("render scene.xml --spp 32 -o plain.exr --alpha --integrator " + integrator);
         CHECK(folder.picture("whole.exr").pixels == folder.picture("plain.exr").pixels);
-        if (integrator == "guided") continue;
+        if (integrator.starts_with("guided")) continue;
         for (const char* shard : {"0", "1"})
             folder.succeed(
                 fmt::format("render scene.xml --spp 32 --shard {0}/2 --checkpoint {0}.exr {1}", shard, options));
@@ -189,7 +189,8 @@ TEST_CASE("layers resume to the bit, merge, and leave the picture's bits alone")
 TEST_CASE("a render does not go on with its layers renamed, nor gain layers on its way") {
     const SceneFolder folder(lit_floor);
     folder.render("--spp 4 --aov lights");
-    CHECK(mentions(run(folder, "resume scene.checkpoint.exr --aov object").messages, "can have no others"));
+    CHECK(
+        mentions(run(folder, "resume scene.checkpoint.exr --aov object").messages, "must be asked for from its start"));
     folder.edit("scene.xml", "lamp.1", "lamp.2");
     CHECK(
         mentions(run(folder, "resume scene.checkpoint.exr --spp 8").messages, "the naming of the layers has changed"));

@@ -61,6 +61,10 @@ TEST_CASE("finished frames are left alone, unless the scene has changed or an im
     CHECK(mentions(folder.succeed(command).messages, "turn.0002.png is finished already"));
     CHECK(std::filesystem::last_write_time(folder / "turn.0002.png") == written);
     CHECK(std::filesystem::exists(folder / "turn.0004.png"));
+    const Picture plain = folder.picture("turn.0002.png");
+    folder.succeed(command + " --aov depth --tonemap agx");
+    folder.succeed(command + " --tonemap srgb");
+    CHECK(folder.picture("turn.0002.png").pixels == plain.pixels);
     folder.edit("scene.xml", "34, 31", "35, 31");
     CHECK(mentions(run(folder, command).messages, "has changed"));
     folder.succeed(command + " --overwrite");
@@ -77,6 +81,15 @@ TEST_CASE("the exposure holds still while a lamp brightens, whichever frames a r
             shard + "/2");
     for (int frame = 1; frame <= 4; ++frame)
         CHECK(mean_of(folder.picture(fmt::format("{}.png", frame))) == near(frame / (4.0 + frame), 0.015));
+}
+
+TEST_CASE("a sequence needs no files for the frames that it leaves out") {
+    const Turntable folder;
+    std::filesystem::rename(folder / "data/figure.ply", folder / "data/figure1001.ply");
+    folder.edit("scene.xml", "figure.ply", "figure$frame.ply");
+    for (const std::string tone_map : {"srgb", "reinhard"})
+        folder.succeed("render scene.xml --frames 1001 --size 8x6 --spp 1 --tonemap " + tone_map);
+    CHECK(std::filesystem::exists(folder / "scene.1001.exr"));
 }
 
 TEST_CASE("frames share a mesh that has not changed") {

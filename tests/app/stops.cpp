@@ -17,15 +17,15 @@ namespace nacre::test {
 namespace {
 
 /// Kills a render at seeded moments, from its start-up to several checkpoints in.
-void survives_kills(int kills, double interval) {
+void survives_kills(int kills, double interval, const std::string& options = "") {
     const RenderFolder folder;
-    folder.start();
+    folder.start(options);
     const double before =
         require_checkpoint(folder / RenderFolder::checkpoint_name, [](const std::string&) {}).film.mean_samples();
     Rng rng(11);
     for (int kill = 0; kill < kills; ++kill) {
         const std::string command =
-            kill % 2 == 0 ? "resume scene.checkpoint.exr" : "render scene.xml --resume --spp 1e9";
+            kill % 2 == 0 ? "resume scene.checkpoint.exr" : "render scene.xml --resume --spp 1e9 " + options;
         Program program(folder.path(), words(fmt::format("{} --checkpoint-every {} --threads {}", command, interval,
                                                          1 + rng.bits() % 7)));
         if (kill % 4 != 0) program.await("resuming");
@@ -37,12 +37,14 @@ void survives_kills(int kills, double interval) {
     }
     CHECK(require_checkpoint(folder / RenderFolder::checkpoint_name, [](const std::string&) {}).film.mean_samples() >
           before);
-    CHECK(ends_as_if_unbroken(folder));
+    CHECK(ends_as_if_unbroken(folder, options));
 }
 
 TEST_CASE("a render that is killed 20 times ends with the pixels of an unbroken one") { survives_kills(20, 0.05); }
 
-TEST_CASE("a render that is killed 200 times does too" * doctest::skip()) { survives_kills(200, 0.2); }
+TEST_CASE("a render that shares paths and is killed 200 times does too" * doctest::skip()) {
+    survives_kills(200, 0.2, "--integrator guided:reuse=16");
+}
 
 TEST_CASE("every integrator and sampler resumes to the bit") {
     std::vector<std::string> choices{"--sampler independent", "--sampler stratified:strata=9"};

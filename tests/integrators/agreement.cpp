@@ -119,17 +119,21 @@ double mean_of_square(const Picture& picture, int square) {
     return sum / 64;
 }
 
-TEST_CASE("bdpt, guided and sppm converge to the path tracer's picture") {
+TEST_CASE("bdpt, guided, path reuse, sppm and vcm converge to the path tracer's picture") {
     for (const auto& [name, elements] : scenes()) {
         INFO(std::string(name));
         const Ensemble truth = ensemble_of(elements, "mis", 256);
-        for (const char* integrator : {"bdpt", "guided"}) check_agreement(elements, integrator, 80, truth);
-        const Picture photons = ensemble_of(elements, "sppm:photon_count=4000", 24).mean;
-        const double mean = mean_value(truth.mean);
-        CHECK(mean_value(photons) == near(mean, 0.02));
-        for (int square = 0; square < 16; ++square) {
-            const double expected = mean_of_square(truth.mean, square);
-            CHECK(std::abs(mean_of_square(photons, square) - expected) < 0.08 * std::max(expected, mean));
+        for (const char* integrator : {"bdpt", "guided:reuse=1", "guided:reuse=16", "mis:reuse=4"})
+            check_agreement(elements, integrator, 80, truth);
+        for (const char* integrator : {"sppm:photon_count=4000", "vcm:photon_count=2000"}) {
+            CAPTURE(integrator);
+            const Picture photons = ensemble_of(elements, integrator, 24).mean;
+            const double mean = mean_value(truth.mean);
+            CHECK(mean_value(photons) == near(mean, 0.02));
+            for (int square = 0; square < 16; ++square) {
+                const double expected = mean_of_square(truth.mean, square);
+                CHECK(std::abs(mean_of_square(photons, square) - expected) < 0.08 * std::max(expected, mean));
+            }
         }
     }
 }
@@ -155,12 +159,27 @@ TEST_CASE("the caustic of a spot light in a mirror has its closed form") {
         shape("rectangle", R"(<rotate x="1" angle="180"/><translate z="1"/>)", bsdf("mirror")) +
         R"(<emitter type="spot"><transform name="to_world"><translate z="0.5"/></transform></emitter>)";
     CHECK(brightness(elements, "mis:max_depth=3", 64) == 0);
-    for (const char* integrator : {"bdpt:max_depth=3", "sppm:max_depth=3:photon_count=4000"})
-        CHECK(brightness(elements, integrator, integrator[0] == 'b' ? 8192 : 256) == near(0.5 / pi / sqr(1.5), 0.03));
+    for (const char* integrator :
+         {"bdpt:max_depth=3", "sppm:max_depth=3:photon_count=4000", "vcm:max_depth=3:photon_count=4000"})
+        CHECK(brightness(elements, integrator,
+                         integrator[0] == 'b'   ? 8192
+                         : integrator[0] == 'v' ? 1024
+                                                : 256) == near(0.5 / pi / sqr(1.5), 0.03));
 }
 
-TEST_CASE("bdpt, sppm and guided resume to the bit, and their shards merge") {
-    for (const std::string integrator : {"bdpt", "sppm:photon_count=2000", "guided"}) {
+TEST_CASE("vcm finds the caustic of a spot light that is seen in a mirror, which bdpt cannot") {
+    // The floor is as in the test above, and the camera sees it in the ceiling.
+    const std::string elements =
+        camera({0.3, 0, 0.4}, {0.1875, 0, 1}, 0.1) + shape("rectangle", "", bsdf("diffuse:reflectance=0.5")) +
+        shape("rectangle", R"(<rotate x="1" angle="180"/><translate z="1"/>)", bsdf("mirror")) +
+        R"(<emitter type="spot"><transform name="to_world"><translate z="0.5"/></transform></emitter>)";
+    CHECK(brightness(elements, "bdpt:max_depth=4", 64) == 0);
+    CHECK(brightness(elements, "vcm:max_depth=4:photon_count=4000", 256) == near(0.5 / pi / sqr(1.5), 0.03));
+}
+
+TEST_CASE("bdpt, sppm, vcm, guided and path reuse resume to the bit, and their shards merge") {
+    for (const std::string integrator :
+         {"bdpt", "sppm:photon_count=2000", "vcm:photon_count=500", "mis:reuse=16", "guided:reuse=16"}) {
         TestScene test(scenes().back().second, {.integrator = integrator});
         const auto advance = [&](FilmState state, uint32_t samples, Shard shard = {}) {
             Film film(std::move(state));
@@ -173,7 +192,7 @@ TEST_CASE("bdpt, sppm and guided resume to the bit, and their shards merge") {
         FilmState merged = advance(empty, 40, {0, 2});
         merged.merge(advance(empty, 40, {1, 2}));
         // Shards that learn apart take other samples.
-        if (integrator != "guided") CHECK(errors_of(merged.picture(), whole.picture()).absolute < 1e-6);
+        if (!integrator.starts_with("guided")) CHECK(errors_of(merged.picture(), whole.picture()).absolute < 1e-6);
         CHECK(mean_value(merged.picture()) == near(mean_value(whole.picture()), 0.02));
     }
 }
@@ -186,7 +205,7 @@ TEST_CASE("the noise that bdpt reports counts its splats") {
 }
 
 TEST_CASE("what is not physical is refused by name") {
-    for (const std::string integrator : {"bdpt", "sppm"}) {
+    for (const std::string integrator : {"bdpt", "sppm", "vcm"}) {
         const std::string message =
             refusal([&] { TestScene(sensor() + lamp + ball(bsdf("classicshading")), {.integrator = integrator}); });
         CHECK(mentions(message, "classicshading"));

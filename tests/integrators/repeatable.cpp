@@ -1,14 +1,10 @@
 #include "core/scene/registry.h"
 #include "integrators/ray_integrator.h"
 #include "integrators/renderer.h"
-#include "tests/support/scenes.h"
+#include "tests/support/scene_files.h"
 
 namespace nacre::test {
 namespace {
-
-std::string project_scene(const std::string& name) {
-    return fmt::format(R"(<include filename="{}"/>)", project_file("scenes/" + name).string());
-}
 
 TEST_CASE("every integrator gives the same bits for 1, 2 and 7 threads") {
     for (const Plugin* plugin : plugins_of_kind("integrator")) {

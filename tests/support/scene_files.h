@@ -22,6 +22,11 @@ inline Picture render_text(const std::string& text, SceneOptions options = {}, u
     return render_file(Folder().write("scene", text), std::move(options), samples);
 }
 
+/// Gives the element that includes a file of scenes/.
+inline std::string project_scene(const std::string& name) {
+    return fmt::format(R"(<include filename="{}"/>)", project_file("scenes/" + name).string());
+}
+
 inline Spectrum centre_of(const Picture& picture) { return picture.at(picture.width / 2, picture.height / 2); }
 
 /// With every `part` replaced. It must be there.
