@@ -33,8 +33,7 @@ struct CameraBatch {
     std::vector<uint32_t> splat_layers;
 
     /// Where the Session reuses paths, this gives each ray its group times `most_in_group`, plus its place in that
-    /// group.
-    /// The rays of a group have one time and one set of wavelengths.
+    /// group. The rays of a group have one time and one set of wavelengths.
     std::span<const uint32_t> group_places;
     static constexpr uint32_t most_in_group = 16;
 

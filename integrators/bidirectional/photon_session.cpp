@@ -47,7 +47,7 @@ float radius_for(const Scene& scene, uint32_t paths) {
 }  // namespace
 
 void PhotonSettings::declare(Parameters& parameters) {
-    parameters.add(photon_count, "photon_count", "light paths for each sample; 0 takes it from the picture's size",
+    parameters.add(photon_count, "photon_count", "light paths for each sample; 0 is one a pixel, from 2^14 to 2^19",
                    {0, 1 << 24});
     parameters.add(initial_radius, "initial_radius", "in world units; 0 takes it from what the camera sees",
                    at_least(0));
@@ -56,18 +56,16 @@ void PhotonSettings::declare(Parameters& parameters) {
 }
 
 PhotonSession::PhotonSession(const Scene& lit, const PhotonSettings& rules, const RenderIdentity& identity,
-                             const Use& use)
+                             bool is_weighed)
     : scene(lit),
       settings(rules),
       identity_(identity),
-      is_weighed_(use.is_weighed),
+      is_weighed_(is_weighed),
       key_(identity.salted(~scene.camera().sampler().key_of_pixel(0, 0))),
       paths_(settings.photon_count > 0
                  ? settings.photon_count
-                 : use.paths_a_pixel *
-                       std::clamp<uint32_t>(scene.camera().film().layout().crop.pixels(), 1 << 14, 1 << 19)),
-      first_radius_(settings.initial_radius > 0 ? settings.initial_radius
-                                                : use.radius_scale * radius_for(scene, paths_)),
+                 : std::clamp<uint32_t>(scene.camera().film().layout().crop.pixels(), 1 << 14, 1 << 19)),
+      first_radius_(settings.initial_radius > 0 ? settings.initial_radius : radius_for(scene, paths_)),
       lists_((paths_ + paths_in_list - 1) / paths_in_list) {}
 
 void PhotonSession::prepare(RoundStart& start) {

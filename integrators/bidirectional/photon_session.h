@@ -18,16 +18,8 @@ struct PhotonSettings : Integrator::Settings {
 /// Zwicker 2011). The picture is then a plain mean, which resumes and shards like any other.
 class PhotonSession : public Session {
 public:
-    /// What differs between the integrators that use it.
-    struct Use {
-        /// These two set the defaults of the count and the radius.
-        uint32_t paths_a_pixel;
-        float radius_scale;
-        /// Whether the photons need their sums for multiple importance sampling.
-        bool is_weighed;
-    };
-
-    PhotonSession(const Scene& scene, const PhotonSettings& settings, const RenderIdentity& identity, const Use& use);
+    /// `is_weighed` says whether the photons need their sums for multiple importance sampling.
+    PhotonSession(const Scene& lit, const PhotonSettings& rules, const RenderIdentity& identity, bool is_weighed);
 
     uint32_t end_of_round(uint32_t sample) const override { return sample + 1; }
     std::optional<float> instant() const override { return time_; }

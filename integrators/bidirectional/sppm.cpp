@@ -91,7 +91,7 @@ private:
 class SppmSession final : public PhotonSession {
 public:
     SppmSession(const Scene& lit, const PhotonSettings& rules, const RenderIdentity& identity)
-        : PhotonSession(lit, rules, identity, {.paths_a_pixel = 1, .radius_scale = 1, .is_weighed = false}) {}
+        : PhotonSession(lit, rules, identity, false) {}
 
     std::unique_ptr<Integrator::Worker> make_worker() const override { return std::make_unique<Gatherer>(*this); }
 };

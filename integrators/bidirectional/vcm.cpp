@@ -7,11 +7,15 @@ namespace {
 
 using namespace bidirectional;
 
-/// A camera path with its connections costs as much as several photon paths, so it gets more of those than in sppm.
+/// Its photons blur only what no other strategy finds, so their radius may shrink more slowly than in sppm.
+struct VcmSettings : PhotonSettings {
+    VcmSettings() { alpha = 0.85f; }
+};
+
 class VcmSession final : public PhotonSession {
 public:
     VcmSession(const Scene& lit, const PhotonSettings& rules, const RenderIdentity& identity)
-        : PhotonSession(lit, rules, identity, {.paths_a_pixel = 2, .radius_scale = 1, .is_weighed = true}) {}
+        : PhotonSession(lit, rules, identity, true) {}
 
     std::unique_ptr<Integrator::Worker> make_worker() const override {
         return make_connecting_worker(scene, settings, Strategies::all, this);
@@ -40,7 +44,7 @@ private:
     PhotonSettings vcm_;
 };
 
-const Registration<Vcm, PhotonSettings> registration(
+const Registration<Vcm, VcmSettings> registration(
     "vcm", "bdpt and photon mapping together; finds every kind of caustic; biased, but less with each sample");
 
 }  // namespace

@@ -22,7 +22,7 @@ double gain_over(const Integrator& integrator, const Scene& scene, const std::fu
     const Trial::WorkerMaker unguided = [&] { return mis->make_worker(packed); };
     const double by_guide = trial.gain_from_guide(guided, unguided);
     const double by_reuse = trial.gain_from_reuse(by_guide > 1 ? guided : unguided);
-    return is_stopped() ? 0 : std::max(by_guide, 1.0) * std::max(by_reuse, 1.0);
+    return is_stopped() ? 0 : std::max(by_guide, 1.0) * (by_reuse > Trial::least_gain_from_reuse ? by_reuse : 1);
 }
 
 }  // namespace nacre::guiding

@@ -97,8 +97,9 @@ private:
         const uint32_t first_sample = round == 0 ? 0 : static_cast<uint32_t>(end_of(round - 1));
         GuideState earlier = std::exchange(
             state_, {round + 1, std::move(trained->guide), {0, first_sample, std::move(trained->log2_paths)}});
-        // Shared noise is blotchy, so reuse must win by a margin.
-        if (!pixels_in_group_ && trial.gain_from_reuse([&] { return make_worker(); }) > 1.15)
+        // A clamp takes less from shared paths, so frames and shards whose trials differed would not match.
+        if (!pixels_in_group_ && scene_.camera().film().request().clamp == 0 &&
+            trial.gain_from_reuse([&] { return make_worker(); }) > Trial::least_gain_from_reuse)
             state_.pixels_in_group = 16;
         if (start.is_stopped()) {
             state_ = std::move(earlier);

@@ -99,16 +99,16 @@ Uints PathReuse::add_slots(const VertexPack& vertices, const Weights& weights, M
         const bool has_end = light != nullptr && light->has_target[lane];
         // The light of a point or of one direction may differ from pivot to pivot.
         const bool is_shared = packed_.has_even_lamps && (light == nullptr || !light->is_delta[lane]);
-        samples_.push_back({weights.given[lane], weights.share[lane], has_end ? light->target[lane] : Anchor{},
+        samples_.push_back({weights.given[lane], weights.fraction[lane], has_end ? light->target[lane] : Anchor{},
                             lane_of(has_end ? light->target.normal : direction, lane), slot[lane], has_end,
                             light != nullptr});
         slot.set(lane,
                  add_slot({is_shared ? 1.f : 0.f, static_cast<uint32_t>(samples_.size() - 1), Slot::Kind::emitted}));
     });
-    (wanted && has_any(vertices.binding, PackedScene::ends_shared_ray) && !weights.share.is_black())
+    (wanted && has_any(vertices.binding, PackedScene::ends_shared_ray) && !weights.fraction.is_black())
         .for_each([&](uint32_t lane) {
             const uint32_t sample = slots_[slot[lane] - outer_->rays.size()].sample;
-            slot.set(lane, add_slot({weights.share[lane], sample,
+            slot.set(lane, add_slot({weights.fraction[lane], sample,
                                      light != nullptr ? Slot::Kind::lit : Slot::Kind::reflected}));
         });
     return slot;
@@ -125,7 +125,7 @@ void PathReuse::sum_slots() {
             for (size_t plane = 0; plane < planes(); ++plane) {
                 const Spectrum light = light_in(*inner_, outer_->rays.size() + i, plane);
                 Light& sum = lights_[slots_[i].sample * planes() + plane];
-                sum = {sum.all + light, sum.shared + light * slots_[i].shared};
+                sum = {sum.all + light, sum.shared + light * slots_[i].shared_fraction};
             }
         }
     }
@@ -164,7 +164,7 @@ void PathReuse::finish(Wavefront& wavefront, Rows<IntersectionPack>& intersectio
         for (const uint32_t sample : own) {
             for (size_t plane = 0; plane < planes(); ++plane)
                 light_in(*outer_, samples_[sample].camera_slot, plane) +=
-                    lights_[sample * planes() + plane].all * samples_[sample].true_share;
+                    lights_[sample * planes() + plane].all * samples_[sample].true_over_given;
         }
     }
 }

@@ -5,7 +5,7 @@
 // could have drawn it. Only light that leaves the point alike in all directions can be shared: what a lamp emits, and
 // what the matte part of a BSDF reflects. The rest stays with the pixel that found it.
 //
-// A policy knows nothing of this. It shades as ever, and Shading sends the light of each sample to a slot of its own.
+// A policy has no code for this: Shading sends the light of each sample to a slot of its own.
 #pragma once
 
 #include "integrators/wavefront/packed_scene.h"
@@ -22,8 +22,8 @@ public:
     struct Weights {
         /// At a pivot, this is the path's throughput times the value that the policy was given.
         SpectrumPack given;
-        /// At a pivot, this is the true value over that. Where its ray has ended, it is the matte part's share.
-        SpectrumPack share;
+        /// This fraction of that value is the true one, at a pivot, or the matte part, where a pivot's ray has ended.
+        SpectrumPack fraction;
     };
 
     explicit PathReuse(const PackedScene& packed) : packed_(packed) {}
@@ -53,7 +53,7 @@ private:
     /// A light sample or a scattered ray of a pivot.
     struct Sample {
         Spectrum given;
-        Spectrum true_share;
+        Spectrum true_over_given;
         Anchor end;
         /// This is the shading normal at its end, or its direction if it has none.
         Vec3 axis;
@@ -66,7 +66,7 @@ private:
     struct Slot {
         enum class Kind : uint8_t { emitted, reflected, lit };
 
-        Spectrum shared;
+        Spectrum shared_fraction;
         uint32_t sample;
         Kind kind;
     };
@@ -104,7 +104,7 @@ private:
     void choose_tests(uint32_t first_place);
     void test_visibility();
     Spectrum balance_weight(size_t sample);
-    void hand_out(size_t sample, float share);
+    void hand_out(size_t sample, float factor);
 
     const PackedScene& packed_;
 

@@ -89,15 +89,15 @@ Spectrum PathReuse::balance_weight(size_t sample) {
            samples_[shared_[sample].sample].given;
 }
 
-void PathReuse::hand_out(size_t sample, float share) {
-    const Spectrum weight = balance_weight(sample) * share;
+void PathReuse::hand_out(size_t sample, float factor) {
+    const Spectrum weight = balance_weight(sample) * factor;
     const Shared& shared = shared_[sample];
     for (size_t plane = 0; plane < planes(); ++plane) {
         const Spectrum light = lights_[shared.sample * planes() + plane].shared;
         // The other pivots count such a point as out of this one's reach, so it keeps all of that light.
         if (weight.is_black()) {
             const Sample& own = samples_[shared.sample];
-            light_in(*outer_, own.camera_slot, plane) += light * own.true_share * share;
+            light_in(*outer_, own.camera_slot, plane) += light * own.true_over_given * factor;
         }
         for (size_t pack = 0; pack < origins_.size() && !weight.is_black(); ++pack) {
             SpectrumPack& sum = sums_[plane * origins_.size() + pack];
@@ -120,7 +120,9 @@ void PathReuse::choose_tests(uint32_t first_place) {
         totals[samples_[shared_[i].sample].is_light ? 1 : 0] +=
             importances_.emplace_back(std::sqrt(sum_of_lanes(squares)));
     }
-    Rng rng = outer_->ids[members_[first_place].camera_slot].rng(~1u);
+    // A comb picks them, so that their count hardly varies. No path draws from its stream.
+    constexpr uint32_t stream = ~1u;
+    Rng rng = outer_->ids[members_[first_place].camera_slot].rng(stream);
     std::array<float, 2> comb{rng.uniform(), rng.uniform()};
     for (size_t i = 0; i < shared_.size(); ++i) {
         const size_t kind = samples_[shared_[i].sample].is_light ? 1 : 0;

@@ -74,7 +74,8 @@ inline BsdfValuePack Shading::evaluate_packed(const Vec3Pack& wi, Mask wanted) c
 }
 
 SpectrumPack Shading::weigh_for_reuse(const Vec3Pack& wi, const BsdfValuePack& value, Mask wanted) const {
-    // Other pixels need the light that a pivot would absorb, so the policy sees no channel as black.
+    // Other pixels need the light that a pivot would absorb, so the policy sees no channel below a
+    // twentieth of their mean, and a black surface as a dark one.
     const Mask is_pivot = wanted && has_any(vertices_.binding, PackedScene::is_pivot) && value.pdf > 0;
     const SpectrumPack given = select(is_pivot, max(value.f, 0.05f * max(value.f.mean(), 0.1f * value.pdf)), value.f);
     SpectrumPack part = value.f;

@@ -49,7 +49,7 @@ public:
     /// Gives the paths as they are after scattering, but for their throughput. It drops from `alive` those that are at
     /// the depth limit. `pdf` and `tag` go into the PreviousVertex.
     PathPack scattered(const ScatteringPack& sample, Floats pdf, Uints tag, Mask& alive) const;
-    /// Queues those paths for the next wave.
+    /// Queues those paths for the next wave. No other direction may have been evaluated since they were sampled.
     void extend(PathPack& paths, const ScatteringPack& sample, Mask alive);
 
 private:

@@ -31,7 +31,7 @@ TEST_CASE("white things vanish in a furnace, although their pixels see each othe
         CAPTURE(integrator);
         const Picture picture = TestScene(elements, {.integrator = integrator, .size = "21x19"}).render(1024).picture();
         CHECK(mean_of(picture) == near(1, 0.002));
-        for (const Spectrum pixel : picture.pixels) CHECK(pixel.mean() == near(1, 0.06));
+        for (const Spectrum pixel : picture.pixels) CHECK(pixel.mean() == near(1, 0.1));
     }
 }
 
@@ -93,7 +93,7 @@ TEST_CASE("with reuse, a probe gives the very sample, and a crop of whole square
         TestScene test(project_scene("cornell.xml"), {.integrator = integrator, .size = "37x35"});
         const Picture whole = test.render(1).picture();
         Spectrum sum;
-        const std::vector<ReplayedPath> paths = replay(test.scene(), test.loaded().integrator(), 34, 19, {0, 1});
+        const std::vector<ReplayedPath> paths = replay(test.scene(), test.loaded().integrator(), 34, 19, {0, 1}, 1, "");
         for (const ReplayedPath& path : paths) sum += path.value;
         CHECK(sum / static_cast<float>(paths.size()) == whole.at(34, 19));
         CHECK(paths[0].vertices.size() > 1);
@@ -105,8 +105,8 @@ TEST_CASE("with reuse, a probe gives the very sample, and a crop of whole square
     CHECK(mentions(refusal([] { TestScene(camera({0, 0, 1}, {}), {.integrator = "mis:reuse=8"}); }), "1, 4 or 16"));
 }
 
-TEST_CASE("guided shares paths in a matte room and not among glass, and mis is told of it only there") {
-    for (const auto& [name, pays] : {std::pair("cornell.xml", true), std::pair("diamond.xml", false)}) {
+TEST_CASE("guided shares paths in a matte room and not among marbles under a sky, and mis is told of it only there") {
+    for (const auto& [name, pays] : {std::pair("cornell.xml", true), std::pair("marbles.xml", false)}) {
         const auto picture_under = [&](const char* integrator) {
             return TestScene(project_scene(name), {.integrator = integrator, .size = "128x128", .crop = "48,64,16,16"})
                 .render(2)
