@@ -21,8 +21,9 @@ double gain_over(const Integrator& integrator, const Scene& scene, const std::fu
     const Trial::WorkerMaker guided = [&] { return make_guided_worker(packed, trained->guide); };
     const Trial::WorkerMaker unguided = [&] { return mis->make_worker(packed); };
     const double by_guide = trial.gain_from_guide(guided, unguided);
-    const double by_reuse = trial.gain_from_reuse(by_guide > 1 ? guided : unguided);
-    return is_stopped() ? 0 : std::max(by_guide, 1.0) * (by_reuse > Trial::least_gain_from_reuse ? by_reuse : 1);
+    const double by_reuse = trial.gain_from_reuse(by_guide > Trial::least_gain ? guided : unguided);
+    const auto taken = [](double gain) { return gain > Trial::least_gain ? gain : 1; };
+    return is_stopped() ? 0 : taken(by_guide) * taken(by_reuse);
 }
 
 }  // namespace nacre::guiding

@@ -88,7 +88,7 @@ private:
         const Trial trial(*packed_, combine_keys(key_, ~round), start);
         const auto wins_trial = [&](const Guide& guide) {
             return trial.gain_from_guide([&] { return make_guided_worker(packed_, guide); },
-                                         [&] { return mis_.make_worker(packed_); }) > 1;
+                                         [&] { return mis_.make_worker(packed_); }) > Trial::least_gain;
         };
         auto trained =
             train(packed_, state_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start, wins_trial);
@@ -99,7 +99,7 @@ private:
             state_, {round + 1, std::move(trained->guide), {0, first_sample, std::move(trained->log2_paths)}});
         // A clamp takes less from shared paths, so frames and shards whose trials differed would not match.
         if (!pixels_in_group_ && scene_.camera().film().request().clamp == 0 &&
-            trial.gain_from_reuse([&] { return make_worker(); }) > Trial::least_gain_from_reuse)
+            trial.gain_from_reuse([&] { return make_worker(); }) > Trial::least_gain)
             state_.pixels_in_group = 16;
         if (start.is_stopped()) {
             state_ = std::move(earlier);

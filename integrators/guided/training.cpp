@@ -118,7 +118,7 @@ std::optional<TrainingResult> train(const std::shared_ptr<const wavefront::Packe
         guide = std::move(fitted.guide);
         done = end;
         // A trial is too short to see the rare, bright paths on which a guide gains most, but the fit knows of them.
-        if (halvings == 2 && fitted.error_left > (packed->has_cheap_rays ? 0.8 : 0.92) && !wins_trial(guide)) {
+        if (halvings == 2 && fitted.error_left > 0.8 && !wins_trial(guide)) {
             guide = {};
             pilots.resize(end * pilots_in_batch);
             break;

@@ -16,8 +16,10 @@ public:
     Trial(const wavefront::PackedScene& packed, uint32_t key, RoundStart& round)
         : packed_(packed), key_(key), round_(round) {}
 
-    /// Shared noise is blotchy, so reuse must gain this much to be taken.
-    static constexpr double least_gain_from_reuse = 1.15;
+    /// A guide must gain this much to be taken, since its training takes time too, and reuse must, since shared noise
+    /// is
+    /// blotchy.
+    static constexpr double least_gain = 1.2;
 
     // These give how many times as efficient a guide is as none, and path reuse as none.
     double gain_from_guide(const WorkerMaker& guided, const WorkerMaker& unguided) const;

@@ -6,6 +6,7 @@
 
 #include <csignal>
 
+#include "app/job/layered_image.h"
 #include "io/checkpoint/checkpoint_store.h"
 #include "io/image/image_files.h"
 #include "tests/support/long_render.h"
@@ -217,6 +218,24 @@ TEST_CASE("a stored checkpoint of format version 1 opens whole, and resumes") {
         CHECK(film.pixels[i].sum[0] >= stored.film.pixels[i].sum[0] + 0.999);
     }
     CHECK(mean_of(decode(read_image(folder / "furnace.exr"))) == near(2, 0.02));
+}
+
+TEST_CASE("stored checkpoints of format version 2 open whole, and resume with all of their layers") {
+    const Folder folder;
+    fs::copy(project_file("tests/checkpoints/version-2"), folder.path());
+    for (const std::string name : {"guided", "vcm"}) {
+        CAPTURE(name);
+        const std::string file = name + ".checkpoint.exr";
+        const compositing::LayeredImage stored = compositing::read_layered_image(folder / file);
+        const compositing::LayeredImage written = compositing::read_layered_image(folder / (name + ".exr"));
+        REQUIRE(stored.layers.size() == written.layers.size());
+        for (const ImageLayer& layer : written.layers) CHECK((stored.find(layer.name)->pixels == layer.picture.pixels));
+
+        REQUIRE(run(folder, "resume " + file + " --spp 128").status == 0);
+        const compositing::LayeredImage further = compositing::read_layered_image(folder / file);
+        for (const char* layer : {"A", "light_lamp", "light_sky", "albedo"})
+            CHECK(mean_of(*further.find(layer)) == near(mean_of(*stored.find(layer)), 0.02));
+    }
 }
 
 TEST_CASE("a stored checkpoint whose guide has an earlier layout keeps its samples, and learns again") {
