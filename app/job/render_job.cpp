@@ -18,7 +18,6 @@
 #include "app/version.h"
 #include "app/watch/watch_server.h"
 #include "core/text/durations.h"
-#include "core/text/words.h"
 #include "integrators/guided/advice.h"
 #include "io/checkpoint/checkpoint_store.h"
 #include "io/file_guard.h"

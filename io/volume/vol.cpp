@@ -1,6 +1,8 @@
 // A .vol file has "VOL", a version of 3, an encoding, three sizes, a count of channels and a box. Its voxels follow,
 // with x running fastest.
 
+// Its table is in a library that OpenImageIO need not bring.
+#define IMATH_HALF_NO_LOOKUP_TABLE
 #include <Imath/half.h>
 #include <fmt/ranges.h>
 

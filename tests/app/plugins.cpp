@@ -134,7 +134,7 @@ TEST_CASE("every built-in BSDF has a formula, and an example that renders to the
     const std::filesystem::path here = std::filesystem::current_path();
     std::filesystem::current_path(project_file(""));
     Console console(true);
-    write_reference_balls(folder.path(), 4, console);
+    write_reference_balls(folder.path(), 16, console);
     std::filesystem::current_path(here);
     for (const Plugin* plugin : plugins_of_kind("bsdf")) {
         if (!plugin->library.empty()) continue;

@@ -43,24 +43,26 @@ def main(stage: Path, modules: Path, prefix: Path, dist: Path) -> None:
 
     nanobind = metadata.distribution("nanobind")
     nanobind_licence = next(file for file in nanobind.files or [] if file.match("*.dist-info/licenses/LICENSE"))
+    image_version = about.split("OpenImageIO ")[1].split()[0]
     others = {
         "nanobind": (nanobind.version, "BSD-3-Clause", Path(str(nanobind_licence.locate())).parent),
-        "openimageio": (about.split("OpenImageIO ")[1].split()[0], "Apache-2.0", prefix / "share/licenses/openimageio"),
+        "openimageio": (image_version, "Apache-2.0", prefix / "share/licenses/openimageio"),
     }
     write_licences(stage / "share" / "nacre", prefix, carried, others)
 
     package = stage.parent / "wheel" / "nacre"
     shutil.copytree(stage, package)
-    shutil.copytree(ROOT / "python" / "nacre", package, dirs_exist_ok=True, ignore=shutil.ignore_patterns("__pycache__"))
+    for file in (ROOT / "python" / "nacre").glob("*.*"):
+        shutil.copy(file, package)
     rename_privately(package, [file.name for file in carried if file != cpu_device])
     require_portable(package)
     make_wheel(package.parent, version, dist)
 
     for module in modules.iterdir():
         (stage / module.name).unlink()
-    for shell, file in [("bash", "bash-completion/completions/nacre"), ("zsh", "nacre/completion.zsh")]:
-        (stage / "share" / file).parent.mkdir(parents=True, exist_ok=True)
-        (stage / "share" / file).write_text(output_of(program, "completion", shell))
+    for shell, script in [("bash", "bash-completion/completions/nacre"), ("zsh", "nacre/completion.zsh")]:
+        (stage / "share" / script).parent.mkdir(parents=True, exist_ok=True)
+        (stage / "share" / script).write_text(output_of(program, "completion", shell))
     name = f"nacre-{version}-linux-x86_64"
     stage.rename(stage.with_name(name))
     output_of("tar", "-czf", dist / f"{name}.tar.gz", "--owner=0", "--group=0", "-C", stage.parent, name)

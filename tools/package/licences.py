@@ -4,9 +4,10 @@ import json
 import re
 import shutil
 from pathlib import Path
+from typing import Any
 
-# These are compiled into Nacre or OpenImageIO, and so have no file of their own.
-HEADER_ONLY = {"cli11", "cpp-httplib", "nlohmann_json", "tsl_robin_map"}
+# These are compiled into Nacre, OpenImageIO or OpenColorIO, and so have no file of their own.
+COMPILED_IN = {"cli11", "cpp-httplib", "libexpat", "minizip", "nlohmann_json", "pystring", "tsl_robin_map", "yaml-cpp"}
 
 INTRODUCTION = """# Licences
 
@@ -19,25 +20,32 @@ lets it be shipped with any program. Its source is that of the same version of G
 """
 
 
+def texts_of(record: dict[str, Any], prefix: Path) -> Path:
+    """GCC's packages install their licence, and the others keep theirs in conda's cache."""
+    for file in record["files"]:
+        if file.startswith("share/licenses/"):
+            return prefix / Path(file).parent
+    return Path(record["extracted_package_dir"], "info", "licenses")
+
+
 def write_licences(share: Path, prefix: Path, carried: list[Path], others: dict[str, tuple[str, str, Path]]) -> None:
     """`others` gives the version, the licence and the folder of its text, for each package that is not conda's."""
     packages = dict(others)
     unclaimed = {str(file.relative_to(prefix)) for file in carried if not file.name.startswith("libOpenImageIO")}
     for file in (prefix / "conda-meta").glob("*.json"):
         record = json.loads(file.read_text())
-        if record["name"] in HEADER_ONLY or not unclaimed.isdisjoint(record["files"]):
+        if record["name"] in COMPILED_IN or not unclaimed.isdisjoint(record["files"]):
             unclaimed -= set(record["files"])
-            packages[record["name"]] = (record["version"], record["license"], Path(record["extracted_package_dir"]))
+            packages[record["name"]] = (record["version"], record["license"], texts_of(record, prefix))
     if unclaimed:
         raise SystemExit(f"no package has {', '.join(unclaimed)}")
 
     rows = []
-    for name, (version, licence, folder) in sorted(packages.items()):
+    for name, (version, licence, texts) in sorted(packages.items()):
         if re.search(r"GPL(?![-\w.]* WITH GCC-exception)", licence):
             raise SystemExit(f"{name} is under {licence}")
-        texts = folder if name in others else next(folder.glob("*/licenses"), None)
-        if texts is None:
-            raise SystemExit(f"{folder} has no licence of {name}; make the environment again")
+        if not texts.is_dir():
+            raise SystemExit(f"{texts} is missing; make the environment again")
         shutil.copytree(texts, share / "licences" / name)
         rows.append(f"| {name} | {version} | {licence} |\n")
     (share / "LICENCES.md").write_text(INTRODUCTION + "".join(rows))
