@@ -48,9 +48,8 @@ public:
     virtual DirectionPack sample(const Vec2Pack& u, Floats lobe) const = 0;
     virtual Floats albedo_estimate() const { return 1; }
 
-    /// Gives a stand-in for f that is the same for every viewer on wo's side, and is 0 wherever f is. Pixels that
-    /// reuse a path share this part of its light. Any such function is right, and one close to f is the least noisy.
-    virtual SpectrumPack matte(const Vec3Pack& /*wi*/) const { return 0; }
+    /// If so, f is the same for every viewer on wo's side, which saves work when pixels share a path.
+    virtual bool is_lambertian() const { return false; }
 
     virtual ~BsdfPack() = default;
 

@@ -3,9 +3,13 @@
 namespace nacre {
 
 PixelPaths::PixelPaths(const PixelSamples& pixel, const Shard& shard, const Allotment* allotment, size_t allotted)
-    : paths_(pixel) {
+    : paths_(pixel),
+      unallotted_{pixel.x,
+                  pixel.y,
+                  pixel.key,
+                  {static_cast<uint32_t>(shard.sample_index(pixel.block.first)), pixel.block.count}} {
     if (allotment == nullptr) {
-        first_ = paths_.block.first = static_cast<uint32_t>(shard.sample_index(pixel.block.first));
+        first_ = paths_.block.first = unallotted_.block.first;
         return;
     }
     log2_paths_ = allotment->doublings[allotted];

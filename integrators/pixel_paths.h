@@ -13,6 +13,8 @@ public:
     PixelPaths(const PixelSamples& pixel, const Shard& shard, const Allotment* allotment, size_t allotted);
 
     const PixelSamples& all() const { return paths_; }
+    /// Gives one path for each sample, as if there were no Allotment and no group.
+    const PixelSamples& unallotted() const { return unallotted_; }
     /// Gives the place among those of the paths whose mean is the block's nth sample.
     SampleBlock of_sample(uint32_t nth) const { return {first_path(nth) - paths_.block.first, paths_in_sample()}; }
 
@@ -23,6 +25,7 @@ private:
     }
 
     PixelSamples paths_;
+    PixelSamples unallotted_;
     uint32_t first_ = 0;
     int log2_paths_ = 0;
 };

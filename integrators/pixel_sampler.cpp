@@ -22,7 +22,12 @@ void FilmExtras::append(const FilmExtras& other) {
 uint64_t PixelSampler::render(std::span<const PixelPaths> pixels, uint32_t count, std::span<Spectrum> values,
                               FilmExtras& extras) {
     [[maybe_unused]] const FlushDenormals flush;
-    const uint64_t rays = trace(pixels, extras);
+    std::fill_n(values.begin(), pixels.size() * count, Spectrum());
+    const uint64_t light_rays = trace_from_lights(pixels, values, extras);
+    pixels_.clear();
+    for (const PixelPaths& pixel : pixels) pixels_.push_back(pixel.all());
+    CameraBatch batch = trace(*worker_, extras);
+    if ((layers_.alpha && !scene_.shows_sky()) || !layers_.mattes.empty()) coverage_.trace(batch);
     if (clamp_ > 0) clamp_paths();
     const bool has_layers = bands_.count > 0 || layers_ != compositing::Layers{};
     size_t first = 0;
@@ -33,7 +38,7 @@ uint64_t PixelSampler::render(std::span<const PixelPaths> pixels, uint32_t count
             Spectrum sum;
             for (size_t path = first + own.first; path < first + own.first + own.count; ++path)
                 sum += samples_.to_rgb(path, paths_[path]) * samples_.weights[path];
-            *value = own.count == 1 ? sum : sum / static_cast<float>(own.count);
+            *value += own.count == 1 ? sum : sum / static_cast<float>(own.count);
             if (!has_layers || !value->is_finite()) continue;
             for (size_t path = first + own.first; path < first + own.first + own.count; ++path)
                 add_to_layers(pixel.all().x, pixel.all().y, path,
@@ -41,12 +46,20 @@ uint64_t PixelSampler::render(std::span<const PixelPaths> pixels, uint32_t count
         }
         first += pixel.all().block.count;
     }
+    return batch.rays_traced + light_rays;
+}
+
+uint64_t PixelSampler::trace_from_lights(std::span<const PixelPaths> pixels, std::span<Spectrum> values,
+                                         FilmExtras& extras) {
+    if (light_tracer_ == nullptr) return 0;
+    pixels_.clear();
+    for (const PixelPaths& pixel : pixels) pixels_.push_back(pixel.unallotted());
+    const uint64_t rays = trace(*light_tracer_, extras).rays_traced;
+    std::ranges::copy(paths_, values.begin());
     return rays;
 }
 
-uint64_t PixelSampler::trace(std::span<const PixelPaths> pixels, FilmExtras& extras) {
-    pixels_.clear();
-    for (const PixelPaths& pixel : pixels) pixels_.push_back(pixel.all());
+CameraBatch PixelSampler::trace(Integrator::Worker& worker, FilmExtras& extras) {
     samples_.generate(scene_, pixels_, session_.instant());
     if (is_spectral_) samples_.draw_wavelengths(scene_, session_.wavelength_number());
     paths_.assign(samples_.ids.size(), 0);
@@ -56,10 +69,10 @@ uint64_t PixelSampler::trace(std::span<const PixelPaths> pixels, FilmExtras& ext
     batch.group_places = samples_.group_places;
     batch.layered = layered_;
     batch.layer_count = static_cast<uint32_t>(layers_.lights.size());
-    worker_->trace(batch);
-    convert_splats(batch, extras.layers.of_splats);
-    if ((layers_.alpha && !scene_.shows_sky()) || !layers_.mattes.empty()) coverage_.trace(batch);
-    return batch.rays_traced;
+    const size_t earlier = extras.splats.size();
+    worker.trace(batch);
+    convert_splats(batch, std::span(extras.splats).subspan(earlier), extras.layers.of_splats);
+    return batch;
 }
 
 void PixelSampler::clamp_paths() {
@@ -71,18 +84,18 @@ void PixelSampler::clamp_paths() {
     }
 }
 
-void PixelSampler::convert_splats(CameraBatch& batch, Sums& sums) const {
+void PixelSampler::convert_splats(const CameraBatch& batch, std::span<Splat> splats, Sums& sums) const {
     if (!is_spectral_ && clamp_ == 0 && batch.layer_count == 0) return;
-    if (is_spectral_ && batch.splat_slots.size() != batch.splats.size())
+    if (is_spectral_ && batch.splat_slots.size() != splats.size())
         throw InputError("in a spectral render, an integrator must give the slot of each splat");
-    if (batch.layer_count > 0 && batch.splat_layers.size() != batch.splats.size())
+    if (batch.layer_count > 0 && batch.splat_layers.size() != splats.size())
         throw InputError("an integrator that keeps light layers must give the layer of each splat");
     // A crop has fewer light paths than the whole picture, so each of its splats counts for more.
     const FilmLayout& layout = scene_.camera().film().layout();
     const float crop_gain =
         static_cast<float>(layout.width) * static_cast<float>(layout.height) / static_cast<float>(layout.crop.pixels());
-    for (size_t i = 0; i < batch.splats.size(); ++i) {
-        Splat& splat = batch.splats[i];
+    for (size_t i = 0; i < splats.size(); ++i) {
+        Splat& splat = splats[i];
         const size_t path = is_spectral_ ? batch.splat_slots[i] : 0;
         splat.value *= share_under_clamp(samples_.to_rgb(path, splat.value) * crop_gain);
         add_to_bands(splat, path, sums);

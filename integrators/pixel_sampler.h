@@ -25,6 +25,7 @@ public:
           is_spectral_(is_spectral),
           clamp_(clamp),
           worker_(session.make_worker()),
+          light_tracer_(session.make_light_tracer()),
           coverage_(scene) {}
 
     /// `values` holds one pixel's `count` samples after another's. Returns the rays that it took.
@@ -33,12 +34,16 @@ public:
 private:
     using Sums = std::vector<spectral::BandSamples::Sample>;
 
-    uint64_t trace(std::span<const PixelPaths> pixels, FilmExtras& extras);
+    /// Traces `pixels_`.
+    CameraBatch trace(Integrator::Worker& worker, FilmExtras& extras);
+    /// Adds the light tracer's splats, and returns its rays. The value of a sample whose light path was broken becomes
+    /// NaN.
+    uint64_t trace_from_lights(std::span<const PixelPaths> pixels, std::span<Spectrum> values, FilmExtras& extras);
     float share_under_clamp(Spectrum colour) const {
         return clamp_ > 0 && colour.largest() > clamp_ ? clamp_ / colour.largest() : 1;
     }
     void clamp_paths();
-    void convert_splats(CameraBatch& batch, Sums& sums) const;
+    void convert_splats(const CameraBatch& batch, std::span<Splat> splats, Sums& sums) const;
     void add_to_layers(int x, int y, size_t path, float weight, spectral::BandSamples& samples) const;
     void add_to_bands(const Splat& light, size_t path, Sums& sums) const;
     void add_to_light_layer(const Splat& light, size_t layer, Sums& sums) const;
@@ -50,6 +55,7 @@ private:
     bool is_spectral_;
     float clamp_;
     std::unique_ptr<Integrator::Worker> worker_;
+    std::unique_ptr<Integrator::Worker> light_tracer_;
     compositing::CoverageTracer coverage_;
     CameraSamples samples_;
     std::vector<PixelSamples> pixels_;

@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 
 #include <bit>
+#include <utility>
 
 #include "integrators/pixel_sampler.h"
 
@@ -108,11 +109,12 @@ bool Renderer::render(Film& film, Budget budget) {
     if (budget.samples || shard.count > 1) budget.samples = shard.share_of(budget.samples.value_or(~0u));
     // The shards' errors average out.
     if (budget.noise) *budget.noise *= std::sqrt(shard.count);
-    if (session_->splats()) film.expect_splats();
+    bool expects_splats = false;
     const auto start_pass = [&](uint32_t sample, const std::function<bool()>& is_stopped) {
         RoundStart start{sample, film, is_stopped};
         session_->prepare(start);
         rays_ += start.rays_traced;
+        if (session_->splats() && !std::exchange(expects_splats, true)) film.expect_splats();
         // The film pools the noise of splats at each power of two, which no tile may pass before the others.
         const bool pools_noise = session_->splats() && sample < (1u << 31);
         return std::min(session_->end_of_round(sample), pools_noise ? std::bit_ceil(sample + 1) : ~0u);

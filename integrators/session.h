@@ -63,8 +63,11 @@ public:
     /// Gives the number from which all of this round's paths draw their wavelengths, if they share them.
     virtual std::optional<float> wavelength_number() const { return std::nullopt; }
 
-    /// Whether the workers make splats. If so, a round also ends at each power of two.
+    /// Whether the workers make splats, which the first `prepare` may settle. If so, a round also ends at each power of
+    /// two.
     virtual bool splats() const { return false; }
+    /// If there is one, this worker gets one ray for each sample, whatever the Allotment, and only makes splats.
+    virtual std::unique_ptr<Integrator::Worker> make_light_tracer() const { return nullptr; }
     /// How many pixels share their paths in this round: 1, 4 or 16.
     virtual uint32_t pixels_in_group() const { return 1; }
 };

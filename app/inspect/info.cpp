@@ -26,6 +26,7 @@ json checkpoint_facts(const std::filesystem::path& path, Console& console) {
             {"width", film.layout.crop.width},
             {"height", film.layout.crop.height},
             {"noise", noise ? json(*noise) : nullptr},
+            {"light_tracing", !film.splats.empty()},
             {"render_seconds", header.seconds},
             {"rays", header.rays},
             {"invalid_samples", film.invalid_samples()},

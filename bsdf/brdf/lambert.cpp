@@ -23,7 +23,7 @@ public:
     }
     Floats albedo_estimate() const override { return select(wo.z > 0, reflectance_.mean(), 0); }
 
-    SpectrumPack matte(const Vec3Pack& wi) const override { return evaluate(wi).f; }
+    bool is_lambertian() const override { return true; }
 
 private:
     SpectrumPack reflectance_;

@@ -46,7 +46,7 @@ private:
 class OpaquePack final : public BsdfPack {
 public:
     OpaquePack(const Vec3Pack& to_viewer, const Inputs<Floats>& in, const Form& form)
-        : BsdfPack(to_viewer), has_base_(form.part != Part::coat), in_(in), lobes_(in_, form, wo) {}
+        : BsdfPack(to_viewer), in_(in), lobes_(in_, form, wo) {}
 
     BsdfValuePack evaluate(const Vec3Pack& wi) const override { return lobes_.evaluate(wi); }
 
@@ -60,14 +60,7 @@ public:
 
     Floats albedo_estimate() const override { return lobes_.albedo_estimate(); }
 
-    /// The highlight and any coat take about a tenth of what the base would get.
-    SpectrumPack matte(const Vec3Pack& wi) const override {
-        const Floats share = 0.9f * inv_pi * in_.opaque_dielectric() * (1 - in_.diffuse_transmission);
-        return select(generic::same_side(wo, wi) && has_base_, in_.base_color * share, 0);
-    }
-
 private:
-    bool has_base_;
     Inputs<Floats> in_;
     OpaqueLobes<Floats> lobes_;
 };

@@ -79,7 +79,7 @@ public:
                       Floats coat_tint, const BsdfPack& coat)
         : BsdfPack(to_viewer),
           base_(base, transmittance(wo.z), coat_tint),
-          colour_(base),
+          mean_base_(base.mean()),
           transmittance_(transmittance),
           coat_(coat) {}
 
@@ -98,16 +98,11 @@ public:
         return select(takes_coat, coat, matte);
     }
 
-    Floats albedo_estimate() const override { return colour_.mean() + coat_.albedo_estimate(); }
-
-    /// It is the base as a viewer at 45 degrees sees it.
-    SpectrumPack matte(const Vec3Pack& wi) const override {
-        return select(is_reflection(wi), colour_ * (transmittance_(0.7f) * transmittance_(wi.z) * inv_pi), 0);
-    }
+    Floats albedo_estimate() const override { return mean_base_ + coat_.albedo_estimate(); }
 
 private:
     BaseUnderCoat<Floats> base_;
-    SpectrumPack colour_;
+    Floats mean_base_;
     Transmittance transmittance_;
     const BsdfPack& coat_;
 };

@@ -75,11 +75,6 @@ public:
         return DirectionPack::reflected(model_.sample_direction(wo, u), lobe).where(generic::is_above(wo));
     }
     Floats albedo_estimate() const override { return model_.albedo_estimate(wo); }
-    SpectrumPack matte(const Vec3Pack& wi) const override {
-        if constexpr (lobe == Lobe::diffuse_reflection)
-            return select(is_reflection(wi), model_.eval(Vec3Pack{0, 0, 1}, wi), 0);
-        return 0;
-    }
 
 private:
     Model model_;

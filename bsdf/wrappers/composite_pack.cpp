@@ -21,13 +21,6 @@ BsdfValuePack CompositePack::evaluate(const Vec3Pack& wi) const {
     return {sum.f, select(total_ > 0, sum.pdf / total_, 0)};
 }
 
-SpectrumPack CompositePack::matte(const Vec3Pack& wi) const {
-    SpectrumPack sum;
-    for (const Part* part = first_; part != nullptr; part = part->next)
-        sum = sum + select(part->share > 0, part->bsdf->matte(wi) * part->weight, 0);
-    return sum;
-}
-
 DirectionPack CompositePack::sample(const Vec2Pack& u, Floats lobe) const {
     DirectionPack chosen;
     Floats start = 0;

@@ -18,7 +18,6 @@ public:
     BsdfValuePack evaluate(const Vec3Pack& wi) const override;
     DirectionPack sample(const Vec2Pack& u, Floats lobe) const override;
     Floats albedo_estimate() const override { return total_; }
-    SpectrumPack matte(const Vec3Pack& wi) const override;
 
 private:
     struct Part {

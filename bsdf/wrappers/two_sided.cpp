@@ -29,9 +29,7 @@ public:
         return of_each_side([](const BsdfPack& side) { return side.albedo_estimate(); });
     }
 
-    SpectrumPack matte(const Vec3Pack& wi) const override {
-        return of_each_side([&](const BsdfPack& side) { return side.matte(seen_from(wo, wi)); });
-    }
+    bool is_lambertian() const override { return front_.is_lambertian() && back_.is_lambertian(); }
 
 private:
     template <class Ask>

@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "core/geometry/triangle_mesh.h"
-#include "integrators/bidirectional/camera_link.h"
-#include "integrators/bidirectional/mis_sums.h"
+#include "integrators/bidirectional/light_tracing.h"
 
 namespace nacre::bidirectional {
 namespace {
@@ -39,22 +38,6 @@ public:
     }
 
 private:
-    struct LightVertex {
-        WalkVertex at;
-        /// The flux that arrives, over the cosine of its arrival.
-        Spectrum flux;
-        MisSums mis;
-    };
-
-    /// How a light vertex sends its light along a direction.
-    struct Sent {
-        /// Radiant intensity.
-        Spectrum light;
-        float pdf = 0;
-        /// This leaves out merging at the vertex itself.
-        double mis = 0;
-    };
-
     enum Purpose : uint32_t { camera_scattering, light_sampling, light_scattering, splatting, purposes };
 
     Sample4 draw(Purpose purpose, uint32_t bounce) const {
@@ -72,7 +55,7 @@ private:
         if (!emission) return;
         light_layer_ = scene_.layers().of_source(emission->source());
         const auto keep = [&](const WalkVertex& at, const MisSums& mis, uint32_t bounce) {
-            light_path_.push_back({at, emission->flux() * at.throughput / at.cosine(at.back), mis});
+            light_path_.emplace_back(*emission, at, mis);
             if (!uses_all_ || !is_first_surface(at)) splat(light_path_.back(), draw(splatting, bounce));
         };
         const auto numbers = [&](uint32_t bounce) { return draw(light_scattering, bounce); };
@@ -80,55 +63,11 @@ private:
             add(std::numeric_limits<float>::quiet_NaN());
     }
 
-    /// The BSDF is evaluated as a path from the camera would see it, so no adjoint is needed.
-    static Sent send(const LightVertex& vertex, const Vec3& direction) {
-        const WalkVertex& at = vertex.at;
-        const auto [f, backwards] = at.seen_from(direction, Transport::radiance).evaluate(at.back);
-        if (f.is_black()) return {};
-        return {vertex.flux * f * at.cosine(direction),
-                at.seen_from(at.back, Transport::importance).evaluate(direction).pdf, vertex.mis.sum(backwards)};
-    }
-
-    /// The density with which camera rays reach a point, for each light path. 0 where light tracing cannot reach it.
-    double camera_density(const WalkVertex& at) const {
-        const auto link = connect_camera(scene_, at.surface.position, {0.5f, 0.5f}, tracer_.time);
-        const Visibility visibility =
-            at.is_in_medium ? Visibility{} : scene_.geometry().visibility(at.surface.shape_index);
-        if (!link || scene_.camera().culls() || !visibility.includes(RayKind::camera) ||
-            !visibility.includes(RayKind::bounce))
-            return 0;
-        if (!at.is_in_medium && at.surface.shape->settings().cull_back_faces &&
-            dot(at.surface.normal, link->target - at.surface.position) < 0)
-            return 0;
-        const FilmLayout& layout = scene_.camera().film().layout();
-        return static_cast<double>(link->importance) * layout.width * layout.height /
-               static_cast<double>(layout.crop.pixels());
-    }
-
-    /// Light tracing: joins a light vertex to the camera.
     void splat(const LightVertex& vertex, const Sample4& u) {
-        const Vec3& position = vertex.at.surface.position;
-        const auto link = connect_camera(scene_, position, u.pair, tracer_.time);
-        if (!link) return;
-        const FilmLayout& layout = scene_.camera().film().layout();
-        const Filter& filter = scene_.camera().film().filter();
-        const Filter::Share x = filter.pick_pixel(link->film.x * static_cast<float>(layout.width), u.third);
-        const Filter::Share y = filter.pick_pixel(link->film.y * static_cast<float>(layout.height), u.fourth);
-        const double density = layout.crop.contains(x.pixel, y.pixel) ? camera_density(vertex.at) : 0;
-        if (density == 0) return;
-
-        const Vec3 direction = normalize_or(link->target - position, vertex.at.back);
-        const Sent sent = send(vertex, direction);
-        if (sent.light.is_black()) return;
-        const float share = uses_all_ ? weight_among(sqr(density * vertex.at.cosine(direction)) * sent.mis) : 1;
-        const Spectrum value =
-            sent.light * (link->importance * x.weight * y.weight * share) *
-            tracer_.visibility(vertex.at, {direction, 1, 0, Anchor{link->target}}, RayKind::to_camera);
-        if (!value.is_finite()) return add(value);
-        if (value.is_black()) return;
-        batch_->splats.push_back({x.pixel, y.pixel, value});
-        if (tracer_.wavelengths.is_spectral) batch_->splat_slots.push_back(slot_);
-        if (batch_->layer_count > 0) batch_->splat_layers.push_back(light_layer_);
+        const auto found = splat_of(tracer_, vertex, u);
+        if (!found) return;
+        const auto [x, y, value] = found->splat;
+        add_splat(*batch_, slot_, light_layer_, {x, y, value * (uses_all_ ? weight_among(found->rivals) : 1)});
     }
 
     void trace_camera_path() {
@@ -144,7 +83,7 @@ private:
         for (uint32_t bounce = 0; walk.advance(count); ++bounce) {
             MisSums mis =
                 leaving.arrived(length_squared(at.surface.position - walk.from().position), at.cosine(at.back));
-            if (const double density = at.segments == 1 ? camera_density(at) : 0; density > 0)
+            if (const double density = at.segments == 1 ? camera_density(tracer_, at) : 0; density > 0)
                 mis = MisSums{1 / sqr(density), 0}.arrived(1, at.cosine(at.back));
             mis.merging = merging_term(at, merging_area());
             if (uses_all_ && at.is_smooth() && at.segments < most_segments_) {
@@ -210,7 +149,7 @@ private:
         if (!(squared > sqr(at.surface.clearance + vertex.at.surface.clearance))) return;
         const Vec3 direction = span / std::sqrt(squared);
         const auto [f, pdf] = at.seen_from(at.back, Transport::radiance).evaluate(direction);
-        const Sent sent = f.is_black() ? Sent{} : send(vertex, -direction);
+        const auto sent = f.is_black() ? LightVertex::Sent{} : vertex.send(-direction);
         if (sent.light.is_black()) return;
         const double from_camera =
             sqr<double>(pdf * vertex.at.cosine(direction) / squared) * (sent.mis + vertex.mis.merging);

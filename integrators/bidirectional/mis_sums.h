@@ -53,28 +53,31 @@ inline double merging_term(const WalkVertex& at, double area) {
 
 inline float weight_among(double rivals) { return rivals < unbounded ? static_cast<float>(1 / (1 + rivals)) : 0; }
 
+/// Gives the sums at the vertex that a path from a light has just reached.
+inline MisSums sums_on_arrival(const Scene& scene, const Emission& emission, const Walk& walk, const MisSums& leaving) {
+    const WalkVertex& at = walk.vertex();
+    if (at.segments > 1)
+        return leaving.arrived(length_squared(at.surface.position - walk.from().position), at.cosine(at.back));
+    // The other strategies at the start are sampling the light, and hitting it.
+    const double per_density =
+        1 / std::max<double>(emission.density(scene.lights(), scene.bounds(), at.surface.position), 1e-35);
+    return MisSums{sqr(emission.direct_pdf(scene.lights(), at.surface) * per_density),
+                   emission.can_be_hit() ? sqr(per_density) : 0}
+        .arrived(1, at.cosine(at.back));
+}
+
 /// Follows a path from a light, and calls `visit(vertex, sums, bounce)` at each vertex that has a smooth lobe.
 /// `draw(bounce)` gives the numbers for scattering, from 1. The sums are left empty unless `weighs`. Returns false for
 /// a broken path.
 template <class Draw, class Visit>
 bool follow_light(Tracer& tracer, const Emission& emission, bool weighs, double merging_area, Draw draw, Visit visit) {
-    const Scene& scene = tracer.scene;
-    // The other strategies at the start are sampling the light, and hitting it.
-    const auto sums_of_start = [&](const Surface& first) {
-        const double per_density =
-            1 / std::max<double>(emission.density(scene.lights(), scene.bounds(), first.position), 1e-35);
-        return MisSums{sqr(emission.direct_pdf(scene.lights(), first) * per_density),
-                       emission.can_be_hit() ? sqr(per_density) : 0};
-    };
     Walk walk = Walk::from_light(tracer, emission);
     const WalkVertex& at = walk.vertex();
     MisSums leaving;
     for (uint32_t bounce = 1; at.segments < tracer.settings.most_segments() && walk.advance(); ++bounce) {
         MisSums mis;
         if (weighs) {
-            mis = at.segments == 1
-                      ? sums_of_start(at.surface).arrived(1, at.cosine(at.back))
-                      : leaving.arrived(length_squared(at.surface.position - walk.from().position), at.cosine(at.back));
+            mis = sums_on_arrival(tracer.scene, emission, walk, leaving);
             mis.merging = merging_term(at, merging_area);
         }
         if (at.is_smooth() && at.cosine(at.back) > 0) visit(at, mis, bounce);

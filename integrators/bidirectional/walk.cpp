@@ -147,29 +147,31 @@ std::optional<Walk::Step> Walk::scatter(const Sample4& u) {
     return Step{*sample, crossed};
 }
 
-void require_physical(const Scene& scene, std::string_view integrator) {
+std::optional<OneWay> find_one_way(const Scene& scene) {
     for (uint32_t shape = 0; shape < scene.geometry().items().size(); ++shape) {
-        if (scene.textured_subsurface(shape) == nullptr) continue;
-        throw InputError(scene.origin(shape).material->where,
-                         fmt::format("{} follows light from both ends, and cannot do so through a textured bsdf "
-                                     "'subsurface', whose medium depends on where light enters",
-                                     integrator));
+        if (scene.textured_subsurface(shape) != nullptr)
+            return OneWay{scene.origin(shape).material,
+                          "a textured bsdf 'subsurface', whose medium depends on where light enters"};
     }
     for (const NodePtr& node : descendants(scene.root())) {
-        const auto refuse = [&](const std::string& what) {
-            throw InputError(
-                node->where,
-                fmt::format("{} follows light from both ends, and cannot do so through {}, which is not physical",
-                            integrator, what));
+        const auto unphysical = [&](const std::string& what) {
+            return OneWay{node.get(), what + ", which is not physical"};
         };
         if (is_registered(node->kind, node->type) && !find_plugin(node->kind, node->type).traits.physical)
-            refuse(node->label());
+            return unphysical(node->label());
         for (const auto& [name, value] : {std::pair("repair_normals", true), std::pair("sampled", false)}) {
             const Property* property = node->find(name);
             if (property != nullptr && as_boolean(property->value) == value)
-                refuse(fmt::format("{} with {}={}", node->label(), name, value));
+                return unphysical(fmt::format("{} with {}={}", node->label(), name, value));
         }
     }
+    return std::nullopt;
+}
+
+void require_physical(const Scene& scene, std::string_view integrator) {
+    if (const auto found = find_one_way(scene))
+        throw InputError(found->node->where, fmt::format("{} follows light from both ends, and cannot do so through {}",
+                                                         integrator, found->description));
 }
 
 }  // namespace nacre

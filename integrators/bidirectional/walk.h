@@ -142,7 +142,14 @@ private:
     PathLog* log_ = nullptr;
 };
 
-/// Throws an InputError that names the first thing in the scene through which light cannot be followed both ways.
+/// Light cannot be followed both ways through this.
+struct OneWay {
+    const Node* node;
+    std::string description;
+};
+
+std::optional<OneWay> find_one_way(const Scene& scene);
+/// Throws an InputError that names the first such thing.
 void require_physical(const Scene& scene, std::string_view integrator);
 
 }  // namespace nacre

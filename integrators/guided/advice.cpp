@@ -1,5 +1,6 @@
 #include "integrators/guided/advice.h"
 
+#include "integrators/guided/caustic_survey.h"
 #include "integrators/guided/guided_policy.h"
 #include "integrators/guided/training.h"
 #include "integrators/guided/trial.h"
@@ -10,12 +11,13 @@ namespace nacre::guiding {
 double gain_over(const Integrator& integrator, const Scene& scene, const std::function<bool()>& is_stopped) {
     const auto* mis = dynamic_cast<const wavefront::Mis*>(&integrator);
     if (mis == nullptr || mis->pixels_in_group() > 1) return 0;
-    const auto packed = std::make_shared<const wavefront::PackedScene>(scene, mis->rules());
+    const auto packed = std::make_shared<wavefront::PackedScene>(scene, mis->rules());
     Film unused{FilmState({1, 1, {0, 0, 1, 1}})};
     RoundStart round{0, unused, is_stopped};
+    const double by_lamps = choose_caustics(packed, *mis, Caustics::automatic, round).gain;
     // This many take about 100 MB.
     constexpr uint32_t paths = 50'000;
-    const auto trained = train(packed, {}, paths, 0, round, [](const Guide&) { return true; });
+    const auto trained = train(packed, {}, paths, 0, round, [](const Guide&) { return unbounded; });
     if (!trained) return 0;
     const Trial trial(*packed, 1, round);
     const Trial::WorkerMaker guided = [&] { return make_guided_worker(packed, trained->guide); };
@@ -23,7 +25,7 @@ double gain_over(const Integrator& integrator, const Scene& scene, const std::fu
     const double by_guide = trial.gain_from_guide(guided, unguided);
     const double by_reuse = trial.gain_from_reuse(by_guide > Trial::least_gain ? guided : unguided);
     const auto taken = [](double gain) { return gain > Trial::least_gain ? gain : 1; };
-    return is_stopped() ? 0 : taken(by_guide) * taken(by_reuse);
+    return is_stopped() ? 0 : taken(by_guide) * taken(by_reuse) * by_lamps;
 }
 
 }  // namespace nacre::guiding

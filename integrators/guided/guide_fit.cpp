@@ -82,9 +82,11 @@ FittedGuide fit_guide(const LightSet& lights, std::span<std::vector<Record>> bat
         });
         guide.cells[cell] = fit_cell(records, lights.group_shares(), errors[cell]);
     });
+    // Samples follow the root of the error, and summing roots also keeps one firefly from deciding the result.
     PredictedError total;
-    for (const auto& [before, after] : errors) total = {total.before + before, total.after + after};
-    return {std::move(guide), total.before > 0 ? total.after / total.before : 1};
+    for (const auto& [before, after] : errors)
+        total = {total.before + std::sqrt(before), total.after + std::sqrt(after)};
+    return {std::move(guide), total.before > 0 ? sqr(total.after / total.before) : 1};
 }
 
 }  // namespace nacre

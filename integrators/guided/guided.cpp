@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "core/scene/registration.h"
+#include "integrators/guided/caustic_survey.h"
+#include "integrators/guided/caustic_tracer.h"
 #include "integrators/guided/guide_state.h"
 #include "integrators/guided/guided_policy.h"
 #include "integrators/guided/training.h"
@@ -15,6 +17,8 @@
 
 namespace nacre {
 namespace {
+
+using guiding::Caustics;
 
 /// Takes each batch as the latest training says: by the guide, or else as `mis` does, which is quicker.
 class GuidedWorker final : public Integrator::Worker {
@@ -34,10 +38,11 @@ private:
 class GuidedSession final : public Session {
 public:
     GuidedSession(const Scene& scene, const wavefront::Mis& mis, std::optional<uint32_t> pixels_in_group,
-                  const RenderIdentity& identity)
+                  Caustics caustics, const RenderIdentity& identity)
         : scene_(scene),
           mis_(mis),
           pixels_in_group_(pixels_in_group),
+          caustics_(caustics),
           packed_(std::make_shared<wavefront::PackedScene>(scene, mis.rules())),
           key_(combine_keys(identity.salted(scene.camera().sampler().key_of_pixel(0, 0)), identity.shard.index)) {}
 
@@ -53,7 +58,14 @@ public:
 
     uint32_t pixels_in_group() const override { return pixels_in_group_.value_or(state_.pixels_in_group); }
 
+    bool splats() const override { return light_path_chance_ && packed_->leaves_out_caustics; }
+    std::unique_ptr<Integrator::Worker> make_light_tracer() const override {
+        if (!light_path_chance_ || !packed_->leaves_out_caustics) return nullptr;
+        return std::make_unique<guiding::CausticTracer>(*packed_, *light_path_chance_);
+    }
+
     void prepare(RoundStart& start) override {
+        if (!light_path_chance_) choose_caustics(start);
         if (state_.rounds == 0) state_ = GuideState::from(start.film.at_rest().learned, start.film.layout().crop);
         // A tile that had stopped at a noise may now go on in an earlier round. Training repeats to the bit.
         if (state_.rounds > round_of(start.sample) + 1) state_ = {};
@@ -62,7 +74,7 @@ public:
     }
 
 private:
-    /// A crop trains as the whole picture does, and so has its very pixels.
+    /// A crop trains as the whole picture does, so that its paths from the camera are the same.
     size_t pixels() const {
         const FilmLayout& layout = scene_.camera().film().layout();
         return static_cast<size_t>(layout.width) * layout.height;
@@ -80,18 +92,27 @@ private:
         return round;
     }
 
+    /// A film keeps to the choice that it began with, since its tiles may have unequal counts of samples.
+    void choose_caustics(RoundStart& start) {
+        const FilmState& film = start.film.at_rest();
+        const Caustics so_far = film.splats.empty() ? Caustics::camera : Caustics::lamps;
+        const auto choice =
+            guiding::choose_caustics(packed_, mis_, film.total_samples() > 0 ? so_far : caustics_, start);
+        if (!start.is_stopped()) light_path_chance_ = choice.light_path_chance;
+    }
+
     void learn(RoundStart& start) {
         const uint32_t round = state_.rounds;
         // Their records take up to 2 kB a path.
         constexpr size_t most_paths = 400'000;
         const size_t paths = std::min((round == 0 ? 8 : 64) * pixels(), most_paths);
         const Trial trial(*packed_, combine_keys(key_, ~round), start);
-        const auto wins_trial = [&](const Guide& guide) {
+        const auto gain_in_trial = [&](const Guide& guide) {
             return trial.gain_from_guide([&] { return make_guided_worker(packed_, guide); },
-                                         [&] { return mis_.make_worker(packed_); }) > Trial::least_gain;
+                                         [&] { return mis_.make_worker(packed_); });
         };
         auto trained =
-            train(packed_, state_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start, wins_trial);
+            train(packed_, state_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start, gain_in_trial);
         if (!trained) return;
 
         const uint32_t first_sample = round == 0 ? 0 : static_cast<uint32_t>(end_of(round - 1));
@@ -101,6 +122,13 @@ private:
         if (!pixels_in_group_ && scene_.camera().film().request().clamp == 0 &&
             trial.gain_from_reuse([&] { return make_worker(); }) > Trial::least_gain)
             state_.pixels_in_group = 16;
+        if (pixels_in_group() == 16) {
+            // Reuse quietens some parts of a picture far more than others. A group's pilot is surer than a pixel's.
+            const FilmLayout& layout = scene_.camera().film().layout();
+            state_.allotment.doublings = allot_paths({0, 0, layout.width, layout.height}, layout.crop,
+                                                     trial.pilots_with_reuse([&] { return make_worker(); }),
+                                                     {.near_radius = 1, .far_share = 0.3f});
+        }
         if (start.is_stopped()) {
             state_ = std::move(earlier);
             return;
@@ -111,7 +139,10 @@ private:
     const Scene& scene_;
     const wavefront::Mis& mis_;
     std::optional<uint32_t> pixels_in_group_;
-    std::shared_ptr<const wavefront::PackedScene> packed_;
+    Caustics caustics_;
+    /// It is empty until the end from which caustics are traced is settled.
+    std::optional<float> light_path_chance_;
+    std::shared_ptr<wavefront::PackedScene> packed_;
     uint32_t key_;
     GuideState state_;
 };
@@ -120,15 +151,18 @@ class Guided final : public Integrator {
 public:
     struct Settings : PathTracer::Settings {
         int reuse = 0;
+        Caustics caustics = Caustics::automatic;
 
         void declare(Parameters& parameters) {
             parameters.add(reuse, "reuse", "how many pixels share their paths: 1, 4 or 16; at 0 the training decides",
                            {0, 16});
+            parameters.choice(caustics, "caustics", "the end from which caustics on matte surfaces in view are traced",
+                              {"auto", "camera", "lamps"});
             PathTracer::Settings::declare(parameters);
         }
     };
 
-    explicit Guided(const Settings& guided) : Integrator(guided), mis_({guided}) {
+    explicit Guided(const Settings& guided) : Integrator(guided), mis_({guided}), caustics_(guided.caustics) {
         if (guided.reuse > 0) pixels_in_group_ = wavefront::pixels_in_group_for(guided.reuse);
     }
 
@@ -137,13 +171,19 @@ public:
     }
 
     std::unique_ptr<Session> start(const Scene& scene, const RenderIdentity& identity) const override {
-        return std::make_unique<GuidedSession>(scene, mis_, pixels_in_group_, identity);
+        return std::make_unique<GuidedSession>(scene, mis_, pixels_in_group_, caustics_, identity);
     }
 
-    std::string warning(const Scene& scene) const override { return scene.lighting_warning(); }
+    std::string warning(const Scene& scene) const override {
+        const std::string obstacle = caustics_ == Caustics::lamps ? guiding::CausticTracer::obstacle_in(scene) : "";
+        const std::string lighting = scene.lighting_warning();
+        return obstacle.empty() || !lighting.empty() ? lighting
+                                                     : "caustics=lamps has no effect, because of " + obstacle;
+    }
 
 private:
     wavefront::Mis mis_;
+    Caustics caustics_;
     std::optional<uint32_t> pixels_in_group_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <numeric>
 
 #include "integrators/camera_samples.h"
 
@@ -15,6 +16,16 @@ inline PixelSamples pilot_pixel(const Window& picture, uint32_t key, uint32_t nt
             along(0.5698402909980532, picture.height),
             combine_keys(key, nth),
             {0, paths}};
+}
+
+inline Spectrum mean_of_paths(std::span<const Spectrum> values) {
+    return std::accumulate(values.begin(), values.end(), Spectrum()) / static_cast<float>(values.size());
+}
+
+/// Estimates one path's from how the two halves disagree, so that what stratification removes does not count.
+inline Spectrum variance_of_paths(std::span<const Spectrum> values) {
+    const size_t half = values.size() / 2;
+    return sqr(mean_of_paths(values.first(half)) - mean_of_paths(values.last(half))) * (static_cast<float>(half) / 2);
 }
 
 }  // namespace nacre

@@ -52,7 +52,8 @@ struct Grid {
 
 }  // namespace
 
-std::vector<int16_t> allot_paths(const Window& picture, const Window& crop, std::span<const PilotEstimate> pilots) {
+std::vector<int16_t> allot_paths(const Window& picture, const Window& crop, std::span<const PilotEstimate> pilots,
+                                 PilotBlur blur) {
     constexpr double pilots_in_square = 0.75;
     const auto side = static_cast<int>(std::ceil(
         std::sqrt(pilots_in_square * static_cast<double>(picture.pixels()) / static_cast<double>(pilots.size()))));
@@ -93,12 +94,13 @@ std::vector<int16_t> allot_paths(const Window& picture, const Window& crop, std:
     });
     const Grid costs = smooth(average([](const PilotEstimate& pilot, int) { return pilot.cost; }), 2);
 
-    // A pixel's own few paths may have missed what those of its neighbours, near or far, have found. A rare
-    // caustic shows in only a few pilots of the wide band that it covers.
-    const Grid near = smooth(errors, 2);
+    const Grid near = smooth(errors, blur.near_radius);
+    // The far error goes with the far cost, or an empty sky beside a cloud would seem both noisy and cheap.
     const Grid far = smooth(errors, 24);
+    const Grid far_costs = smooth(costs, 24);
     const Grid needs = empty.map([&](int x, int y) {
-        return std::sqrt(mix(near.at(x, y), far.at(x, y), 0.7f) / std::max(costs.at(x, y), 1.f));
+        return std::sqrt(mix(near.at(x, y) / std::max(costs.at(x, y), 1.f),
+                             far.at(x, y) / std::max(far_costs.at(x, y), 1.f), blur.far_share));
     });
     const double scale = std::accumulate(costs.values.begin(), costs.values.end(), 0.0) /
                          std::inner_product(needs.values.begin(), needs.values.end(), costs.values.begin(), 0.0);

@@ -24,16 +24,6 @@ constexpr uint32_t most_records = 12;
 /// This many go through one pixel. They keep the camera rays somewhat coherent, and show its variance.
 constexpr uint32_t paths_together = 16;
 
-Spectrum mean_of(std::span<const Spectrum> values) {
-    return std::accumulate(values.begin(), values.end(), Spectrum()) / static_cast<float>(values.size());
-}
-
-/// Estimates one path's from how the two halves disagree, so that what stratification removes does not count.
-Spectrum variance_of(std::span<const Spectrum> values) {
-    const size_t half = values.size() / 2;
-    return sqr(mean_of(values.first(half)) - mean_of(values.last(half))) * (static_cast<float>(half) / 2);
-}
-
 /// `seen` is the part of each path's `light` that the camera sees as it is emitted.
 PilotEstimate estimate_pixel(const PixelSamples& pixel, std::span<const Spectrum> light, std::span<const Spectrum> seen,
                              std::span<const float> costs) {
@@ -41,9 +31,9 @@ PilotEstimate estimate_pixel(const PixelSamples& pixel, std::span<const Spectrum
     std::ranges::transform(light, seen, reflected.begin(), std::minus());
     // A lamp's edge is stratified so well that little of its variance is left in the picture.
     constexpr float edge_share = 0.1f;
-    const Spectrum variance = variance_of(reflected) + edge_share * variance_of(seen);
+    const Spectrum variance = variance_of_paths(reflected) + edge_share * variance_of_paths(seen);
     if (!variance.is_finite()) return {pixel.x, pixel.y};
-    return {pixel.x, pixel.y, mean_of(light), variance,
+    return {pixel.x, pixel.y, mean_of_paths(light), variance,
             std::accumulate(costs.begin(), costs.end(), 0.f) / paths_together};
 }
 
@@ -94,7 +84,7 @@ std::vector<Record> trace_batch(const Scene& scene, Trainer& trainer, SampleId n
 
 std::optional<TrainingResult> train(const std::shared_ptr<const wavefront::PackedScene>& packed, Guide guide,
                                     uint32_t paths, uint32_t key, RoundStart& round,
-                                    const std::function<bool(const Guide&)>& wins_trial) {
+                                    const std::function<double(const Guide&)>& gain_in_trial) {
     const Scene& scene = packed->scene;
     constexpr size_t pilots_in_batch = paths_in_batch / paths_together;
     const uint32_t total = (paths + paths_in_batch - 1) / paths_in_batch;
@@ -118,7 +108,9 @@ std::optional<TrainingResult> train(const std::shared_ptr<const wavefront::Packe
         guide = std::move(fitted.guide);
         done = end;
         // A trial is too short to see the rare, bright paths on which a guide gains most, but the fit knows of them.
-        if (halvings == 2 && fitted.error_left > 0.8 && !wins_trial(guide)) {
+        // The two overlap, and a guide's training takes time too, so it needs a margin.
+        constexpr double least_gain = 1.4;
+        if (halvings == 2 && gain_in_trial(guide) / fitted.error_left < least_gain) {
             guide = {};
             pilots.resize(end * pilots_in_batch);
             break;

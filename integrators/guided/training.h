@@ -15,9 +15,9 @@ struct TrainingResult {
 
 /// Traces paths that follow `guide` and go into no picture, and learns from them. They cover the whole picture, so
 /// the result depends on `key`, and on neither the crop nor the threads. It is empty if the round is stopped. A first
-/// guide that promises little is given up after a quarter of the paths, unless it wins its trial.
+/// guide is given up after a quarter of the paths, if its fit and its trial promise little.
 std::optional<TrainingResult> train(const std::shared_ptr<const wavefront::PackedScene>& packed, Guide guide,
                                     uint32_t paths, uint32_t key, RoundStart& round,
-                                    const std::function<bool(const Guide&)>& wins_trial);
+                                    const std::function<double(const Guide&)>& gain_in_trial);
 
 }  // namespace nacre

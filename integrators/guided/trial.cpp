@@ -12,18 +12,19 @@
 namespace nacre {
 namespace {
 
-/// With fewer, direct light would seem to gain much from reuse, where stratification soon does as well.
-constexpr uint32_t paths_in_pixel = 32;
-constexpr uint32_t paths_in_group = paths_in_pixel * CameraBatch::most_in_group;
+/// With fewer, direct light would seem to gain much from reuse, where stratification soon does as well. Cheap rays
+/// make for more samples, at which it does better still.
+uint32_t paths_in_pixel_for(const wavefront::PackedScene& packed) {
+    return packed.has_cheap_rays && packed.scene.media().empty() ? 128 : 32;
+}
 
 /// A race has about a sixth of the paths that the training has.
 uint32_t groups_for(const FilmLayout& layout) {
     return static_cast<uint32_t>(std::clamp<size_t>(static_cast<size_t>(layout.width) * layout.height / 384, 2, 96));
 }
 
-CameraSamples samples_of_group(const Scene& scene, uint32_t key, uint32_t group) {
+CameraSamples samples_of_group(const Scene& scene, const PixelSamples& centre) {
     const FilmLayout& layout = scene.camera().film().layout();
-    const PixelSamples centre = pilot_pixel({0, 0, layout.width, layout.height}, key, group, paths_in_pixel);
     std::array<PixelSamples, CameraBatch::most_in_group> pixels{};
     for (uint32_t place = 0; place < pixels.size(); ++place) {
         const auto offset = [](uint32_t step) { return 2 * static_cast<int>(step) - 3; };
@@ -39,11 +40,13 @@ CameraSamples samples_of_group(const Scene& scene, uint32_t key, uint32_t group)
 
 /// Sums the pixels' relative errors, from how the two halves of each one's paths disagree.
 double error_of(const CameraSamples& samples, std::span<const Spectrum> radiance) {
+    const size_t paths_in_pixel = radiance.size() / CameraBatch::most_in_group;
     double sum = 0;
     for (size_t first = 0; first < radiance.size(); first += paths_in_pixel) {
         std::array<Spectrum, 2> halves{};
-        for (uint32_t i = 0; i < paths_in_pixel; ++i)
-            halves[2 * i / paths_in_pixel] += samples.to_rgb(first + i, radiance[first + i]) / paths_in_pixel;
+        for (size_t i = 0; i < paths_in_pixel; ++i)
+            halves[2 * i / paths_in_pixel] +=
+                samples.to_rgb(first + i, radiance[first + i]) / static_cast<float>(paths_in_pixel);
         const Spectrum error =
             sqr(halves[0] - halves[1]) / (sqr(halves[0] + halves[1]) + static_cast<float>(noise_floor));
         if (error.is_finite()) sum += std::min(error.mean(), 1.f);
@@ -53,38 +56,60 @@ double error_of(const CameraSamples& samples, std::span<const Spectrum> radiance
 
 }  // namespace
 
-Trial::Outcome Trial::run(const WorkerMaker& maker, bool reuses) const {
+std::vector<PilotEstimate> Trial::trace(const WorkerMaker& maker, bool reuses, uint32_t groups,
+                                        uint32_t paths_in_pixel) const {
     const Scene& scene = packed_.scene;
-    std::vector<Outcome> outcomes(groups_for(scene.camera().film().layout()));
+    const FilmLayout& layout = scene.camera().film().layout();
+    std::vector<PilotEstimate> pilots(groups);
+    std::atomic<uint64_t> rays = 0;
     tbb::enumerable_thread_specific<std::unique_ptr<Integrator::Worker>> workers([&] { return maker(); });
-    tbb::parallel_for(size_t{0}, outcomes.size(), [&](size_t group) {
+    tbb::parallel_for(0u, groups, [&](uint32_t group) {
         if (round_.is_stopped()) return;
         [[maybe_unused]] const FlushDenormals flush;
-        const CameraSamples samples = samples_of_group(scene, key_, static_cast<uint32_t>(group));
+        const PixelSamples centre = pilot_pixel({0, 0, layout.width, layout.height}, key_, group, paths_in_pixel);
+        const CameraSamples samples = samples_of_group(scene, centre);
         std::vector<Spectrum> radiance(samples.ids.size());
         std::vector<Splat> no_splats;
         CameraBatch batch{scene.camera().sampler(), samples.ids, samples.rays, radiance, no_splats};
         batch.wavelengths = samples.wavelengths;
         if (reuses) batch.group_places = samples.group_places;
         workers.local()->trace(batch);
-        outcomes[group] = {error_of(samples, radiance), static_cast<double>(batch.rays_traced)};
+        rays += batch.rays_traced;
+        pilots[group] = {centre.x, centre.y, 1,
+                         static_cast<float>(error_of(samples, radiance) * paths_in_pixel / CameraBatch::most_in_group),
+                         static_cast<float>(batch.rays_traced) / static_cast<float>(radiance.size())};
     });
-    Outcome total;
-    for (const auto& [error, rays] : outcomes) total = {total.error + error, total.rays + rays};
-    round_.rays_traced += static_cast<uint64_t>(total.rays);
+    round_.rays_traced += rays;
+    return pilots;
+}
+
+Trial::Outcome Trial::run(const WorkerMaker& maker, bool reuses) const {
     // A picture with no noise gains nothing from anything.
-    return {total.error + 1e-9, (total.rays + 1) / static_cast<double>(outcomes.size() * paths_in_group)};
+    Outcome total{1e-9, 1e-9};
+    const uint32_t groups = groups_for(packed_.scene.camera().film().layout());
+    for (const PilotEstimate& pilot : trace(maker, reuses, groups, paths_in_pixel_for(packed_)))
+        total = {total.error + pilot.variance.mean(), total.rays + pilot.cost / static_cast<double>(groups)};
+    return total;
+}
+
+std::vector<PilotEstimate> Trial::pilots_with_reuse(const WorkerMaker& maker) const {
+    const FilmLayout& layout = packed_.scene.camera().film().layout();
+    // One for each square of 8 x 8 pixels takes as long as four samples.
+    const size_t squares = static_cast<size_t>(layout.width) * layout.height / 64;
+    return trace(maker, true, static_cast<uint32_t>(std::clamp<size_t>(squares, 1, 2048)), 16);
 }
 
 double Trial::gain_from_guide(const WorkerMaker& guided, const WorkerMaker& unguided) const {
     const Outcome with = run(guided, false);
     const Outcome without = run(unguided, false);
     // A guided ray takes this many times as long.
-    const double slowdown = packed_.has_cheap_rays ? 1.4 : 1.1;
+    const double slowdown = packed_.has_cheap_rays ? 1.8 : 1.2;
     return without.error * without.rays / (with.error * with.rays * slowdown);
 }
 
 double Trial::gain_from_reuse(const WorkerMaker& maker) const {
+    // Nothing is shared in a medium, and its rays are slow to try.
+    if (packed_.scene.camera().medium() != nullptr) return 1;
     const Outcome with = run(maker, true);
     const Outcome without = run(maker, false);
     // A reconnection's ray takes half of the time of another, and the sums for one path take as long as this many.

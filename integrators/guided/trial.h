@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "integrators/guided/pixel_rates.h"
 #include "integrators/session.h"
 #include "integrators/wavefront/packed_scene.h"
 
@@ -16,14 +17,15 @@ public:
     Trial(const wavefront::PackedScene& packed, uint32_t key, RoundStart& round)
         : packed_(packed), key_(key), round_(round) {}
 
-    /// A guide must gain this much to be taken, since its training takes time too, and reuse must, since shared noise
-    /// is
-    /// blotchy.
+    /// Reuse must gain this much to be taken, since shared noise is blotchy.
     static constexpr double least_gain = 1.2;
 
     // These give how many times as efficient a guide is as none, and path reuse as none.
     double gain_from_guide(const WorkerMaker& guided, const WorkerMaker& unguided) const;
     double gain_from_reuse(const WorkerMaker& maker) const;
+
+    /// Measures groups of pixels all over the picture, with reuse. Their variances are relative, so their means are 1.
+    std::vector<PilotEstimate> pilots_with_reuse(const WorkerMaker& maker) const;
 
 private:
     struct Outcome {
@@ -32,6 +34,8 @@ private:
         double rays = 0;
     };
 
+    std::vector<PilotEstimate> trace(const WorkerMaker& maker, bool reuses, uint32_t groups,
+                                     uint32_t paths_in_pixel) const;
     Outcome run(const WorkerMaker& maker, bool reuses) const;
 
     const wavefront::PackedScene& packed_;

@@ -48,6 +48,7 @@ public:
     Uints bindings(Uints shape) const {
         return look_up(shape, [&](uint32_t i) { return bindings_[i]; });
     }
+    uint32_t binding_of(uint32_t shape) const { return bindings_[shape]; }
     uint32_t binding_of(const Medium& medium) const { return medium_bindings_.at(&medium); }
     const PackedMaterial& material(uint32_t number) const { return *materials_[number]; }
 
@@ -62,6 +63,10 @@ public:
     bool has_even_lamps = true;
     /// Whether it has so few triangles that shading takes longer than tracing.
     bool has_cheap_rays = false;
+    /// Whether paths leave out the caustics that glowing shapes cast on matte surfaces in view. A surface is matte if
+    /// its material has a diffuse lobe. A caustic's light has bounced at least once on its way there, and never off a
+    /// smooth lobe of a matte surface. It must not change once a path of the picture has been traced.
+    bool leaves_out_caustics = false;
 
 private:
     uint32_t flags_of(uint32_t shape) const;

@@ -15,8 +15,8 @@ CameraBatch& PathReuse::start(CameraBatch& batch) {
     inner_->layered = layered_;
     slots_.clear();
     samples_.clear();
-    pivots_.clear();
-    pivot_hits_.clear();
+    vertices_.clear();
+    hits_.clear();
     members_.assign(size_t{std::ranges::max(batch.group_places) / group_size + 1} * group_size, {});
     for (uint32_t slot = 0; slot < batch.rays.size(); ++slot) members_[batch.group_places[slot]].camera_slot = slot;
     return *inner_;
@@ -49,23 +49,33 @@ uint32_t PathReuse::camera_slot(uint32_t slot) const {
 void PathReuse::arrive(VertexPack& vertices, const IntersectionPack* found, Mask from_pivot, Mask wanted) {
     PathPack& paths = vertices.path;
     const auto first = static_cast<uint32_t>(outer_->rays.size());
+    const Mask is_packed = !has_any(vertices.binding, PackedScene::is_scalar | PackedScene::is_medium);
+    // A path that leaves out a caustic cannot stand in for one that would not.
+    const uint32_t lobe = packed_.leaves_out_caustics ? PackedScene::has_diffuse_lobe : PackedScene::has_smooth_lobe;
+    const Mask ends = from_pivot && is_packed && has_any(vertices.binding, lobe);
+    auto next = static_cast<uint32_t>(vertices_.size());
     from_pivot.for_each([&](uint32_t lane) {
         const uint32_t number = slots_[paths.slot[lane] - first].sample;
         Sample& sample = samples_[number];
         sample.end = vertices.surface[lane];
         sample.axis = lane_of(vertices.surface.shading_normal, lane);
         sample.has_end = true;
-        paths.slot.set(lane, add_slot({0, number, Slot::Kind::reflected}));
+        if (ends[lane]) sample.vertex = next++;
+        paths.slot.set(lane, add_slot({number, Slot::Kind::reflected, Slot::Sharing::not_at_all}));
     });
-    const Mask is_packed = !has_any(vertices.binding, PackedScene::is_scalar | PackedScene::is_medium);
-    vertices.binding = vertices.binding | select(from_pivot && is_packed, Uints(PackedScene::ends_shared_ray), 0);
+    const auto keep = [&](Mask lanes, PackedScene::Binding mark) {
+        if (!any(lanes)) return;
+        vertices_.append(vertices, lanes);
+        hits_.append(*found, lanes);
+        vertices.binding = vertices.binding | select(lanes, Uints(mark), 0);
+    };
+    keep(ends, PackedScene::ends_shared_ray);
 
     // Shading divides by a pivot's throughput, and its rays must all pass through open space.
     const SpectrumPack& throughput = paths.throughput;
     const Mask can_pivot = is_packed && paths.interior == 0 && !has_any(vertices.binding, PackedScene::is_boundary) &&
                            min(min(throughput.red, throughput.green), throughput.blue) > 1e-6f;
     Mask pivots;
-    auto next = static_cast<uint32_t>(pivots_.size());
     (wanted && paths.slot < first &&
      (vertices.binding & (PackedScene::has_smooth_lobe | PackedScene::is_light_only)) == PackedScene::has_smooth_lobe)
         .for_each([&](uint32_t lane) {
@@ -76,10 +86,7 @@ void PathReuse::arrive(VertexPack& vertices, const IntersectionPack* found, Mask
             member.position = lane_of(vertices.surface.position, lane);
             pivots.set(lane, true);
         });
-    if (!any(pivots)) return;
-    pivots_.append(vertices, pivots);
-    pivot_hits_.append(*found, pivots);
-    vertices.binding = vertices.binding | select(pivots, Uints(PackedScene::is_pivot), 0);
+    keep(pivots, PackedScene::is_pivot);
 }
 
 Uints PathReuse::slots_of_lights(const VertexPack& vertices, const LightSamplePack& light, const Weights& weights,
@@ -102,14 +109,20 @@ Uints PathReuse::add_slots(const VertexPack& vertices, const Weights& weights, M
         samples_.push_back({weights.given[lane], weights.fraction[lane], has_end ? light->target[lane] : Anchor{},
                             lane_of(has_end ? light->target.normal : direction, lane), slot[lane], has_end,
                             light != nullptr});
-        slot.set(lane,
-                 add_slot({is_shared ? 1.f : 0.f, static_cast<uint32_t>(samples_.size() - 1), Slot::Kind::emitted}));
+        slot.set(lane, add_slot({static_cast<uint32_t>(samples_.size() - 1), Slot::Kind::emitted,
+                                 is_shared ? Slot::Sharing::evenly : Slot::Sharing::not_at_all}));
     });
-    (wanted && has_any(vertices.binding, PackedScene::ends_shared_ray) && !weights.fraction.is_black())
+    (wanted && has_any(vertices.binding, PackedScene::ends_shared_ray) && weights.bsdf_pdf < sharpest_shared)
         .for_each([&](uint32_t lane) {
-            const uint32_t sample = slots_[slot[lane] - outer_->rays.size()].sample;
-            slot.set(lane, add_slot({weights.fraction[lane], sample,
-                                     light != nullptr ? Slot::Kind::lit : Slot::Kind::reflected}));
+            Slot added{slots_[slot[lane] - outer_->rays.size()].sample,
+                       light != nullptr ? Slot::Kind::lit : Slot::Kind::reflected, Slot::Sharing::evenly};
+            if (!weights.is_lambertian[lane]) {
+                added.sharing = Slot::Sharing::by_view;
+                added.direction = lane_of(direction, lane);
+                added.earlier_view =
+                    std::exchange(samples_[added.sample].last_view, static_cast<uint32_t>(slots_.size()));
+            }
+            slot.set(lane, add_slot(added));
         });
     return slot;
 }
@@ -125,7 +138,9 @@ void PathReuse::sum_slots() {
             for (size_t plane = 0; plane < planes(); ++plane) {
                 const Spectrum light = light_in(*inner_, outer_->rays.size() + i, plane);
                 Light& sum = lights_[slots_[i].sample * planes() + plane];
-                sum = {sum.all + light, sum.shared + light * slots_[i].shared_fraction};
+                sum.all += light;
+                if (slots_[i].sharing != Slot::Sharing::not_at_all) sum.shared += light;
+                if (slots_[i].sharing == Slot::Sharing::evenly) sum.even += light;
             }
         }
     }
@@ -150,7 +165,7 @@ void PathReuse::finish(Wavefront& wavefront, Rows<IntersectionPack>& intersectio
     }
     sum_slots();
     sort_samples();
-    std::swap(intersections, pivot_hits_);
+    std::swap(intersections, hits_);
     for (uint32_t first = 0; first < members_.size(); first += group_size) {
         const std::span own(order_.begin() + starts_[size_t{2} * first],
                             order_.begin() + starts_[size_t{2} * (first + group_size)]);

@@ -2,8 +2,8 @@
 //
 // A camera path's first rough vertex is its *pivot*. Each light sample and each scattered ray of a pivot ends at some
 // point, and every pivot of the group that sees this point takes its light, under the balance heuristic over those that
-// could have drawn it. Only light that leaves the point alike in all directions can be shared: what a lamp emits, and
-// what the matte part of a BSDF reflects. The rest stays with the pixel that found it.
+// could have drawn it. Where the point reflects differently towards each pivot, its BSDF is evaluated for each, and is
+// one more factor of the heuristic. What a delta lobe or a very sharp one reflects stays with the pixel that found it.
 //
 // A policy has no code for this: Shading sends the light of each sample to a slot of its own.
 #pragma once
@@ -22,8 +22,11 @@ public:
     struct Weights {
         /// At a pivot, this is the path's throughput times the value that the policy was given.
         SpectrumPack given;
-        /// This fraction of that value is the true one, at a pivot, or the matte part, where a pivot's ray has ended.
+        /// This fraction of that value is the true one.
         SpectrumPack fraction;
+        // These two matter where a pivot's ray has ended.
+        Floats bsdf_pdf;
+        Mask is_lambertian;
     };
 
     explicit PathReuse(const PackedScene& packed) : packed_(packed) {}
@@ -50,6 +53,10 @@ private:
     static constexpr uint32_t none = ~0u;
     static constexpr uint32_t group_size = CameraBatch::most_in_group;
 
+    /// Beyond this density, a lobe is narrower than the angle between most pivots. GGX peaks there at an alpha of
+    /// 0.04.
+    static constexpr float sharpest_shared = 50;
+
     /// A light sample or a scattered ray of a pivot.
     struct Sample {
         Spectrum given;
@@ -60,20 +67,30 @@ private:
         uint32_t camera_slot;
         bool has_end;
         bool is_light;
+        /// This is the place of its end in `vertices_`, if others may take what that reflects.
+        uint32_t vertex = none;
+        /// This starts the list of its slots that are shared `by_view`.
+        uint32_t last_view = none;
     };
 
     /// Each slot past those of the camera holds light that belongs to one Sample.
     struct Slot {
         enum class Kind : uint8_t { emitted, reflected, lit };
 
-        Spectrum shared_fraction;
+        /// Other pivots take none of the light, or all alike, or what the BSDF at the end sends to each.
+        enum class Sharing : uint8_t { not_at_all, evenly, by_view };
+
         uint32_t sample;
         Kind kind;
+        Sharing sharing;
+        /// The light comes to the Sample's end from this direction.
+        Vec3 direction;
+        uint32_t earlier_view = none;
     };
 
     struct Member {
         uint32_t camera_slot = none;
-        /// This is its place in `pivots_`.
+        /// This is its place in `vertices_`.
         uint32_t pivot = none;
         uint32_t segments = 0;
         Vec3 position;
@@ -86,6 +103,13 @@ private:
         Floats pdf;
         /// This factor has turned them from solid angle.
         Floats per_area;
+    };
+
+    struct Light {
+        Spectrum all;
+        Spectrum shared;
+        /// This is the part of that which is shared evenly.
+        Spectrum even;
     };
 
     uint32_t add_slot(const Slot& slot);
@@ -104,7 +128,9 @@ private:
     void choose_tests(uint32_t first_place);
     void test_visibility();
     Spectrum balance_weight(size_t sample);
-    void hand_out(size_t sample, float factor);
+    void keep_for_owner(size_t sample, size_t plane, Spectrum light);
+    void hand_out_evenly(size_t sample, float factor, Spectrum Light::* part);
+    void hand_out_by_view(Wavefront& wavefront, size_t sample, float factor);
 
     const PackedScene& packed_;
 
@@ -115,15 +141,12 @@ private:
     std::vector<Slot> slots_;
     std::vector<Sample> samples_;
 
-    Rows<VertexPack> pivots_;
-    Rows<IntersectionPack> pivot_hits_;
+    /// These hold the pivots, and the ends of their rays.
+    Rows<VertexPack> vertices_;
+    Rows<IntersectionPack> hits_;
     /// There is one for each place of each group.
     std::vector<Member> members_;
 
-    struct Light {
-        Spectrum all;
-        Spectrum shared;
-    };
     /// There is one for each plane of each Sample.
     std::vector<Light> lights_;
     std::vector<uint32_t> order_;
@@ -136,6 +159,8 @@ private:
         uint32_t place;
         /// It is 0 unless its shadow rays are traced.
         float test_chance = 0;
+        /// This is its `balance_weight`, by what is known of its visibility so far.
+        Spectrum weight;
     };
     std::vector<Shared> shared_;
     std::vector<float> importances_;
@@ -150,6 +175,15 @@ private:
     std::vector<Reconnection*> tested_;
     std::vector<Obstacle> obstacles_;
     std::vector<SpectrumPack> sums_;
+    /// The BSDF at the end of one Sample, for the direction of one of its slots.
+    struct View {
+        uint32_t slot;
+        /// There is one for each pack of pivots.
+        std::array<SpectrumPack, group_size / pack_size> f{};
+        /// This sums it over the pivots, times their densities.
+        Spectrum density;
+    };
+    std::vector<View> views_;
 };
 
 }  // namespace nacre::wavefront

@@ -35,6 +35,8 @@ struct PathPack {
     /// Unlike `segments`, this counts the surfaces that it has crossed too. It starts at 0.
     Uints bounce = 0;
     Uints lossless_bounces = 0;
+    /// Where caustics are left out, this is 1 from a matte surface in view until the path's next matte bounce.
+    Uints seeks_caustic = 0;
     spectral::WavelengthPack wavelengths;
     /// The policy may keep anything here.
     Uints tag = 0;

@@ -7,15 +7,17 @@ namespace nacre::wavefront {
 namespace {
 
 float sum_of_lanes(Floats pack) {
-    float sum = 0;
-    for (uint32_t lane = 0; lane < pack_size; ++lane) sum += pack[lane];
-    return sum;
+    // Four sums that do not wait for each other take half of the time of one.
+    std::array<float, 4> sums{};
+    for (uint32_t lane = 0; lane < pack_size; ++lane) sums[lane % 4] += pack[lane];
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
 }  // namespace
 
 /// Shadow rays are most of the cost, and most of them get through. So each sample is first handed out as if nothing
-/// were in the way, and that is the control variate for the few, mostly bright, whose rays are traced.
+/// were in the way and its end looked alike to all, and that is the control variate for the few, mostly bright, whose
+/// rays are traced.
 void PathReuse::share_in_group(Wavefront& wavefront, uint32_t first_place) {
     reconnections_.clear();
     origins_.clear();
@@ -26,11 +28,15 @@ void PathReuse::share_in_group(Wavefront& wavefront, uint32_t first_place) {
     choose_tests(first_place);
     for (size_t i = 0; i < shared_.size(); ++i) {
         const float chance = shared_[i].test_chance;
-        if (chance < 1) hand_out(i, chance > 0 ? 1 - 1 / chance : 1);
+        if (chance < 1) hand_out_evenly(i, chance > 0 ? 1 - 1 / chance : 1, &Light::shared);
     }
     test_visibility();
     for (size_t i = 0; i < shared_.size(); ++i) {
-        if (shared_[i].test_chance > 0) hand_out(i, 1 / shared_[i].test_chance);
+        if (const float chance = shared_[i].test_chance; chance > 0) {
+            shared_[i].weight = balance_weight(i);
+            hand_out_evenly(i, 1 / chance, &Light::even);
+            hand_out_by_view(wavefront, i, 1 / chance);
+        }
         for (size_t plane = 0; plane < planes(); ++plane) {
             Light& light = lights_[shared_[i].sample * planes() + plane];
             light.all = light.all - light.shared;
@@ -48,7 +54,7 @@ void PathReuse::reconnect(Wavefront& wavefront, std::span<const Member> members)
     const Uints pivot = Uints::generate([&](uint32_t lane) { return members[lane].pivot; });
     const Mask exists = pivot != none;
     const Uints index = select(exists, pivot, any(exists) ? pivot[exists.first()] : 0);
-    VertexPack vertices = pivots_[index];
+    VertexPack vertices = vertices_[index];
     vertices.intersection = index;
     const Shading shading(wavefront, vertices, vertices.path.id, exists);
     origins_.push_back({vertices.surface, vertices.time});
@@ -89,19 +95,70 @@ Spectrum PathReuse::balance_weight(size_t sample) {
            samples_[shared_[sample].sample].given;
 }
 
-void PathReuse::hand_out(size_t sample, float factor) {
-    const Spectrum weight = balance_weight(sample) * factor;
-    const Shared& shared = shared_[sample];
+/// The other pivots count a point that the sample's own cannot reconnect to as out of its reach, so it keeps all of
+/// that light.
+void PathReuse::keep_for_owner(size_t sample, size_t plane, Spectrum light) {
+    const Sample& own = samples_[shared_[sample].sample];
+    light_in(*outer_, own.camera_slot, plane) += light * own.true_over_given;
+}
+
+void PathReuse::hand_out_evenly(size_t sample, float factor, Spectrum Light::* part) {
+    const Spectrum weight = shared_[sample].weight;
     for (size_t plane = 0; plane < planes(); ++plane) {
-        const Spectrum light = lights_[shared.sample * planes() + plane].shared;
-        // The other pivots count such a point as out of this one's reach, so it keeps all of that light.
-        if (weight.is_black()) {
-            const Sample& own = samples_[shared.sample];
-            light_in(*outer_, own.camera_slot, plane) += light * own.true_over_given * factor;
-        }
+        const Spectrum light = lights_[shared_[sample].sample * planes() + plane].*part * factor;
+        if (weight.is_black()) keep_for_owner(sample, plane, light);
         for (size_t pack = 0; pack < origins_.size() && !weight.is_black(); ++pack) {
             SpectrumPack& sum = sums_[plane * origins_.size() + pack];
             sum = sum + reconnection(sample, pack).value * SpectrumPack(light * weight);
+        }
+    }
+}
+
+/// Each pivot's density is multiplied by what the end reflects towards it, in each channel. The light already holds
+/// that factor for the sample's own pivot.
+void PathReuse::hand_out_by_view(Wavefront& wavefront, size_t sample, float factor) {
+    const Sample& own = samples_[shared_[sample].sample];
+    views_.clear();
+    for (const Slot::Kind kind : {Slot::Kind::reflected, Slot::Kind::lit}) {
+        for (uint32_t slot = own.last_view; slot != none; slot = slots_[slot].earlier_view) {
+            if (slots_[slot].kind == kind && !light_in(*inner_, outer_->rays.size() + slot, 0).is_black())
+                views_.push_back({slot});
+        }
+    }
+    if (views_.empty()) return;
+
+    const Spectrum weight = shared_[sample].weight;
+    float pdfs = 0;
+    VertexPack end = vertices_[Uints(own.vertex)];
+    end.intersection = own.vertex;
+    for (size_t pack = 0; pack < origins_.size() && !weight.is_black(); ++pack) {
+        const Floats pivot_pdf = reconnection(sample, pack).pdf;
+        const Mask takes = pivot_pdf > 0;
+        if (!any(takes)) continue;
+        pdfs += sum_of_lanes(pivot_pdf);
+        const Vec3Pack span = end.surface.position - origins_[pack].anchor.position;
+        end.direction = select(takes, span * (1 / length(span)), end.direction);
+        const Shading shading(wavefront, end, end.path.id, takes);
+        for (View& view : views_) {
+            const auto [f, pdf] = shading.evaluate(Vec3Pack(slots_[view.slot].direction), takes);
+            view.f[pack] = select(takes && pdf < sharpest_shared, f, 0);
+            const SpectrumPack density = view.f[pack] * pivot_pdf;
+            view.density +=
+                Spectrum(sum_of_lanes(density.red), sum_of_lanes(density.green), sum_of_lanes(density.blue));
+        }
+    }
+    for (const View& view : views_) {
+        const Spectrum share = Spectrum::generate([&](int channel) {
+            return view.density[channel] > 1e-20f * pdfs ? weight[channel] * (pdfs / view.density[channel]) : 0;
+        });
+        for (size_t plane = 0; plane < planes(); ++plane) {
+            const Spectrum light = light_in(*inner_, outer_->rays.size() + view.slot, plane) * factor;
+            if (share.is_black()) keep_for_owner(sample, plane, light);
+            for (size_t pack = 0; pack < origins_.size() && !share.is_black(); ++pack) {
+                SpectrumPack& sum = sums_[plane * origins_.size() + pack];
+                sum =
+                    sum + reconnection(sample, pack).value * (view.f[pack] * SpectrumPack(share)) * SpectrumPack(light);
+            }
         }
     }
 }
@@ -113,7 +170,8 @@ void PathReuse::choose_tests(uint32_t first_place) {
     importances_.clear();
     std::array<float, 2> totals{};
     for (size_t i = 0; i < shared_.size(); ++i) {
-        const Spectrum light = lights_[shared_[i].sample * planes()].shared * balance_weight(i);
+        shared_[i].weight = balance_weight(i);
+        const Spectrum light = lights_[shared_[i].sample * planes()].shared * shared_[i].weight;
         Floats squares = 0;
         for (size_t pack = 0; pack < origins_.size(); ++pack)
             squares += sqr((reconnection(i, pack).value * SpectrumPack(light)).mean());

@@ -69,21 +69,20 @@ inline BsdfValuePack Shading::evaluate_packed(const Vec3Pack& wi, Mask wanted) c
         if (any(lanes && wanted)) value = select(lanes && wanted, bsdf->evaluate(wi), value);
     }
     value.f = value.f * abs(wi.z);
-    if (any(is_reused_ && wanted)) value.f = weigh_for_reuse(wi, value, wanted);
+    if (any(is_reused_ && wanted)) value.f = weigh_for_reuse(value, wanted);
     return value;
 }
 
-SpectrumPack Shading::weigh_for_reuse(const Vec3Pack& wi, const BsdfValuePack& value, Mask wanted) const {
+SpectrumPack Shading::weigh_for_reuse(const BsdfValuePack& value, Mask wanted) const {
     // Other pixels need the light that a pivot would absorb, so the policy sees no channel below a
     // twentieth of their mean, and a black surface as a dark one.
     const Mask is_pivot = wanted && has_any(vertices_.binding, PackedScene::is_pivot) && value.pdf > 0;
     const SpectrumPack given = select(is_pivot, max(value.f, 0.05f * max(value.f.mean(), 0.1f * value.pdf)), value.f);
-    SpectrumPack part = value.f;
+    Mask is_lambertian;
     for (const auto& [bsdf, lanes] : std::span(parts_).first(part_count_)) {
-        if (const Mask ends = lanes && wanted && has_any(vertices_.binding, PackedScene::ends_shared_ray); any(ends))
-            part = select(ends, bsdf->matte(wi) * abs(wi.z), part);
+        if (bsdf->is_lambertian()) is_lambertian = is_lambertian || lanes;
     }
-    reuse_weights_ = {vertices_.path.throughput * given, part / max(given, 1e-30f)};
+    reuse_weights_ = {vertices_.path.throughput * given, value.f / max(given, 1e-30f), value.pdf, is_lambertian};
     return given;
 }
 
@@ -157,6 +156,8 @@ inline Uints Shading::interiors_towards(const Vec3Pack& direction, Mask wanted) 
 }
 
 void Shading::add_if_visible(const LightSamplePack& light, const SpectrumPack& radiance, Uints slot, Mask wanted) {
+    wanted = wanted && !(vertices_.path.seeks_caustic != 0 && light.has_target && !light.is_delta &&
+                         !has_any(vertices_.binding, PackedScene::has_diffuse_lobe));
     if (!any(wanted)) return;
     RayPack rays = light.shadow_rays(vertices_.surface, vertices_.time);
     (wanted && is_lifted_).for_each([&](uint32_t lane) {
@@ -203,6 +204,12 @@ PathPack Shading::scattered(const ScatteringPack& sample, Floats pdf, Uints tag,
     after.eta = before.eta * sample.eta;
     after.segments = before.segments + count_of(!crosses);
     after.bounce = before.bounce + 1;
+    if (wavefront_.scene().leaves_out_caustics) {
+        const Mask is_matte = has_any(vertices_.binding, PackedScene::has_diffuse_lobe) && !sample.is_delta();
+        after.seeks_caustic =
+            select(crosses, before.seeks_caustic,
+                   select(before.segments == 1, count_of(is_matte), select(is_matte, 0, before.seeks_caustic)));
+    }
     // The medium stage has counted for its own vertices.
     after.lossless_bounces = select(has_any(vertices_.binding, PackedScene::is_medium), before.lossless_bounces,
                                     Roulette::count_lossless(before.lossless_bounces, sample.weight, sample.eta));

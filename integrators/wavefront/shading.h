@@ -70,7 +70,7 @@ private:
     void read_scalar_material(uint32_t lane);
     BsdfValuePack evaluate_packed(const Vec3Pack& wi, Mask wanted) const;
     /// At vertices that PathReuse has marked, it notes the Weights of a direction, and gives what the policy is to use.
-    SpectrumPack weigh_for_reuse(const Vec3Pack& wi, const BsdfValuePack& value, Mask wanted) const;
+    SpectrumPack weigh_for_reuse(const BsdfValuePack& value, Mask wanted) const;
     Uints interiors_towards(const Vec3Pack& direction, Mask wanted);
 
     Wavefront& wavefront_;

@@ -151,7 +151,8 @@ void Wavefront::arrive(Uints index, Mask wanted) {
     });
 
     const Mask counts = wanted && paths.segments >= packed.rules.fewest_segments;
-    const Mask emits = counts && has_any(vertices.binding, PackedScene::emits);
+    const Mask emits =
+        counts && has_any(vertices.binding, PackedScene::emits) && (paths.seeks_caustic == 0 || paths.segments == 2);
     const Mask escaped = counts && !found.hit.found() && has_sky;
     if (any(emits || escaped)) add_emitted_light(*batch_, packed, *policy_, paths, found, emits, escaped);
 

@@ -123,7 +123,7 @@ TEST_CASE("bdpt, guided, path reuse, sppm and vcm converge to the path tracer's 
     for (const auto& [name, elements] : scenes()) {
         INFO(std::string(name));
         const Ensemble truth = ensemble_of(elements, "mis", 256);
-        for (const char* integrator : {"bdpt", "guided:reuse=1", "guided:reuse=16", "mis:reuse=4"})
+        for (const char* integrator : {"bdpt", "guided:reuse=1", "guided:reuse=16:caustics=lamps", "mis:reuse=4"})
             check_agreement(elements, integrator, 80, truth);
         for (const char* integrator : {"sppm:photon_count=4000", "vcm:photon_count=2000"}) {
             CAPTURE(integrator);

@@ -53,6 +53,23 @@ TEST_CASE("a pixel gets every channel from neighbours that reflect none of it, a
     }
 }
 
+TEST_CASE("a highlight that each pixel sees from another angle is shared without bias") {
+    // The lamp lights the floor only by way of the metal ceiling, and the few pixels lie far apart.
+    for (const char* ceiling : {"roughconductor:alpha=0.03", "roughconductor:alpha=0.15", "roughplastic:alpha=0.1"}) {
+        INFO(std::string(ceiling));
+        const std::string elements =
+            camera({0, 0, 0.1}, {}, 0.8) + shape("rectangle", "", bsdf("diffuse")) +
+            shape("rectangle", R"(<rotate x="1" angle="180"/><translate z="1"/>)", bsdf(ceiling)) +
+            shape("disk", R"(<scale value="0.4"/><translate x="0.6" z="0.5"/>)", glow(100));
+        TestScene alone(elements, {.max_depth = "3"});
+        TestScene shared(elements, {.integrator = "mis:reuse=16", .max_depth = "3"});
+        const Picture truth = render_replica(alone, 1 << 17, 1).picture();
+        const Picture picture = shared.render(1 << 16).picture();
+        for (size_t i = 0; i < truth.pixels.size(); ++i)
+            CHECK(std::abs((picture.pixels[i] - truth.pixels[i]).mean()) < 0.06 * mean_of(truth));
+    }
+}
+
 TEST_CASE("in the Cornell box, reuse leaves a third of the error or less, and the reported noise is still right") {
     const SceneOptions alone{.size = "96x96"};
     SceneOptions shared = alone;
