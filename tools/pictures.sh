@@ -20,7 +20,7 @@ shoot marbles marbles --size 420x280 --spp 256 --denoise
 shoot caustics caustics --size 420x280 --spp 128 --denoise --integrator sppm
 shoot pool pool --spp 64 --denoise
 for pixels in 1 16; do shoot "reuse-$pixels" cornell --size 300x300 --time 0.5s --integrator "mis:reuse=$pixels"; done
-for end in camera lamps; do shoot "caustics-$end" caustics --size 360x240 --time 2s --integrator "guided:caustics=$end"; done
+for end in camera lamps; do shoot "caustics-$end" caustics --size 360x240 --time 10s --integrator "guided:caustics=$end"; done
 shoot materials materials --size 840x579 --spp 64 --denoise
 for integrator in naive nee mis; do shoot "veach-$integrator" veach --size 300x200 --spp 16 --integrator "$integrator"; done
 
