@@ -45,6 +45,7 @@ public:
     explicit BsdfPack(const Vec3Pack& to_viewer) : wo(to_viewer) {}
 
     virtual BsdfValuePack evaluate(const Vec3Pack& wi) const = 0;
+    /// If a `lobe` of 0 picks a delta reflection, then exactly the numbers below its chance must pick that one.
     virtual DirectionPack sample(const Vec2Pack& u, Floats lobe) const = 0;
     virtual Floats albedo_estimate() const { return 1; }
 

@@ -22,10 +22,9 @@ double gain_over(const Integrator& integrator, const Scene& scene, const std::fu
     const Trial trial(*packed, 1, round);
     const Trial::WorkerMaker guided = [&] { return make_guided_worker(packed, trained->guide); };
     const Trial::WorkerMaker unguided = [&] { return mis->make_worker(packed); };
-    const double by_guide = trial.gain_from_guide(guided, unguided);
-    const double by_reuse = trial.gain_from_reuse(by_guide > Trial::least_gain ? guided : unguided);
-    const auto taken = [](double gain) { return gain > Trial::least_gain ? gain : 1; };
-    return is_stopped() ? 0 : taken(by_guide) * taken(by_reuse) * by_lamps;
+    const Trial::Choice reuse = trial.choose_reuse(unguided);
+    const double by_guide = trial.gain_from_guide(guided, reuse);
+    return is_stopped() ? 0 : (by_guide > Trial::least_gain ? by_guide : 1) * reuse.gain * by_lamps;
 }
 
 }  // namespace nacre::guiding

@@ -43,7 +43,8 @@ public:
           mis_(mis),
           pixels_in_group_(pixels_in_group),
           caustics_(caustics),
-          packed_(std::make_shared<wavefront::PackedScene>(scene, mis.rules())),
+          packed_(
+              std::make_shared<wavefront::PackedScene>(scene, mis.rules(), wavefront::PackedScene::Glints::split_off)),
           key_(combine_keys(identity.salted(scene.camera().sampler().key_of_pixel(0, 0)), identity.shard.index)) {}
 
     std::unique_ptr<Integrator::Worker> make_worker() const override {
@@ -101,15 +102,23 @@ private:
         if (!start.is_stopped()) light_path_chance_ = choice.light_path_chance;
     }
 
+    /// Tells whether paths are shared, unless that is left to a trial.
+    std::optional<bool> settled_reuse() const {
+        if (pixels_in_group_) return *pixels_in_group_ > 1;
+        // A clamp takes less from shared paths, so frames and shards whose trials differed would not match.
+        return scene_.camera().film().request().clamp > 0 ? std::optional(false) : std::nullopt;
+    }
+
     void learn(RoundStart& start) {
         const uint32_t round = state_.rounds;
         // Their records take up to 2 kB a path.
         constexpr size_t most_paths = 400'000;
         const size_t paths = std::min((round == 0 ? 8 : 64) * pixels(), most_paths);
         const Trial trial(*packed_, combine_keys(key_, ~round), start);
+        std::optional<Trial::Choice> unguided;
         const auto gain_in_trial = [&](const Guide& guide) {
-            return trial.gain_from_guide([&] { return make_guided_worker(packed_, guide); },
-                                         [&] { return mis_.make_worker(packed_); });
+            unguided = trial.choose_reuse([&] { return mis_.make_worker(packed_); }, settled_reuse());
+            return trial.gain_from_guide([&] { return make_guided_worker(packed_, guide); }, *unguided);
         };
         auto trained =
             train(packed_, state_.guide, static_cast<uint32_t>(paths), combine_keys(key_, round), start, gain_in_trial);
@@ -118,16 +127,17 @@ private:
         const uint32_t first_sample = round == 0 ? 0 : static_cast<uint32_t>(end_of(round - 1));
         GuideState earlier = std::exchange(
             state_, {round + 1, std::move(trained->guide), {0, first_sample, std::move(trained->log2_paths)}});
-        // A clamp takes less from shared paths, so frames and shards whose trials differed would not match.
-        if (!pixels_in_group_ && scene_.camera().film().request().clamp == 0 &&
-            trial.gain_from_reuse([&] { return make_worker(); }) > Trial::least_gain)
-            state_.pixels_in_group = 16;
+        if (!settled_reuse()) {
+            const bool was_tried = unguided && state_.guide.cells.empty();
+            if ((was_tried ? *unguided : trial.choose_reuse([&] { return make_worker(); })).reuses)
+                state_.pixels_in_group = 16;
+        }
         if (pixels_in_group() == 16) {
             // Reuse quietens some parts of a picture far more than others. A group's pilot is surer than a pixel's.
             const FilmLayout& layout = scene_.camera().film().layout();
             state_.allotment.doublings = allot_paths({0, 0, layout.width, layout.height}, layout.crop,
                                                      trial.pilots_with_reuse([&] { return make_worker(); }),
-                                                     {.near_radius = 1, .far_share = 0.3f});
+                                                     {.near_radius = 1, .far_share = 0.3f, .is_cautious = true});
         }
         if (start.is_stopped()) {
             state_ = std::move(earlier);

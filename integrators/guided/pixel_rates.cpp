@@ -111,7 +111,9 @@ std::vector<int16_t> allot_paths(const Window& picture, const Window& crop, std:
         for (int x = crop.x; x < crop.x + crop.width; ++x) {
             // A pixel that looks quiet may only not have had its firefly yet, so there is a floor.
             const double rate = std::clamp<double>(needs.values[square_of(x, y)] * scale, 0.25, 16);
-            log2_paths[crop.index_of(x, y)] = static_cast<int16_t>(std::round(std::log2(rate)));
+            const double doublings = std::log2(rate);
+            log2_paths[crop.index_of(x, y)] =
+                static_cast<int16_t>(blur.is_cautious ? std::trunc(doublings + 0.1) : std::round(doublings));
         }
     });
     return log2_paths;

@@ -108,9 +108,10 @@ std::optional<TrainingResult> train(const std::shared_ptr<const wavefront::Packe
         guide = std::move(fitted.guide);
         done = end;
         // A trial is too short to see the rare, bright paths on which a guide gains most, but the fit knows of them.
-        // The two overlap, and a guide's training takes time too, so it needs a margin.
-        constexpr double least_gain = 1.4;
-        if (halvings == 2 && gain_in_trial(guide) / fitted.error_left < least_gain) {
+        // A fit that gains a little so early gains far more from the rest of the training: with this power and margin,
+        // the guide stays in rooms whose light is hard to find, and goes where it would only cost time.
+        constexpr double least_gain = 1.8;
+        if (halvings == 2 && gain_in_trial(guide) < least_gain * std::pow(fitted.error_left, 4)) {
             guide = {};
             pilots.resize(end * pilots_in_batch);
             break;

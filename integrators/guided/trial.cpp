@@ -38,18 +38,23 @@ CameraSamples samples_of_group(const Scene& scene, const PixelSamples& centre) {
     return samples;
 }
 
-/// Sums the pixels' relative errors, from how the two halves of each one's paths disagree.
+/// Sums the pixels' relative errors, from how the two halves of each one's paths disagree. Where light is hard to find,
+/// a pixel is either black or a firefly, and would seem to err little against its own mean. So the error is relative to
+/// the group's mean, unless both halves are brighter, as on a lamp.
 double error_of(const CameraSamples& samples, std::span<const Spectrum> radiance) {
-    const size_t paths_in_pixel = radiance.size() / CameraBatch::most_in_group;
+    constexpr size_t pixels = CameraBatch::most_in_group;
+    const size_t paths_in_half = radiance.size() / (2 * pixels);
+    std::array<Spectrum, 2 * pixels> halves{};
+    for (size_t i = 0; i < radiance.size(); ++i) {
+        if (const Spectrum light = samples.to_rgb(i, radiance[i]); light.is_finite())
+            halves[i / paths_in_half] += light / static_cast<float>(paths_in_half);
+    }
+    const Spectrum group_mean = mean_of_paths(halves);
     double sum = 0;
-    for (size_t first = 0; first < radiance.size(); first += paths_in_pixel) {
-        std::array<Spectrum, 2> halves{};
-        for (size_t i = 0; i < paths_in_pixel; ++i)
-            halves[2 * i / paths_in_pixel] +=
-                samples.to_rgb(first + i, radiance[first + i]) / static_cast<float>(paths_in_pixel);
-        const Spectrum error =
-            sqr(halves[0] - halves[1]) / (sqr(halves[0] + halves[1]) + static_cast<float>(noise_floor));
-        if (error.is_finite()) sum += std::min(error.mean(), 1.f);
+    for (size_t i = 0; i < halves.size(); i += 2) {
+        const Spectrum level = max(group_mean, min(halves[i], halves[i + 1]));
+        const Spectrum error = sqr((halves[i] - halves[i + 1]) / 2) / (sqr(level) + static_cast<float>(noise_floor));
+        if (error.is_finite()) sum += error.mean();
     }
     return sum;
 }
@@ -85,11 +90,15 @@ std::vector<PilotEstimate> Trial::trace(const WorkerMaker& maker, bool reuses, u
 
 Trial::Outcome Trial::run(const WorkerMaker& maker, bool reuses) const {
     // A picture with no noise gains nothing from anything.
-    Outcome total{1e-9, 1e-9};
+    double roots = 1e-6;
+    double rays = 1e-9;
     const uint32_t groups = groups_for(packed_.scene.camera().film().layout());
-    for (const PilotEstimate& pilot : trace(maker, reuses, groups, paths_in_pixel_for(packed_)))
-        total = {total.error + pilot.variance.mean(), total.rays + pilot.cost / static_cast<double>(groups)};
-    return total;
+    for (const PilotEstimate& pilot : trace(maker, reuses, groups, paths_in_pixel_for(packed_))) {
+        // Paths will be allotted by the root of the error, and summing roots keeps one firefly from deciding the race.
+        roots += std::sqrt(pilot.variance.mean());
+        rays += pilot.cost / static_cast<double>(groups);
+    }
+    return {sqr(roots), rays};
 }
 
 std::vector<PilotEstimate> Trial::pilots_with_reuse(const WorkerMaker& maker) const {
@@ -99,22 +108,25 @@ std::vector<PilotEstimate> Trial::pilots_with_reuse(const WorkerMaker& maker) co
     return trace(maker, true, static_cast<uint32_t>(std::clamp<size_t>(squares, 1, 2048)), 16);
 }
 
-double Trial::gain_from_guide(const WorkerMaker& guided, const WorkerMaker& unguided) const {
-    const Outcome with = run(guided, false);
-    const Outcome without = run(unguided, false);
-    // A guided ray takes this many times as long.
-    const double slowdown = packed_.has_cheap_rays ? 1.8 : 1.2;
-    return without.error * without.rays / (with.error * with.rays * slowdown);
-}
-
-double Trial::gain_from_reuse(const WorkerMaker& maker) const {
-    // Nothing is shared in a medium, and its rays are slow to try.
-    if (packed_.scene.camera().medium() != nullptr) return 1;
-    const Outcome with = run(maker, true);
+Trial::Choice Trial::choose_reuse(const WorkerMaker& maker, std::optional<bool> settled) const {
     const Outcome without = run(maker, false);
+    // Nothing is shared in a medium, and its rays are slow to try.
+    if (settled == false || packed_.scene.camera().medium() != nullptr) return {false, 1, without};
+    const Outcome with = run(maker, true);
     // A reconnection's ray takes half of the time of another, and the sums for one path take as long as this many.
     const double bookkeeping = packed_.has_cheap_rays ? 3 : 1.2;
-    return without.error * without.rays / (with.error * ((with.rays + without.rays) / 2 + bookkeeping));
+    // A whole render gains this many times less than a trial, above all where cheap rays make for many samples.
+    const double optimism = packed_.has_cheap_rays ? 1.7 : 1.3;
+    const double gain =
+        without.error * without.rays / (optimism * with.error * ((with.rays + without.rays) / 2 + bookkeeping));
+    return settled.value_or(gain > least_gain) ? Choice{true, gain, with} : Choice{false, 1, without};
+}
+
+double Trial::gain_from_guide(const WorkerMaker& guided, const Choice& unguided) const {
+    const Outcome with = run(guided, unguided.reuses);
+    // A guided ray takes this many times as long.
+    const double slowdown = packed_.has_cheap_rays ? 1.8 : 1.3;
+    return unguided.outcome.error * unguided.outcome.rays / (with.error * with.rays * slowdown);
 }
 
 }  // namespace nacre

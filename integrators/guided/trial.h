@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "integrators/guided/pixel_rates.h"
 #include "integrators/session.h"
@@ -20,20 +21,29 @@ public:
     /// Reuse must gain this much to be taken, since shared noise is blotchy.
     static constexpr double least_gain = 1.2;
 
-    // These give how many times as efficient a guide is as none, and path reuse as none.
-    double gain_from_guide(const WorkerMaker& guided, const WorkerMaker& unguided) const;
-    double gain_from_reuse(const WorkerMaker& maker) const;
-
-    /// Measures groups of pixels all over the picture, with reuse. Their variances are relative, so their means are 1.
-    std::vector<PilotEstimate> pilots_with_reuse(const WorkerMaker& maker) const;
-
-private:
     struct Outcome {
         double error = 0;
         /// These are counted for one path.
         double rays = 0;
     };
 
+    /// Whether to share paths.
+    struct Choice {
+        bool reuses;
+        /// This is how many times as efficient that is as not to share them.
+        double gain;
+        Outcome outcome;
+    };
+
+    Choice choose_reuse(const WorkerMaker& maker, std::optional<bool> settled = {}) const;
+    /// Gives how many times as efficient a guide is as none. Reuse removes much of the error that a guide would, so
+    /// both sides share their paths if that was the choice.
+    double gain_from_guide(const WorkerMaker& guided, const Choice& unguided) const;
+
+    /// Measures groups of pixels all over the picture, with reuse. Their variances are relative, so their means are 1.
+    std::vector<PilotEstimate> pilots_with_reuse(const WorkerMaker& maker) const;
+
+private:
     std::vector<PilotEstimate> trace(const WorkerMaker& maker, bool reuses, uint32_t groups,
                                      uint32_t paths_in_pixel) const;
     Outcome run(const WorkerMaker& maker, bool reuses) const;

@@ -8,7 +8,7 @@
 
 namespace nacre::wavefront {
 
-PackedScene::PackedScene(const Scene& whole, const PathRules& path_rules)
+PackedScene::PackedScene(const Scene& whole, const PathRules& path_rules, Glints glints)
     : scene(whole),
       rules(path_rules),
       shadows(whole, rules.transparent_shadows),
@@ -26,11 +26,24 @@ PackedScene::PackedScene(const Scene& whole, const PathRules& path_rules)
         if (is_new) materials_.push_back(packed);
         bindings_.push_back(packed != nullptr ? flags | (known->second << material_shift) : flags | is_scalar);
     }
+    if (glints == Glints::split_off && lights.sky() != nullptr) mark_glints();
     bindings_.push_back(0);
     size_t parts = scene.geometry().contents().placements.size();
     for (const Accelerator::Item& item : scene.geometry().items()) parts += item.shape->part_count();
-    has_cheap_rays = parts < 2000;
+    has_cheap_rays =
+        parts < 2000 &&
+        std::ranges::none_of(
+            bindings_, [](uint32_t binding) { return (binding & (scatters | is_scalar)) == (scatters | is_scalar); });
     camera_sees_sky = lights.sky() != nullptr && scene.shows_sky() && !scene.shows_background();
+}
+
+void PackedScene::mark_glints() {
+    for (uint32_t shape = 0; shape < bindings_.size(); ++shape) {
+        const Lobe lobes = scene.material_of(shape).typical().lobes();
+        if ((bindings_[shape] & is_scalar) == 0 && has(lobes, Lobe::delta_reflection) &&
+            lobes != Lobe::delta_reflection)
+            bindings_[shape] |= may_glint;
+    }
 }
 
 void PackedScene::bind_media() {

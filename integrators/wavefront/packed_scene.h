@@ -39,10 +39,14 @@ public:
         /// PathReuse marks single vertices with these two.
         is_pivot = 16384,
         ends_shared_ray = 32768,
+        /// It has a mirror lobe among others, under a packed sky, and glints are to be split off.
+        may_glint = 65536,
     };
-    static constexpr uint32_t material_shift = 16;
+    static constexpr uint32_t material_shift = 17;
 
-    PackedScene(const Scene& whole, const PathRules& path_rules);
+    enum class Glints : uint8_t { left_to_chance, split_off };
+
+    PackedScene(const Scene& whole, const PathRules& path_rules, Glints glints = Glints::left_to_chance);
 
     /// The shape after the last stands for a miss, and has a binding of 0.
     Uints bindings(Uints shape) const {
@@ -61,7 +65,7 @@ public:
     bool camera_sees_sky = false;
     /// Whether every lamp's radiance is the same in all directions on one side of its surface.
     bool has_even_lamps = true;
-    /// Whether it has so few triangles that shading takes longer than tracing.
+    /// Whether it has so few triangles that shading takes longer than tracing, and all of that is done in packs.
     bool has_cheap_rays = false;
     /// Whether paths leave out the caustics that glowing shapes cast on matte surfaces in view. A surface is matte if
     /// its material has a diffuse lobe. A caustic's light has bounced at least once on its way there, and never off a
@@ -71,6 +75,7 @@ public:
 private:
     uint32_t flags_of(uint32_t shape) const;
     bool emits_evenly(uint32_t shape) const;
+    void mark_glints();
     void bind_media();
     std::set<const Medium*> media_that_lights_reach() const;
 

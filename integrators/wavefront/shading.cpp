@@ -96,12 +96,28 @@ BsdfValuePack Shading::evaluate(const Vec3Pack& direction, Mask wanted) const {
     return value;
 }
 
-ScatteringPack Shading::sample(const Vec2Pack& u, Floats lobe, Mask wanted, Mask is_given,
-                               const Vec3Pack& given) const {
+inline DirectionPack Shading::draw(const Vec2Pack& u, Floats lobe, Mask wanted) const {
     DirectionPack drawn;
     for (const auto& [bsdf, lanes] : std::span(parts_).first(part_count_)) {
-        if (const Mask draws = lanes && wanted && !is_given; any(draws))
-            drawn = select(draws, bsdf->sample(u, lobe), drawn);
+        if (any(lanes && wanted)) drawn = select(lanes && wanted, bsdf->sample(u, lobe), drawn);
+    }
+    return drawn;
+}
+
+ScatteringPack Shading::glint(Mask wanted) const {
+    const DirectionPack first = draw({0.5f, 0.5f}, 0, wanted);
+    return {generic::renormalize(frame_.to_world(first.wi)), first.delta, first.delta.f / first.delta.pdf,
+            select(has(first.lobe, Lobe::delta_reflection) && first.delta.pdf > 0, first.lobe, 0), first.eta};
+}
+
+ScatteringPack Shading::sample(const Vec2Pack& u, Floats lobe, Mask wanted, Mask is_given,
+                               const Vec3Pack& given) const {
+    DirectionPack drawn = draw(u, lobe, wanted && !is_given);
+    if (const Mask glints =
+            has(drawn.lobe, Lobe::delta_reflection) && has_any(vertices_.binding, PackedScene::may_glint);
+        any(glints)) {
+        const ScatteringPack split_off = glint(glints);
+        drawn = drawn.where(!(split_off.lobe != 0 && lobe < split_off.value.pdf));
     }
     if (any(is_given)) {
         drawn.wi = select(is_given, frame_.to_local(given), drawn.wi);

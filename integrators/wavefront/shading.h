@@ -42,6 +42,10 @@ public:
     ScatteringPack sample(const Vec2Pack& u, Floats lobe, Mask wanted, Mask is_given = false,
                           const Vec3Pack& given = {}) const;
 
+    /// Gives the mirror lobe that `sample` leaves out at vertices that may glint. It fails unless the BSDF's first lobe
+    /// is one.
+    ScatteringPack glint(Mask wanted) const;
+
     /// Queues shadow rays for the light that was last evaluated, and adds `radiance` to the slots of those that get
     /// through.
     void add_if_visible(const LightSamplePack& light, const SpectrumPack& radiance, Uints slot, Mask wanted);
@@ -68,6 +72,7 @@ private:
     const IntersectionPack& intersections() const;
     const Surface& surface(uint32_t lane) const override;
     void read_scalar_material(uint32_t lane);
+    DirectionPack draw(const Vec2Pack& u, Floats lobe, Mask wanted) const;
     BsdfValuePack evaluate_packed(const Vec3Pack& wi, Mask wanted) const;
     /// At vertices that PathReuse has marked, it notes the Weights of a direction, and gives what the policy is to use.
     SpectrumPack weigh_for_reuse(const BsdfValuePack& value, Mask wanted) const;

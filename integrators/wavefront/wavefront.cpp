@@ -44,6 +44,7 @@ void Wavefront::trace(CameraBatch& batch) {
             arrive(entries_from(order_, first), lanes_before(first, order_.size()));
         shade_in_media();
         policy_->finish_wave(*this);
+        glints_.split_off(*this);
         shadows_.trace(*scene_, interiors_, *batch_);
     }
     if (!reuses_) return;
@@ -169,6 +170,7 @@ void Wavefront::arrive(Uints index, Mask wanted) {
     packed.surfaces.describe(found.ray, found.hit, found.shape, goes_on || from_pivot, detail, vertices.surface,
                              vertices.tangents);
     if (reuses_) reuse_.arrive(vertices, &found, from_pivot, goes_on);
+    glints_.add(packed, vertices, goes_on);
     if (any(goes_on)) policy_->shade(*this, vertices, goes_on);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "integrators/wavefront/glints.h"
 #include "integrators/wavefront/medium_stage.h"
 #include "integrators/wavefront/packed_scene.h"
 #include "integrators/wavefront/path_reuse.h"
@@ -9,8 +10,8 @@
 namespace nacre::wavefront {
 
 /// Advances a wave of paths a bounce at a time, with one path in each lane of the vector registers. Its stages are:
-/// refill from the camera, intersect, medium, sort by material, emission, shade, and shadows. What has no packed form
-/// is worked out for its own lanes alone.
+/// refill from the camera, intersect, medium, sort by material, emission, shade, glints, and shadows. What has no
+/// packed form is worked out for its own lanes alone.
 class Wavefront final : public Integrator::Worker {
 public:
     Wavefront(std::shared_ptr<const PackedScene> scene, std::unique_ptr<Policy> policy)
@@ -62,6 +63,7 @@ private:
     PathQueue current_;
     PathQueue next_;
     ShadowQueue shadows_;
+    GlintQueue glints_;
     // Each of these has an entry for each path of the current queue.
     Rows<IntersectionPack> intersections_;
     std::vector<uint32_t> sort_keys_;
