@@ -102,22 +102,16 @@ private:
         if (!start.is_stopped()) light_path_chance_ = choice.light_path_chance;
     }
 
-    /// Tells whether paths are shared, unless that is left to a trial.
-    std::optional<bool> settled_reuse() const {
-        if (pixels_in_group_) return *pixels_in_group_ > 1;
-        // A clamp takes less from shared paths, so frames and shards whose trials differed would not match.
-        return scene_.camera().film().request().clamp > 0 ? std::optional(false) : std::nullopt;
-    }
-
     void learn(RoundStart& start) {
         const uint32_t round = state_.rounds;
         // Their records take up to 2 kB a path.
         constexpr size_t most_paths = 400'000;
         const size_t paths = std::min((round == 0 ? 8 : 64) * pixels(), most_paths);
         const Trial trial(*packed_, combine_keys(key_, ~round), start);
+        const auto settled_reuse = pixels_in_group_ ? std::optional(*pixels_in_group_ > 1) : std::nullopt;
         std::optional<Trial::Choice> unguided;
         const auto gain_in_trial = [&](const Guide& guide) {
-            unguided = trial.choose_reuse([&] { return mis_.make_worker(packed_); }, settled_reuse());
+            unguided = trial.choose_reuse([&] { return mis_.make_worker(packed_); }, settled_reuse);
             return trial.gain_from_guide([&] { return make_guided_worker(packed_, guide); }, *unguided);
         };
         auto trained =
@@ -127,7 +121,7 @@ private:
         const uint32_t first_sample = round == 0 ? 0 : static_cast<uint32_t>(end_of(round - 1));
         GuideState earlier = std::exchange(
             state_, {round + 1, std::move(trained->guide), {0, first_sample, std::move(trained->log2_paths)}});
-        if (!settled_reuse()) {
+        if (!pixels_in_group_ && !Trial::rules_out_reuse(scene_)) {
             const bool was_tried = unguided && state_.guide.cells.empty();
             if ((was_tried ? *unguided : trial.choose_reuse([&] { return make_worker(); })).reuses)
                 state_.pixels_in_group = 16;
@@ -137,7 +131,7 @@ private:
             const FilmLayout& layout = scene_.camera().film().layout();
             state_.allotment.doublings = allot_paths({0, 0, layout.width, layout.height}, layout.crop,
                                                      trial.pilots_with_reuse([&] { return make_worker(); }),
-                                                     {.near_radius = 1, .far_share = 0.3f, .is_cautious = true});
+                                                     {.near_radius = 1, .far_share = 0.3f});
         }
         if (start.is_stopped()) {
             state_ = std::move(earlier);

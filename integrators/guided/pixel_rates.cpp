@@ -111,9 +111,9 @@ std::vector<int16_t> allot_paths(const Window& picture, const Window& crop, std:
         for (int x = crop.x; x < crop.x + crop.width; ++x) {
             // A pixel that looks quiet may only not have had its firefly yet, so there is a floor.
             const double rate = std::clamp<double>(needs.values[square_of(x, y)] * scale, 0.25, 16);
-            const double doublings = std::log2(rate);
-            log2_paths[crop.index_of(x, y)] =
-                static_cast<int16_t>(blur.is_cautious ? std::trunc(doublings + 0.1) : std::round(doublings));
+            // Small differences are mostly the pilots' own noise, so rates from 0.56 to 1.8 count as 1. Rounding to the
+            // nearest raised the error by up to a fifth.
+            log2_paths[crop.index_of(x, y)] = static_cast<int16_t>(std::trunc(1.2 * std::log2(rate)));
         }
     });
     return log2_paths;

@@ -25,8 +25,6 @@ struct PilotBlur {
     /// It is measured in the spacing of the pilots.
     int near_radius = 2;
     float far_share = 0.7f;
-    /// If so, rates are rounded towards 1. With little blur, smaller differences are mostly the pilots' own noise.
-    bool is_cautious = false;
 };
 
 /// Gives for each pixel of the crop the logarithm to base 2 of how many paths a sample should be. Over the whole

@@ -24,7 +24,7 @@ constexpr uint32_t most_records = 12;
 /// This many go through one pixel. They keep the camera rays somewhat coherent, and show its variance.
 constexpr uint32_t paths_together = 16;
 
-/// `seen` is the part of each path's `light` that the camera sees as it is emitted.
+/// `seen` is the part of each path's `light` that the camera sees as it is emitted, or in a glint.
 PilotEstimate estimate_pixel(const PixelSamples& pixel, std::span<const Spectrum> light, std::span<const Spectrum> seen,
                              std::span<const float> costs) {
     std::array<Spectrum, paths_together> reflected;

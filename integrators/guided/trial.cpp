@@ -108,10 +108,15 @@ std::vector<PilotEstimate> Trial::pilots_with_reuse(const WorkerMaker& maker) co
     return trace(maker, true, static_cast<uint32_t>(std::clamp<size_t>(squares, 1, 2048)), 16);
 }
 
+bool Trial::rules_out_reuse(const Scene& scene) {
+    // A clamp takes less from shared paths, so frames and shards whose trials differed would not match. Nothing is
+    // shared in a medium, and its rays are slow to try.
+    return scene.camera().film().request().clamp > 0 || scene.camera().medium() != nullptr;
+}
+
 Trial::Choice Trial::choose_reuse(const WorkerMaker& maker, std::optional<bool> settled) const {
     const Outcome without = run(maker, false);
-    // Nothing is shared in a medium, and its rays are slow to try.
-    if (settled == false || packed_.scene.camera().medium() != nullptr) return {false, 1, without};
+    if (!settled.value_or(!rules_out_reuse(packed_.scene))) return {false, 1, without};
     const Outcome with = run(maker, true);
     // A reconnection's ray takes half of the time of another, and the sums for one path take as long as this many.
     const double bookkeeping = packed_.has_cheap_rays ? 3 : 1.2;

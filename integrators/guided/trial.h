@@ -35,6 +35,8 @@ public:
         Outcome outcome;
     };
 
+    static bool rules_out_reuse(const Scene& scene);
+    /// The user may have settled the choice, which then needs only its outcome.
     Choice choose_reuse(const WorkerMaker& maker, std::optional<bool> settled = {}) const;
     /// Gives how many times as efficient a guide is as none. Reuse removes much of the error that a guide would, so
     /// both sides share their paths if that was the choice.

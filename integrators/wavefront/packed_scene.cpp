@@ -26,7 +26,8 @@ PackedScene::PackedScene(const Scene& whole, const PathRules& path_rules, Glints
         if (is_new) materials_.push_back(packed);
         bindings_.push_back(packed != nullptr ? flags | (known->second << material_shift) : flags | is_scalar);
     }
-    if (glints == Glints::split_off && lights.sky() != nullptr) mark_glints();
+    // With several light samples, the order of a split path's shadow rays would depend on the packs that it fell into.
+    if (glints == Glints::split_off && lights.sky() != nullptr && rules.light_samples <= 1) mark_glints();
     bindings_.push_back(0);
     size_t parts = scene.geometry().contents().placements.size();
     for (const Accelerator::Item& item : scene.geometry().items()) parts += item.shape->part_count();

@@ -29,21 +29,32 @@ TEST_CASE("pixels get paths by the root of their variance over their cost") {
     CHECK(doublings[100] == 0);
 }
 
+double error_times_rays(const std::string& elements, const SceneOptions& options) {
+    std::vector<Picture> pictures;
+    double rays = 0;
+    TestScene test(elements, options);
+    for (const uint32_t replica : {1, 2}) {
+        Film film{FilmState(test.scene().camera().film().layout())};
+        Renderer renderer(test.scene(), test.loaded().integrator(), {.replica = replica});
+        renderer.render(film, {.samples = 64});
+        pictures.push_back(film.at_rest().picture());
+        rays += static_cast<double>(renderer.rays());
+    }
+    return errors_of(pictures[0], pictures[1]).mse * rays;
+}
+
 TEST_CASE("where light is hard to find, guided errs much less than mis for the same rays") {
-    const auto inefficiency = [](const std::string& integrator) {
-        std::vector<Picture> pictures;
-        double rays = 0;
-        TestScene test(well(), {.integrator = integrator, .size = "48x48"});
-        for (const uint32_t replica : {1, 2}) {
-            Film film{FilmState(test.scene().camera().film().layout())};
-            Renderer renderer(test.scene(), test.loaded().integrator(), {.replica = replica});
-            renderer.render(film, {.samples = 64});
-            pictures.push_back(film.at_rest().picture());
-            rays += static_cast<double>(renderer.rays());
-        }
-        return errors_of(pictures[0], pictures[1]).mse * rays;
-    };
-    CHECK(inefficiency("guided") < inefficiency("mis") / 2);
+    CHECK(error_times_rays(well(), {.integrator = "guided", .size = "48x48"}) <
+          error_times_rays(well(), {.integrator = "mis", .size = "48x48"}) / 2);
+}
+
+TEST_CASE("guided keeps its guide where a lamp in a glass bulb makes every pixel black or a firefly") {
+    const std::string room = camera({0, -1, 1}, {0, 0.5, -2}, 1.5) +
+                             shape("cube", R"(<scale value="2"/>)", bsdf("twosided", bsdf("diffuse:reflectance=0.7"))) +
+                             shape("sphere", R"(<scale value="0.12"/><translate x="1" z="1"/>)", bsdf("dielectric")) +
+                             shape("sphere", R"(<scale value="0.07"/><translate x="1" z="1"/>)", glow(1000));
+    CHECK(error_times_rays(room, {.integrator = "guided:caustics=camera:reuse=1", .size = "128x128"}) <
+          error_times_rays(room, {.integrator = "mis", .size = "128x128"}) / 3);
 }
 
 TEST_CASE("guided goes on to the bit across its rounds, with any threads") {

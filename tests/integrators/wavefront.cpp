@@ -66,6 +66,7 @@ std::vector<std::string> scalar_materials() {
 const std::string view = camera({0.3, -3, 3}, {}, 3);
 const std::string ground = shape("rectangle", R"(<scale value="3"/><translate z="-0.6"/>)", bsdf("diffuse"));
 const std::string lamp = shape("rectangle", R"(<rotate x="1" angle="170"/><translate z="2.5"/>)", glow(4));
+const std::string uneven_sky = R"(<emitter type="envmap"><string name="filename" value="noise.png"/></emitter>)";
 
 /// Shows a material on a sphere, a disk, a mesh and instances, under a lamp and a sky.
 std::string still_life(const std::string& material) {
@@ -81,8 +82,8 @@ std::string still_life(const std::string& material) {
 }
 
 /// Has every material at once, on balls so small that each pack holds many.
-std::string crowd() {
-    std::string elements = view + ground + lamp + white_sky;
+std::string crowd(const std::string& sky = white_sky) {
+    std::string elements = view + ground + lamp + sky;
     std::vector<std::string> materials = packed_materials();
     std::ranges::copy(scalar_materials(), std::back_inserter(materials));
     for (size_t i = 0; i < materials.size(); ++i) {
@@ -96,8 +97,8 @@ std::string crowd() {
 
 std::string many_lights() {
     std::string elements =
-        view + ground + R"(<emitter type="envmap"><string name="filename" value="noise.png"/></emitter>
-        <emitter type="point"><point name="position" value="0,0,2"/></emitter><emitter type="directional"/>)";
+        view + ground + uneven_sky +
+        R"(<emitter type="point"><point name="position" value="0,0,2"/></emitter><emitter type="directional"/>)";
     for (int i = 0; i < 40; ++i) {
         elements +=
             shape(std::array{"cube", "sphere", "disk", "rectangle"}[i % 4],
@@ -186,8 +187,9 @@ TEST_CASE("the wavefront follows the scalar path tracer through mixed packs, lig
 
 TEST_CASE("a path's bits do not depend on the paths beside it") {
     const Studio studio;
-    for (const std::string& elements : {crowd(), many_lights(), nested_media(), still_life(bsdf("roughplastic")),
-                                        spectral_setting + crowd() + nested_media().substr(view.size())}) {
+    for (const std::string& elements :
+         {crowd(uneven_sky), many_lights(), nested_media(), still_life(bsdf("roughplastic")),
+          spectral_setting + crowd() + nested_media().substr(view.size())}) {
         for (const char* integrator : {"mis", "guided"}) {
             INFO(elements.size(), " ", std::string(integrator));
             TestScene test(elements, {.integrator = integrator, .size = "24x24"}, studio);
