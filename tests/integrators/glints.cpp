@@ -41,8 +41,9 @@ TEST_CASE("a glint that is split off counts once, whatever other lobes lie besid
     const std::string mirror = bsdf("mirror:reflectance=0.5");
     for (const std::string& material :
          {plastic, bsdf("dielectric:int_ior=2"), bsdf("thindielectric:int_ior=2"), bsdf("twosided", plastic),
-          bsdf("mask:opacity=0.7", plastic), bsdf("blendbsdf", plastic + mirror), bsdf("blendbsdf", mirror + plastic),
-          bsdf("blendbsdf", plastic + plastic), bsdf("blendbsdf", bsdf("diffuse") + mirror),
+          bsdf("mask:opacity=0.7", plastic), bsdf("blendbsdf:weight=0.5", plastic + mirror),
+          bsdf("blendbsdf:weight=0.5", mirror + plastic), bsdf("blendbsdf:weight=0.5", plastic + plastic),
+          bsdf("blendbsdf:weight=0.5", bsdf("diffuse") + mirror),
           bsdf("normalmap", R"(<rgb name="normalmap" value="0.55, 0.45, 0.95"/>)" + plastic),
           bsdf("gltf:base_color=0.2:metallic=0.5:roughness=0:clearcoat=1:clearcoat_roughness=0"),
           bsdf("gltf:base_color=0.2:metallic=0:roughness=0.4:clearcoat=1:clearcoat_roughness=0"),

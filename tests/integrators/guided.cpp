@@ -16,17 +16,17 @@ std::string well() {
 }
 
 TEST_CASE("pixels get paths by the root of their variance over their cost") {
-    const Window crop{3, 5, 120, 4};
+    const Window crop{3, 5, 300, 4};
     std::vector<PilotEstimate> pilots;
     for (int y = crop.y; y < crop.y + crop.height; ++y) {
         for (int x = 0; x < crop.width; ++x)
-            pilots.push_back({crop.x + x, y, 1, x < 40 ? 0.25f : 4.f, x < 80 ? 2.f : 8.f});
+            pilots.push_back({crop.x + x, y, 1, x < 100 ? 0.0625f : 16.f, x < 200 ? 2.f : 128.f});
     }
-    // The needs are as 1 : 4 : 2, and 1/2, 2 and 1 paths cost about what one each does.
+    // The needs are as 1 : 16 : 2, and 1/2, 8 and 1 paths cost about what one each does.
     const std::vector<int16_t> doublings = allot_paths(crop, crop, pilots);
-    CHECK(doublings[20] == -1);
-    CHECK(doublings[60] == 1);
-    CHECK(doublings[100] == 0);
+    CHECK(doublings[50] == -1);
+    CHECK(doublings[150] == 3);
+    CHECK(doublings[250] == 0);
 }
 
 double error_times_rays(const std::string& elements, const SceneOptions& options) {
