@@ -115,8 +115,9 @@ bool Trial::rules_out_reuse(const Scene& scene) {
 }
 
 Trial::Choice Trial::choose_reuse(const WorkerMaker& maker, std::optional<bool> settled) const {
+    if (settled) return {*settled, 1, run(maker, *settled)};
     const Outcome without = run(maker, false);
-    if (!settled.value_or(!rules_out_reuse(packed_.scene))) return {false, 1, without};
+    if (rules_out_reuse(packed_.scene)) return {false, 1, without};
     const Outcome with = run(maker, true);
     // A reconnection's ray takes half of the time of another, and the sums for one path take as long as this many.
     const double bookkeeping = packed_.has_cheap_rays ? 3 : 1.2;
@@ -124,7 +125,7 @@ Trial::Choice Trial::choose_reuse(const WorkerMaker& maker, std::optional<bool> 
     const double optimism = packed_.has_cheap_rays ? 1.7 : 1.3;
     const double gain =
         without.error * without.rays / (optimism * with.error * ((with.rays + without.rays) / 2 + bookkeeping));
-    return settled.value_or(gain > least_gain) ? Choice{true, gain, with} : Choice{false, 1, without};
+    return gain > least_gain ? Choice{true, gain, with} : Choice{false, 1, without};
 }
 
 double Trial::gain_from_guide(const WorkerMaker& guided, const Choice& unguided) const {

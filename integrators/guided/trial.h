@@ -30,7 +30,7 @@ public:
     /// Whether to share paths.
     struct Choice {
         bool reuses;
-        /// This is how many times as efficient that is as not to share them.
+        /// This is how many times as efficient that is as not to share them. It is 1 where they were not raced.
         double gain;
         Outcome outcome;
     };
